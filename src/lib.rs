@@ -5,20 +5,25 @@
 //! [`run_pipeline`]. Nothing in the library prints or exits.
 
 mod cards;
+mod checks;
 mod claims;
 #[doc(hidden)]
 pub mod cli;
 mod evidence;
 mod git;
 mod ground;
+mod index;
 mod judge;
+mod languages;
 mod model;
 mod report;
 mod runtime;
 mod setup;
 pub mod sigmap;
 mod skills;
+mod text;
 mod verify;
+mod workspace;
 
 pub use model::finding::{Finding, Severity};
 pub use model::verdict::{Checked, ClaimCounts, Health, Status, VerifyResult};

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-pub use crate::evidence::sigmap::SigMapContext as Context;
+pub use crate::index::sigmap::SigMapContext as Context;
 use crate::model::verdict::Health;
 pub use crate::runtime::cost::{CostTotals, Spent};
 use crate::runtime::health::Metrics;

@@ -7,8 +7,8 @@ use super::formats::{Format, Place};
 use super::glob::{Glob, Globs};
 use super::scope::Scope;
 use crate::model::finding::Finding;
-use crate::model::path;
 use crate::model::settings::cards::{CardSettings, Sensitivity};
+use crate::text::path;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Card {

@@ -5,7 +5,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::git::wildmatch;
-use crate::model::path;
+use crate::text::path;
 
 const MAX_ALTERNATIVES: usize = 1000;
 const WILDCARDS: [char; 4] = ['*', '?', '[', '\\'];

@@ -5,7 +5,7 @@ use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 use super::card::{Agent, Card};
 use super::formats::{Format, Place, holds_rules};
 use crate::git::{File, Kind, Snapshot};
-use crate::model::path;
+use crate::text::path;
 
 /// Claude Code's own limit.
 const MAX_IMPORT_HOPS: usize = 4;

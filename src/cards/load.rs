@@ -13,9 +13,9 @@ use super::touched::Touched;
 use crate::git::{Change, File, FileChange, Kind, Repo, Snapshot, Unreadable};
 use crate::model::finding::Finding;
 use crate::model::parallel;
-use crate::model::path;
 use crate::model::settings::cards::{CardSettings, Sensitivity};
-use crate::model::text::Text;
+use crate::text::Text;
+use crate::text::path;
 
 /// With fewer files than this, starting threads costs more than it saves.
 const PARALLEL_FROM: usize = 64;

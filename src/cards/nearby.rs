@@ -7,8 +7,8 @@ use anyhow::Result;
 
 use super::formats::{CARD_FOLDERS, Place, RULE_FOLDERS};
 use crate::git::{File, Kind, Repo, Snapshot};
-use crate::model::path;
 use crate::model::settings::CONFIG_PATH;
+use crate::text::path;
 
 /// What may hold guidance in any folder, beside the tools' folders of rules.
 const NAMES: [&str; 15] = [

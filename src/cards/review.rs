@@ -5,7 +5,7 @@ use serde_json::{Map, Value as Json};
 
 use super::card::Review;
 use super::formats::{Format, FrontMatter, Place, Sections, digest_of, entries, with_line_feeds};
-use crate::model::text::Text;
+use crate::text::Text;
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::glob::{Glob, Globs};
-use crate::model::path;
+use crate::text::path;
 
 /// Every part that is given must hold. With none, the scope is the whole repository.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -27,7 +27,7 @@ impl<'a, T> Touched<'a, T> {
         let start = self.0.partition_point(|(path, _)| *path < folder);
         let length = self.0[start..].partition_point(|(path, _)| path.starts_with(folder));
         let named_alike = self.0[start..start + length].iter();
-        named_alike.filter(move |(path, _)| crate::model::path::is_within(path, folder))
+        named_alike.filter(move |(path, _)| crate::text::path::is_within(path, folder))
     }
 
     /// A path may come more than once.

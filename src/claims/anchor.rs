@@ -1,7 +1,7 @@
 //! How a heading and a link to it are matched.
 
 use super::Doc;
-use crate::model::word::Key;
+use crate::text::word::Key;
 
 impl Doc {
     pub fn has_anchor(&self, anchor: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use super::stance::Stance;
 use crate::model::runner::Runner;
-use crate::model::text::Span;
+use crate::text::Span;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Claim {

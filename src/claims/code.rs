@@ -2,9 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::lexer::{self, Context, Syntax, Word};
-use crate::model::text::Span;
-use crate::model::word::{is_among, is_identifier};
+use crate::languages::lexer::{self, Context, Syntax, Word};
+use crate::text::Span;
+use crate::text::word::{is_among, is_identifier};
 
 #[derive(Default)]
 pub struct Scope<'a> {

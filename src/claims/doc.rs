@@ -4,7 +4,7 @@ use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, LinkType, Options, Pars
 
 use super::html;
 use super::stance::Stance;
-use crate::model::text::{Span, Text};
+use crate::text::{Span, Text};
 
 #[derive(Clone, Debug)]
 pub struct Doc {

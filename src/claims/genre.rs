@@ -1,9 +1,9 @@
 //! Which files are docs, and what kind of doc each is.
 
-use crate::model::path::{extension, file_name, parent, stem};
 use crate::model::role::{is_fixture, is_test_folder};
 use crate::model::settings::DocSettings;
-use crate::model::word::{is_among, pieces};
+use crate::text::path::{extension, file_name, parent, stem};
+use crate::text::word::{is_among, pieces};
 
 /// Who a text is for, which tells whether an unknown name is a mistake or the reader's own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

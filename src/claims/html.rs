@@ -1,6 +1,6 @@
 //! The parts of raw HTML, and of MDX's tags, that matter to a claim.
 
-use crate::model::text::Span;
+use crate::text::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Part {

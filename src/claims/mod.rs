@@ -7,7 +7,6 @@ mod doc;
 mod genre;
 mod html;
 mod kinds;
-pub mod message;
 mod placeholder;
 mod shell;
 mod stance;

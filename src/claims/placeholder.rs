@@ -1,6 +1,6 @@
 //! Names that stand for whatever the reader has.
 
-use crate::model::word::{is_among, pieces};
+use crate::text::word::{is_among, pieces};
 
 const ANYWHERE: &str = "foo bar baz qux xxx xx xyz yyyy nnn nnnn yourname";
 const AT_THE_START: &str = "my your some username myapp myproject mypackage mymodule";

@@ -1,7 +1,7 @@
 //! Command lines, as docs write them. Nothing here is ever run.
 
-use crate::model::text::Span;
-use crate::model::word::{is_among, is_identifier};
+use crate::text::Span;
+use crate::text::word::{is_among, is_identifier};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Argument<'a> {

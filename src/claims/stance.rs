@@ -1,7 +1,7 @@
 //! Whether a sentence says that a thing exists now, or only mentions it.
 
-use crate::model::text::Span;
-use crate::model::word::is_among;
+use crate::text::Span;
+use crate::text::word::is_among;
 
 /// From the strongest claim to the weakest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -11,8 +11,8 @@ use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde::Serialize;
 
-use crate::model::text::printable;
 use crate::report::{self, Rendered};
+use crate::text::printable;
 
 /// Prints a result, and ends its line if it does not.
 pub fn print(text: impl Display) -> Result<()> {

@@ -10,9 +10,9 @@ use super::judge::JudgeArgs;
 use super::{Exit, output, pipelines};
 use crate::git::Repo;
 use crate::model::settings::Share;
-use crate::model::text::count;
 use crate::model::verdict::VerifyResult;
 use crate::report::{self, Format};
+use crate::text::count;
 use crate::verify::{Mode, PolicyFrom, Request, Session, fix, read_text};
 
 #[derive(clap::Args)]
@@ -180,7 +180,7 @@ fn report_fixes(fixes: &[fix::Fix], session: &Session, is_staged: bool) {
     }
     let Some(snapshot) = session.host.head().filter(|_| !mended.is_empty()) else { return };
     let here = snapshot.repo.relative_path(Path::new(".")).unwrap_or_default();
-    let paths: Vec<_> = mended.iter().map(|path| crate::model::path::relative_to(&here, path)).collect();
+    let paths: Vec<_> = mended.iter().map(|path| crate::text::path::relative_to(&here, path)).collect();
     let quoted = shlex::try_join(paths.iter().map(String::as_str)).unwrap_or_default();
     let then = if is_staged { ", then commit again" } else { "" };
     output::notice(format_args!("review the edits and stage them with `git add -- {quoted}`{then}"));

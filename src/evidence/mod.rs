@@ -1,13 +1,11 @@
 //! What a snapshot knows. Each part is worked out on first use, since most commits need none.
 
-pub mod definitions;
 mod history;
 pub mod key_lists;
 mod names;
 mod project;
 mod removals;
 pub mod scripts;
-pub mod sigmap;
 pub mod uses;
 mod vocabulary;
 
@@ -17,7 +15,6 @@ use aho_corasick::AhoCorasick;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::definitions::Definition;
 pub use self::history::History;
 use self::names::Names;
 pub use self::project::Project;
@@ -25,9 +22,10 @@ pub use self::removals::{Removal, Removals};
 use self::scripts::Scripts;
 pub use self::vocabulary::{Seen, Usage, Vocabulary};
 use crate::git::{File, Ignores, Kind, ObjectId, Snapshot};
-use crate::model::lexer::is_word_byte;
-use crate::model::path;
+use crate::languages::lexer::is_word_byte;
+use crate::languages::{self, Definition};
 use crate::model::role::Role;
+use crate::text::path;
 
 pub struct Evidence {
     pub snapshot: Arc<Snapshot>,
@@ -84,8 +82,8 @@ impl Evidence {
     /// What a file of this or any other commit defines. `None` where no grammar reads it.
     pub fn definitions(&self, file: File) -> Arc<Option<Vec<Definition>>> {
         self.definitions.get(file.id, || {
-            let is_readable = definitions::has_grammar(file.path);
-            definitions::of(file.path, &is_readable.then(|| self.snapshot.repo.text(file.id).ok())??)
+            let is_readable = languages::has_grammar(file.path);
+            languages::of(file.path, &is_readable.then(|| self.snapshot.repo.text(file.id).ok())??)
         })
     }
 

@@ -1,6 +1,6 @@
 //! Finds files and folders by their last name.
 
-use crate::model::word::Key;
+use crate::text::word::Key;
 
 /// Each name's key, the position of a path that holds it, and where in that path it ends.
 #[derive(Default)]

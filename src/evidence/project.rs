@@ -4,9 +4,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
 use crate::git::{Kind, Snapshot};
-use crate::model::path::{file_name, parent};
 use crate::model::role::Role;
-use crate::model::word::Key;
+use crate::text::path::{file_name, parent};
+use crate::text::word::Key;
 
 /// Files that state the repository's address, and what stands just before it.
 const LABELLED_ADDRESSES: &[(&str, &str)] = &[

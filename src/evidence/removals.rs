@@ -2,7 +2,7 @@
 
 use super::names::Names;
 use crate::git::ObjectId;
-use crate::model::path;
+use crate::text::path;
 
 pub struct Removal {
     pub path: String,

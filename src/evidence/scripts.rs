@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use crate::git::{Kind, Snapshot, Unreadable};
-use crate::model::path::{extension, file_name, parent};
 use crate::model::role::is_fixture;
 use crate::model::runner::Runner;
+use crate::text::path::{extension, file_name, parent};
 
 pub struct Manifest {
     pub path: String,

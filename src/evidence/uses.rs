@@ -4,8 +4,8 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::model::lexer::{self, Context, Syntax, Word};
-use crate::model::path::extension;
+use crate::languages::lexer::{self, Context, Syntax, Word};
+use crate::text::path::extension;
 
 /// Longer runs of letters are data.
 pub(super) const MAX_WORD_BYTES: usize = 96;

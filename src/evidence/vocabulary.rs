@@ -9,11 +9,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::uses;
 use crate::git::{File, Kind, Snapshot, Unreadable};
-use crate::model::lexer::Context;
-use crate::model::path::extension;
+use crate::languages::lexer::Context;
 use crate::model::role::{Role, is_code_extension};
-use crate::model::text::decode;
-use crate::model::word::{Key, pieces};
+use crate::text::decode;
+use crate::text::path::extension;
+use crate::text::word::{Key, pieces};
 
 /// Up to this many words are searched for. For more, reading every word is as quick.
 const MAX_SEARCHED: usize = 32;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use gix::diff::blob::{Algorithm, Diff, InternedInput};
 
-use crate::model::text::{Span, Text};
+use crate::text::{Span, Text};
 
 /// Lines that were replaced, and the lines that replace them, counted from 1.
 #[derive(Clone, Debug, PartialEq)]

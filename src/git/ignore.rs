@@ -6,7 +6,7 @@ use gix::glob::pattern::Case;
 use gix::ignore::Search;
 
 use super::snapshot::{Kind, Snapshot};
-use crate::model::path::file_name;
+use crate::text::path::file_name;
 
 pub struct Ignores(Search);
 

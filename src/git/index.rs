@@ -8,7 +8,7 @@ use gix::index::entry::{Flags, Stage, Stat, stat};
 
 use super::repo::{ObjectId, Repo, Unreadable, only_text};
 use super::snapshot::{File, Kind, Snapshot, escaped, kind_of};
-use crate::model::text::MAX_TEXT_BYTES;
+use crate::text::MAX_TEXT_BYTES;
 
 impl Snapshot {
     /// What `git commit` would record now.

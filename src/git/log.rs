@@ -8,7 +8,7 @@ use gix::objs::tree::EntryRef;
 
 use super::repo::{ObjectId, Repo};
 use super::snapshot::escaped;
-use crate::model::text::decode;
+use crate::text::decode;
 
 #[derive(Clone, Debug)]
 pub struct Commit {

@@ -13,7 +13,7 @@ use walkdir::WalkDir;
 use super::repo::Repo;
 use super::snapshot::{File, Kind, Snapshot};
 use super::worktree::load;
-use crate::model::path;
+use crate::text::path;
 
 impl Snapshot {
     /// The index, with these as they are on disk: the tracked files that `is_wanted`, and every file that is not

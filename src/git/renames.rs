@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::change::{FileChange, Version};
 use super::repo::Repo;
 use super::snapshot::Kind;
-use crate::model::path::file_name;
+use crate::text::path::file_name;
 
 /// As in git: half of the larger file must be shared.
 const MIN_SIMILARITY: usize = 50;

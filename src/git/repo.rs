@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::model::text::{MAX_TEXT_BYTES, decode};
+use crate::text::{MAX_TEXT_BYTES, decode};
 
 /// The id of a blob, a tree or a commit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -12,8 +12,8 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::repo::{ObjectId, Repo, Unreadable};
-use crate::model::path;
-use crate::model::text::Text;
+use crate::text::Text;
+use crate::text::path;
 
 /// Git's own default for `core.maxTreeDepth`.
 const MAX_TREE_DEPTH: usize = 2048;

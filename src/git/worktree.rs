@@ -12,7 +12,7 @@ use gix::worktree::IndexPersistedOrInMemory;
 
 use super::repo::{ObjectId, Repo, Unreadable};
 use super::snapshot::{Kind, Snapshot, escaped};
-use crate::model::text::MAX_TEXT_BYTES;
+use crate::text::MAX_TEXT_BYTES;
 
 impl Snapshot {
     /// The working tree, or `HEAD` where nothing is checked out.

@@ -4,8 +4,8 @@ use crate::claims::Doc;
 use crate::claims::anchor::{key, keys};
 use crate::evidence::Memo;
 use crate::git::{File, ObjectId, Snapshot};
-use crate::model::spelling::nearest;
-use crate::model::word::Key;
+use crate::text::spelling::nearest;
+use crate::text::word::Key;
 
 /// Signs that a site generator adds headings which the source does not show.
 const GENERATORS: &[&str] = &[

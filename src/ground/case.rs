@@ -6,8 +6,8 @@ use super::anchors::Anchors;
 use super::past::Past;
 use crate::claims::{Claim, Doc, Genre, Stance, Subject};
 use crate::evidence::Evidence;
-use crate::model::path::{ancestors, parent};
-use crate::model::word::{Key, is_compound};
+use crate::text::path::{ancestors, parent};
+use crate::text::word::{Key, is_compound};
 
 /// Enough to tell what a doc is about, and it keeps a huge one from costing quadratic time.
 const MAX_TALLIED: usize = 2000;

@@ -5,10 +5,10 @@ use crate::claims::{Doc, Subject, anchor};
 use crate::evidence::scripts::{Manifest, runner_of};
 use crate::evidence::uses::Uses;
 use crate::git::{Change, FileChange, Kind, Version};
-use crate::model::path::{ancestors, file_name, stem};
 use crate::model::role::Role;
-use crate::model::text::Text;
-use crate::model::word::Key;
+use crate::text::Text;
+use crate::text::path::{ancestors, file_name, stem};
+use crate::text::word::Key;
 
 const ANY_REMOVAL: &str = "removal of any file";
 const ANY_PACKAGE: &str = "renaming of any package";

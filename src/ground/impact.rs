@@ -11,8 +11,8 @@ use crate::evidence::{Evidence, Memo, Removal, Removals};
 use crate::git::{Change, File, FileChange, Kind, ObjectId, Version};
 use crate::model::parallel;
 use crate::model::settings::{CONFIG_PATH, Settings};
-use crate::model::text::{Text, decode};
-use crate::model::word::Key;
+use crate::text::word::Key;
+use crate::text::{Text, decode};
 
 const CACHE: &str = "citations";
 /// Below this many files, starting threads costs more than it saves.

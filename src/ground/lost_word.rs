@@ -5,14 +5,14 @@ use super::impact::Side;
 use super::past::Moment;
 use super::verdict::{Certainty, Fault};
 use crate::claims::{Claim, Subject};
-use crate::evidence::definitions::{Definition, Kind};
 use crate::evidence::{Evidence, uses};
 use crate::git::{File, FileChange, TextDiff};
-use crate::model::lexer::{Context, has_word, is_word_byte};
-use crate::model::path::extension;
+use crate::languages::lexer::{Context, has_word, is_word_byte};
+use crate::languages::{Definition, Kind};
 use crate::model::role::{Role, is_code_extension, is_fixture};
 use crate::model::rule::Rule;
-use crate::model::word::{Key, is_among, is_compound, is_screaming, pieces};
+use crate::text::path::extension;
+use crate::text::word::{Key, is_among, is_compound, is_screaming, pieces};
 
 /// Where a word is dropped from many files at once, these are enough to find its declaration.
 const MAX_FILES: usize = 24;
@@ -94,7 +94,7 @@ pub fn declarations<'a>(evidence: &Evidence, file: File<'a>, source: &'a str, wo
         let form = match used.context {
             _ if !is_code && after.trim_start_matches(['"', ' ']).starts_with([':', '=']) => Form::Setting,
             Context::String if is_code && (is_quoted || used.text.starts_with("--")) => Form::Literal,
-            _ if is_declared && is_code && !crate::evidence::definitions::has_grammar(path) => Form::Guessed,
+            _ if is_declared && is_code && !crate::languages::has_grammar(path) => Form::Guessed,
             _ => Form::Used,
         };
         let line = &before[before.rfind('\n').map_or(0, |at| at + 1)..];

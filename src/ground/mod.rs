@@ -3,20 +3,17 @@
 mod anchors;
 mod case;
 mod citations;
-pub mod commits;
-pub mod context;
 mod impact;
 mod kinds;
 mod lost_word;
-pub mod message;
 mod near_miss;
 mod past;
 mod references;
 mod verdict;
-pub mod waivers;
 
 pub use self::impact::Impact;
 pub use self::references::{Against, references};
+use crate::checks::{context, message};
 use crate::model::finding::Finding;
 use crate::model::rule::Rule;
 use crate::model::settings::Settings;

@@ -1,7 +1,7 @@
 //! The real name that an unknown one was meant to be.
 
 use crate::evidence::{Seen, Usage, Vocabulary};
-use crate::model::word::{Key, pieces};
+use crate::text::word::{Key, pieces};
 
 /// A shorter name is one slip away from too many others.
 pub const TELLING_LENGTH: usize = 8;

@@ -7,8 +7,8 @@ use super::impact::Side;
 use super::verdict::{Certainty, Fault};
 use crate::evidence::{History, Removal, Removals};
 use crate::git::{FileChange, ObjectId};
-use crate::model::path::file_name;
 use crate::model::rule::Rule;
+use crate::text::path::file_name;
 
 /// A file that has been moved more often than this is not followed further.
 const MAX_MOVES: usize = 8;

@@ -15,8 +15,8 @@ use crate::model::finding::{Finding, Severity};
 use crate::model::parallel;
 use crate::model::role::Role;
 use crate::model::settings::{Exemptions, Settings};
-use crate::model::text::count;
-use crate::model::word::Key;
+use crate::text::count;
+use crate::text::word::Key;
 
 /// Below this many claims, starting threads costs more than it saves.
 const PARALLEL_FROM: usize = 64;
@@ -90,7 +90,7 @@ pub fn references(against: Against, docs: &[(Arc<Doc>, Vec<Claim>)], settings: &
 
 impl Outcome {
     /// Counts a claim that does not hold. Only an error counts against the score.
-    pub(super) fn record(&mut self, finding: Option<Finding>) {
+    pub fn record(&mut self, finding: Option<Finding>) {
         if finding.as_ref().is_some_and(Finding::is_error) {
             self.counts.ungrounded += 1;
         } else {

@@ -6,8 +6,8 @@ use std::str::FromStr;
 use serde::{Deserialize, Deserializer};
 
 use crate::model::settings::models::{ModelName, Provider};
-use crate::model::spelling::did_you_mean;
 use crate::model::yaml;
+use crate::text::spelling::did_you_mean;
 
 const NAMES: [&str; 6] = ["offline", "local", "anthropic", "openai", "gemini", "ollama"];
 

@@ -25,7 +25,7 @@ use self::choice::Choice;
 pub use self::choice::Choices;
 pub use self::options::{Amount, Options};
 pub use self::patch::Patch;
-pub use self::reading::sentences::{sentences, statements};
+pub use self::reading::statements::statements;
 pub use self::ruling::{Ruling, UNSUPPORTED_SENTENCE};
 pub use self::tasks::claims::Picks;
 pub use self::tasks::description::{Review, UNSUPPORTED_DESCRIPTION};
@@ -34,8 +34,8 @@ use self::turns::Backend;
 use crate::model::finding::Finding;
 use crate::model::rule::Rule;
 use crate::model::settings::models::ModelSettings;
-use crate::model::text::{Span, Text};
 use crate::runtime::{self, Judgement, Prompt, Step};
+use crate::text::{Span, Text};
 
 pub const RULES: &[&Rule] = &[&UNSUPPORTED_SENTENCE, &UNSUPPORTED_DESCRIPTION, &tasks::guidance::AGAINST_CARD];
 

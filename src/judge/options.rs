@@ -13,7 +13,8 @@ use super::local;
 use super::providers::{Endpoint, Price};
 use crate::model::settings::known_version;
 use crate::model::settings::models::{ModelName, Provider};
-use crate::model::{text, yaml};
+use crate::model::yaml;
+use crate::text;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(120);
 const LONGEST_TIMEOUT_SECONDS: f64 = 86_400.0;

@@ -5,8 +5,8 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use crate::git::{Change, FileChange, TextDiff, Unreadable};
-use crate::model::text::Text;
 use crate::runtime::redact;
+use crate::text::Text;
 
 const CONTEXT_LINES: usize = 3;
 

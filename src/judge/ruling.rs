@@ -2,7 +2,7 @@
 
 use crate::model::finding::{Finding, Severity};
 use crate::model::rule::Rule;
-use crate::model::text::{Span, Text};
+use crate::text::{Span, Text};
 
 pub const UNSUPPORTED_SENTENCE: Rule = Rule {
     id: "unsupported-sentence",

@@ -1,6 +1,6 @@
 //! What a file is for, told from its path.
 
-use super::path::{extension, file_name, parent, stem};
+use crate::text::path::{extension, file_name, parent, stem};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {

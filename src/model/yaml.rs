@@ -7,7 +7,7 @@ use std::str::FromStr;
 use serde::de::{self, DeserializeOwned, IntoDeserializer};
 use serde::{Deserialize, Deserializer};
 
-use super::spelling::did_you_mean;
+use crate::text::spelling::did_you_mean;
 
 /// What is wrong with a YAML text, and where. Lines and columns count from 1.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, thiserror::Error)]

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::Rendered;
 use super::outline::{Outline, explanation, is_in_a_file};
 use crate::model::finding::{Finding, Severity};
-use crate::model::text::{count, printable};
+use crate::text::{count, printable};
 
 /// GitHub shows this many annotations of each level for a step, and drops the rest without a word.
 const ANNOTATIONS_PER_LEVEL: usize = 10;

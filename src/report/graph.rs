@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::table::table;
-use crate::model::text::count;
 use crate::runtime::Pipeline;
 use crate::runtime::pipeline::{Node, Shape};
+use crate::text::count;
 
 pub fn text(pipeline: &Pipeline) -> String {
     let mut rows = Vec::new();

@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::Rendered;
-use crate::model::text::is_hidden;
+use crate::text::is_hidden;
 
 pub fn render(value: &impl Serialize) -> Result<Rendered> {
     // serde escapes only the control characters below a space. The others can stand nowhere but in a string.

@@ -3,7 +3,7 @@
 use super::Rendered;
 use super::outline::{Outline, headline};
 use crate::model::finding::Finding;
-use crate::model::text::{count, printable};
+use crate::text::{count, printable};
 
 /// A comment holds 65,536 characters, and a step summary more. The rest is room for the closing lines.
 const MAX_BYTES: usize = 60_000;

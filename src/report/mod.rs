@@ -15,8 +15,8 @@ pub mod text;
 use anyhow::Result;
 
 pub use self::outline::{DESCRIPTION, Outline};
-use crate::model::text::printable;
 use crate::model::verdict::VerifyResult;
+use crate::text::printable;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {

@@ -2,8 +2,8 @@
 
 use super::text;
 use crate::model::finding::Finding;
-use crate::model::text::count;
 use crate::model::verdict::VerifyResult;
+use crate::text::count;
 
 /// The `path` of a finding in a pull request's title or body.
 pub const DESCRIPTION: &str = "pull-request:description";

@@ -6,12 +6,12 @@ use serde::Serialize;
 
 use super::table::{section, table};
 use crate::model::finding::Finding;
-use crate::model::text::count;
 use crate::runtime::cost::{CostTotals, Spent};
 use crate::runtime::health::Metrics;
 use crate::runtime::insight::{Insight, Ranked};
 use crate::runtime::store::memory::{FRESH_DAYS, Kept, Note};
 use crate::runtime::store::trace::{Row, Trace};
+use crate::text::count;
 
 /// How many runs the table of costs shows.
 const COSTLY_RUNS: usize = 10;

@@ -10,7 +10,7 @@ use super::Rendered;
 use super::outline::{Outline, explanation};
 use crate::model::finding::Finding;
 use crate::model::rule::Rule;
-use crate::model::text::count;
+use crate::text::count;
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 

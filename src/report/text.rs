@@ -5,8 +5,8 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 
 use super::Rendered;
 use crate::model::finding::{Finding, Severity};
-use crate::model::text::{Span, count, printable};
 use crate::model::verdict::{Checked, ClaimCounts, VerifyResult};
+use crate::text::{Span, count, printable};
 
 const NO_WORK: &str = "nothing to check";
 /// Further along a line than this, a finding is shown without its source.

@@ -9,8 +9,8 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::store::trace::Trace;
 use crate::model::settings::models::Tier;
-use crate::model::spelling::did_you_mean;
 use crate::model::yaml::{self, one_or_many};
+use crate::text::spelling::did_you_mean;
 
 const PROVIDERS: [&str; 6] = ["anthropic", "openai", "gemini", "ollama", "local", "offline"];
 

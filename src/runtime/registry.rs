@@ -9,9 +9,9 @@ use anyhow::{Context, Result, bail, ensure};
 use super::pipeline::Source;
 use super::trigger::Trigger;
 use super::{Contract, EVENT, Field, Pipeline, Skill, user};
-use crate::model::spelling::did_you_mean;
 use crate::model::yaml::YamlError;
-use crate::model::{path, text};
+use crate::text::spelling::did_you_mean;
+use crate::text::{self, path};
 
 /// Where a repository keeps one kind of definition.
 pub struct Shelf {

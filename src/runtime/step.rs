@@ -14,7 +14,7 @@ use super::{
     Capability, Contract, Executor, Field, Guide, Json, Judge, Model, Policy, Rejection, Usage, Value, halt, redact,
 };
 use crate::model::finding::Finding;
-use crate::model::text::MAX_TEXT_BYTES;
+use crate::text::MAX_TEXT_BYTES;
 
 /// What a gate makes of a run. It stands even when the gate halts.
 #[derive(Clone, Debug, Default)]

@@ -12,8 +12,8 @@ use serde_json::json;
 use super::template::Expression;
 use super::{Json, Registry};
 use crate::model::settings::Pattern;
-use crate::model::spelling::did_you_mean;
 use crate::model::yaml::{self, one_or_many};
+use crate::text::spelling::did_you_mean;
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::{Capability, Pipeline, digest};
-use crate::model::path;
+use crate::text::path;
 
 const FORMAT: u32 = 1;
 const SCRIPT_EXTENSIONS: [&str; 12] = ["sh", "bash", "py", "js", "mjs", "cjs", "ts", "rb", "pl", "php", "jq", "ps1"];

@@ -11,9 +11,9 @@ use crate::cards::{self, Report};
 use crate::git::Change;
 use crate::judge::Guidance;
 use crate::model::finding::Finding;
-use crate::model::path;
-use crate::model::text::count;
 use crate::runtime::{Class, Contract, Field, Skill, Step};
+use crate::text::count;
+use crate::text::path;
 
 pub const CARDS_CHECKED: Field<bool> = Field::new("cards_checked");
 const CARD_FINDINGS: Field<Vec<Finding>> = Field::new("card_findings");

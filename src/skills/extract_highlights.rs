@@ -11,10 +11,10 @@ use super::load_context::CONTEXT;
 use super::parse_input::{PARSED, map_docs};
 use super::state::MESSAGE;
 use crate::claims::{self, BlockKind, Claim, Doc};
-use crate::evidence::sigmap::{self, Listing};
-use crate::model::text::{Span, Text, count};
+use crate::index::sigmap::{self, Listing};
+use crate::judge;
 use crate::runtime::{Anchor, Class, Contract, Field, Judge, Judgement, Skill, Step, Value};
-use crate::{ground, judge};
+use crate::text::{Span, Text, count};
 
 pub const HIGHLIGHTS: Field<Highlights> = Field::new("highlights");
 
@@ -132,7 +132,7 @@ impl Skill for ExtractHighlights {
         if let (Some(message), Some(change)) =
             (step.find(MESSAGE)?, host.change().filter(|_| host.judge.has_provider()))
         {
-            let sentences = sentences(&message, ground::message::prose(&message, change));
+            let sentences = sentences(&message, crate::checks::message::prose(&message, change));
             let claims = highlights.claims(step, &message, &sentences)?;
             highlights.description = Some((message, claims));
         } else if let Some(input) = parsed.docs.first().filter(|_| !is_listing)
@@ -149,7 +149,7 @@ impl Skill for ExtractHighlights {
 }
 
 fn sentences(text: &Text, passages: impl IntoIterator<Item = Span>) -> Vec<Span> {
-    passages.into_iter().flat_map(|passage| judge::sentences(&text.body, passage)).collect()
+    passages.into_iter().flat_map(|passage| crate::text::sentence::sentences(&text.body, passage)).collect()
 }
 
 /// Confirms that the input really says each highlight, and leaves other skills to the judge that it wraps.

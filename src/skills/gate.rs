@@ -8,12 +8,13 @@ use super::ground_claims::{GROUNDING, Grounding};
 use super::host::Host;
 use super::select_cards::CARDS;
 use super::state::MESSAGE;
-use crate::ground::waivers::Waivers;
-use crate::ground::{self, commits};
+use crate::ground;
 use crate::model::finding::{self, Finding};
-use crate::model::text::count;
 use crate::model::verdict::{Checked, ClaimCounts};
 use crate::runtime::{Class, Conclusion, Contract, Field, Skill, Step, Value};
+use crate::text::count;
+use crate::workspace::commits;
+use crate::workspace::waivers::Waivers;
 
 pub const VERDICT: Field<Verdict> = Field::new("verdict");
 

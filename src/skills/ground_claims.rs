@@ -101,7 +101,7 @@ impl Checks<'_> {
             self.add(Checked::References, outcome);
         }
         if let (Some(change), Some(context)) = (self.host.change(), context) {
-            let outdated = ground::context::outdated_by(change, &context.files, &context.folder);
+            let outdated = crate::checks::context::outdated_by(change, &context.files, &context.folder);
             // In a change git alone decides errors, so the config can only turn this off.
             self.findings.extend(outdated.filter(|finding| self.host.settings.levelled(finding.clone()).is_some()));
         }
@@ -111,10 +111,10 @@ impl Checks<'_> {
         let Subject::Change { change, commits, .. } = &self.host.subject else { return Ok(()) };
         let settings = &self.host.settings;
         if let Some(message) = self.step.find(MESSAGE)? {
-            self.add(Checked::Message, ground::message::check(&message, change, settings));
+            self.add(Checked::Message, crate::checks::message::check(&message, change, settings));
         }
         if commits.iter().any(|commit| commit.parents.len() == 1) {
-            self.add(Checked::Message, ground::commits::range(commits, change, settings));
+            self.add(Checked::Message, crate::workspace::commits::range(commits, change, settings));
         }
         Ok(())
     }
@@ -125,7 +125,7 @@ impl Checks<'_> {
         let context = context.map(|context| &context.files).filter(|files| files.files().next().is_some());
         let outcome = if !highlights.listings.is_empty() {
             let read = |path: &str| self.step.read_file(&root.join(path));
-            ground::context::listings(&doc.text, &highlights.listings, repo.is_some(), read).levelled(settings)
+            crate::checks::context::listings(&doc.text, &highlights.listings, repo.is_some(), read).levelled(settings)
         } else if claims.is_empty() {
             return Ok(());
         } else if let Some(repo) = repo {
@@ -133,7 +133,7 @@ impl Checks<'_> {
             ground::references(Against::Input(&evidence), &highlights.references, settings)
         } else if let Some(context) = context {
             let spans = claims.iter().map(|claim| claim.span.clone());
-            ground::context::references(&doc.text, spans, context).levelled(settings)
+            crate::checks::context::references(&doc.text, spans, context).levelled(settings)
         } else {
             self.grounding.references.unverifiable += claims.len();
             self.grounding.not_judged.push(Checked::References);

@@ -11,8 +11,8 @@ use crate::evidence::Evidence;
 use crate::git::{FileChange, Kind, Snapshot, Version};
 use crate::ground::{Against, Impact};
 use crate::model::settings::DocSettings;
-use crate::model::text::count;
 use crate::runtime::{Class, Contract, Field, Skill, Step, Value, halt};
+use crate::text::count;
 
 pub const CHANGE: Field<Loaded> = Field::new("change");
 

@@ -7,9 +7,9 @@ use serde_json::{Value as Json, json};
 
 use super::host::{Host, Subject};
 use super::state::INPUT;
-use crate::evidence::sigmap::{QUERY_FILE, SigMapContext};
-use crate::model::text::{Text, count};
+use crate::index::sigmap::{QUERY_FILE, SigMapContext};
 use crate::runtime::{Capability, Class, Contract, Field, Skill, Step, Value, halt};
+use crate::text::{Text, count};
 
 pub const CONTEXT: Field<Context> = Field::new("context");
 

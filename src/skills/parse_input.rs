@@ -14,8 +14,8 @@ use crate::git::{Repo, Unreadable, Version};
 use crate::model::finding::{Finding, Severity};
 use crate::model::parallel;
 use crate::model::rule::Rule;
-use crate::model::text::{Text, count};
 use crate::runtime::{Class, Contract, Field, Skill, Step, Value, halt};
+use crate::text::{Text, count};
 
 pub const PARSED: Field<Parsed> = Field::new("parsed");
 const UNREAD: Field<Vec<Finding>> = Field::new("unread");

@@ -5,15 +5,15 @@ use anyhow::Result;
 use super::extract_highlights::Highlights;
 use super::host::Host;
 use super::load_context::Context;
+use crate::cards;
 use crate::git::Change;
 use crate::judge::{Patch, Review, Ruling, UNSUPPORTED_DESCRIPTION, UNSUPPORTED_SENTENCE};
 use crate::model::finding::{Finding, Severity};
 use crate::model::rule::Rule;
 use crate::model::settings::Settings;
-use crate::model::text::{Span, Text};
 use crate::model::verdict::ClaimCounts;
 use crate::runtime::Step;
-use crate::{cards, ground};
+use crate::text::{Span, Text};
 
 #[derive(Default)]
 pub struct Judged {
@@ -54,7 +54,7 @@ pub fn of_description(
         !errors()
             .any(|error| lines.contains(&(error.line as usize)) && message.body[claim.clone()].contains(&error.text))
     });
-    let whole = ground::message::amended(message, change);
+    let whole = crate::checks::message::amended(message, change);
     let change = whole.as_ref().unwrap_or(change);
     if open.is_empty() || change.files.is_empty() {
         return Ok(None);

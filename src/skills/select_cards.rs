@@ -9,8 +9,8 @@ use super::host::{Host, Subject};
 use super::load_context::signatures;
 use crate::cards::{Card, Cards, Query};
 use crate::git::Change;
-use crate::model::text::count;
 use crate::runtime::{Capability, Class, Contract, Field, Skill, Step, Value, halt};
+use crate::text::count;
 
 pub const CARDS: Field<SelectedCards> = Field::new("cards");
 

@@ -2,8 +2,8 @@
 
 use serde_json::Value as Json;
 
-use crate::model::text::Text;
 use crate::runtime::{Field, Value};
+use crate::text::Text;
 
 /// The text under test, such as an answer.
 pub const INPUT: Field<Text> = Field::new("input");

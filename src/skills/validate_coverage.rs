@@ -7,8 +7,8 @@ use super::host::Host;
 use super::load_change::{CHANGE, Loaded, Scope};
 use super::parse_input::{PARSED, Parsed};
 use crate::claims::{self, BlockKind, Doc};
-use crate::evidence::sigmap;
 use crate::git::{Kind, Unreadable};
+use crate::index::sigmap;
 use crate::runtime::{Class, Contract, Field, Skill, Step};
 
 pub const COVERAGE: Field<f64> = Field::new("coverage");

@@ -7,8 +7,8 @@ use anyhow::{Context, Result, bail, ensure};
 use super::session::Session;
 use crate::cards;
 use crate::model::finding::Finding;
-use crate::model::text::decode;
 use crate::setup::files;
+use crate::text::decode;
 
 /// What became of one file's fixable findings.
 pub struct Fix<'a> {

@@ -8,11 +8,14 @@ use proptest::sample::select;
 
 use self::garble::{CARD, CONFIG, CONTEXT, DOC, MESSAGE, RULE_FILE, SOURCES, garbled, seeded};
 use crate::cards::{self, Place, Stamp};
-use crate::claims::{self, Doc, message};
+use crate::checks::message::statements as message;
+use crate::claims::{self, Doc};
 use crate::evidence::scripts::Manifest;
-use crate::evidence::{definitions, sigmap, uses};
+use crate::evidence::uses;
+use crate::index::sigmap;
+use crate::languages;
 use crate::model::settings::Settings;
-use crate::model::text::{Span, Text};
+use crate::text::{Span, Text};
 use crate::{judge, skills};
 
 const PIPELINE: &str = "name: a\nversion: 1.0.0\ntrigger: {type: cron, cron: '0 9 * * 1', condition: a > 1}\n\
@@ -39,7 +42,7 @@ proptest! {
     fn docs(body in garbled(DOC, 40)) {
         let doc = Doc::parse(Text::new("CLAUDE.md", &body));
         for block in &doc.blocks {
-            assert_within(&body, judge::statements(&body, judge::sentences(&body, block.span.clone())));
+            assert_within(&body, judge::statements(&body, crate::text::sentence::sentences(&body, block.span.clone())));
         }
         // The judge after `extract-highlights` would halt the run at a claim that is blank.
         for claim in claims::references(&doc) {
@@ -57,7 +60,7 @@ proptest! {
 
     #[test]
     fn sources_and_manifests((path, body) in select(SOURCES).prop_flat_map(|(path, body)| (Just(path), garbled(body, 12)))) {
-        assert_within(&body, definitions::of(path, &body).into_iter().flatten().map(|definition| definition.span));
+        assert_within(&body, languages::of(path, &body).into_iter().flatten().map(|definition| definition.span));
         uses::each(path, &body, |word, _| assert_eq!(&body[word.at..][..word.text.len()], word.text));
         Manifest::read(path, &body);
     }

@@ -8,12 +8,12 @@ use serde_json::{Value as Json, json};
 use super::request::read_text;
 use super::session::settings_of;
 use crate::cards::{Cards, Query, tokens, worktree_near};
-use crate::evidence::sigmap::SigMapContext;
 use crate::git::{Repo, Snapshot};
-use crate::model::path;
+use crate::index::sigmap::SigMapContext;
 use crate::model::settings::cards::CardSettings;
 use crate::runtime::{Capability, GuidanceRequest, Guide, Policy, Step};
 use crate::skills::{Host, context_folder};
+use crate::text::path;
 
 /// Answers a step's `context`: the selected cards, then SigMap's signatures in what is left of the budget.
 /// It reads under the run's policy, since the step that asks may have no capability of its own.

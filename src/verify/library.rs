@@ -7,10 +7,10 @@ use anyhow::Result;
 use super::request::{Request, read_text};
 use super::session::Session;
 use crate::git::Repo;
-use crate::model::text::Text;
 use crate::model::verdict::VerifyResult;
 use crate::runtime::{Pipeline, Policy};
 use crate::skills;
+use crate::text::Text;
 
 /// What to verify. Start from [`VerifyOptions::default`] and set the fields that you need.
 #[derive(Clone, Default)]

@@ -2,11 +2,11 @@
 
 use super::Session;
 use crate::git::{File, FileChange, Version};
-use crate::model::path::is_within;
 use crate::runtime::trigger::{Kind, Occasion};
 use crate::runtime::trust::{Standing, Trust};
 use crate::runtime::{EVENT, Pipeline, Run, digest};
 use crate::skills::Subject;
+use crate::text::path::is_within;
 
 impl Session {
     pub fn occasion(&self, kind: Kind) -> Occasion {

@@ -9,9 +9,9 @@ use anyhow::{Context, Result, ensure};
 use crate::git::{Change, Repo, Snapshot, Unreadable, only_text};
 use crate::judge;
 use crate::model::settings::Share;
-use crate::model::text::{MAX_TEXT_BYTES, Text, decode};
 use crate::runtime::Policy;
 use crate::skills::Subject;
+use crate::text::{MAX_TEXT_BYTES, Text, decode};
 
 #[derive(Default)]
 pub struct Request {

@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 
 use crate::model::rule::Rule;
 use crate::model::settings::{CONFIG_PATH, Settings};
-use crate::model::spelling::did_you_mean;
+use crate::text::spelling::did_you_mean;
 use crate::{cards, ground, judge, skills};
 
 pub fn all() -> impl Iterator<Item = &'static Rule> {

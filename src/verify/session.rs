@@ -12,10 +12,10 @@ use crate::cards;
 use crate::git::{Kind, Repo, Snapshot};
 use crate::judge::Judge;
 use crate::model::settings::{CONFIG_PATH, Settings};
-use crate::model::text::Text;
 use crate::model::verdict::{Status, VerifyResult};
 use crate::runtime::{Definitions, Folder, Outcome, Pipeline, Policy, Registry, Run};
 use crate::skills::{self, BoundaryJudge, COVERAGE, HIGHLIGHTS, Host, Sources, Subject, VERDICT};
+use crate::text::Text;
 
 const VERDICT_SCHEMA: u32 = 1;
 

@@ -15,7 +15,7 @@ use crate::cards::touched::Touched;
 use crate::git::{Change, File, FileChange, Kind, TextDiff, Unreadable, Version};
 use crate::model::finding::{Finding, Severity};
 use crate::model::rule::Rule;
-use crate::model::text::Span;
+use crate::text::Span;
 
 pub const FORBIDDEN: Rule = Rule {
     id: "card-forbid",

@@ -4,8 +4,8 @@ use serde_yaml::Value;
 
 use super::sections::{Entry, Sections, entries};
 use crate::cards::glob::split_list;
-use crate::model::text::Span;
 use crate::model::yaml;
+use crate::text::Span;
 
 #[derive(Default)]
 pub struct LooseKeys<'a> {

@@ -13,11 +13,11 @@ pub use sections::{Sections, entries, locate, with_line_feeds};
 
 use super::card::{Card, unquoted};
 use crate::model::finding::{Finding, Severity};
-use crate::model::path;
 use crate::model::rule::Rule;
 use crate::model::settings::cards::{AnyCase, CardSettings, Sensitivity};
-use crate::model::spelling::nearest;
-use crate::model::text::Text;
+use crate::text::Text;
+use crate::text::path;
+use crate::text::spelling::nearest;
 
 pub const CARD_FOLDERS: [&str; 2] = ["cards", ".skillweave/cards"];
 pub const CARD_SUFFIX: &str = ".card.md";

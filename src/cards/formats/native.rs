@@ -15,9 +15,9 @@ use crate::cards::glob::{Anchor, Glob, Globs, split_list};
 use crate::cards::scope::Scope;
 use crate::model::finding::Finding;
 use crate::model::settings::cards::{Sensitivity, any_case};
-use crate::model::spelling::nearest;
-use crate::model::text::Text;
 use crate::model::yaml::{self, one_or_many};
+use crate::text::Text;
+use crate::text::spelling::nearest;
 
 /// The front matter of a skillweave card.
 #[derive(Deserialize, JsonSchema)]

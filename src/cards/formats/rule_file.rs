@@ -9,11 +9,11 @@ use crate::cards::glob::{Anchor, Glob, Globs};
 use crate::cards::scope::Scope;
 use crate::claims::authored_parts;
 use crate::model::finding::{Finding, Severity};
-use crate::model::path::file_name;
 use crate::model::settings::cards::{AnyCase, Sensitivity};
-use crate::model::spelling::nearest;
-use crate::model::text::{Span, Text};
 use crate::model::yaml;
+use crate::text::path::file_name;
+use crate::text::spelling::nearest;
+use crate::text::{Span, Text};
 
 /// The keys that hold globs, in one tool or another.
 const GLOB_KEYS: [&str; 4] = ["paths", "globs", "applyTo", "fileMatchPattern"];

@@ -1,6 +1,6 @@
 //! The layout of a Markdown file with front matter, by position, so that one part can be pointed at or rewritten.
 
-use crate::model::text::Span;
+use crate::text::Span;
 
 pub struct Sections {
     /// The lines between the two `---`.

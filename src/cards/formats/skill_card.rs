@@ -11,8 +11,8 @@ use crate::cards::glob::Globs;
 use crate::cards::scope::Scope;
 use crate::model::finding::Finding;
 use crate::model::settings::cards::{Sensitivity, any_case};
-use crate::model::text::Text;
 use crate::model::yaml::one_or_many;
+use crate::text::Text;
 
 /// Its `scope` is a level of reuse, such as `team`, and says nothing of paths.
 #[derive(Deserialize)]

@@ -20,8 +20,8 @@ use super::load::Cards;
 use super::select::duplicates;
 use super::select::words::Words;
 use crate::model::finding::{Finding, Severity};
-use crate::model::path;
 use crate::model::rule::Rule;
+use crate::text::path;
 
 pub const UNREVIEWED: Rule = Rule {
     id: "card-unreviewed",

@@ -9,8 +9,8 @@ use crate::cards::load::Cards;
 use crate::claims::{Doc, is_markdown};
 use crate::git::{Change, FileChange, Snapshot};
 use crate::model::finding::{Finding, Severity};
-use crate::model::path;
 use crate::model::rule::Rule;
+use crate::text::path;
 
 pub const DEAD_SOURCE: Rule = Rule {
     id: "card-dead-source",

@@ -4,7 +4,7 @@ use super::*;
 use crate::cards::card::Review;
 use crate::cards::formats::Place;
 use crate::model::settings::cards::{Sensitivity, SensitivityAction, name_of};
-use crate::model::text::Text;
+use crate::text::Text;
 
 fn card(id: &str, keys: &str, body: &str) -> Card {
     let path = format!("cards/{id}.card.md");

@@ -1,7 +1,7 @@
 //! Commit ids. Other hashes look the same, so the sentence must call it one.
 
 use super::{Found, MarkKind, Passage, Stance, Subject};
-use crate::model::word::is_among;
+use crate::text::word::is_among;
 
 pub fn find(passage: &Passage, found: &mut Found) {
     if passage.is_code_span()

@@ -2,8 +2,8 @@
 
 use super::{Found, Passage, Subject};
 use crate::claims::shell::Command;
-use crate::model::path::file_name;
-use crate::model::word::is_among;
+use crate::text::path::file_name;
+use crate::text::word::is_among;
 
 /// After one of these, the flags are its own.
 const WRAPPED: &str = "python python3 node npx bash sh exec pytest docker";

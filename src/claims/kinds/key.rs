@@ -1,7 +1,7 @@
 //! Keys of configuration: in JSON, YAML and TOML blocks, and hyphenated names in code spans.
 
 use super::{Found, Passage, Subject};
-use crate::model::word::{is_compound, is_screaming};
+use crate::text::word::{is_compound, is_screaming};
 
 pub fn find(passage: &Passage, found: &mut Found) {
     let mut add = |key: &str| {

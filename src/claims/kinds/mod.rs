@@ -17,7 +17,7 @@ use super::code::{self, Scope, Snippet};
 use super::doc::{BlockKind, Doc, Mark, MarkKind};
 use super::shell::{self, Command};
 use super::stance::Stance;
-use crate::model::text::Span;
+use crate::text::Span;
 
 /// In this order: where two kinds claim the same text, the first keeps it.
 const KINDS: &[fn(&Passage, &mut Found)] = &[

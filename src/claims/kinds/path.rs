@@ -2,9 +2,9 @@
 
 use super::{Found, Passage, Stance, Subject};
 use crate::claims::is_placeholder;
-use crate::model::path::{extension, file_name};
 use crate::model::role::is_code_extension;
-use crate::model::word::is_among;
+use crate::text::path::{extension, file_name};
+use crate::text::word::is_among;
 
 const DATA_EXTENSIONS: &str = "md mdx mdc rst txt json jsonc jsonl ndjson yaml yml toml ini cfg conf lock xml html css \
     scss sql proto graphql gradle properties csv png jpg svg gif mk cmake nix tf snap ipynb tmpl tpl j2 bat example";

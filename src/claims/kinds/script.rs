@@ -3,7 +3,7 @@
 use super::{Found, Passage, Stance, Subject};
 use crate::claims::shell::{Argument, Command};
 use crate::model::runner::Runner;
-use crate::model::word::is_among;
+use crate::text::word::is_among;
 
 /// What the package managers do themselves, whatever the scripts are.
 const BUILT_IN: &str = "add audit bin cache config create dedupe deploy dlx env exec fetch global help i import info \

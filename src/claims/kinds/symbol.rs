@@ -2,7 +2,7 @@
 
 use super::{Found, MarkKind, Passage, Stance, Subject, path};
 use crate::claims::{Symbol, code};
-use crate::model::word::{is_among, is_compound, is_identifier};
+use crate::text::word::{is_among, is_compound, is_identifier};
 
 const NOUNS: &str = "function fn func method class struct trait interface enum macro decorator protocol helper";
 
@@ -117,5 +117,5 @@ fn stated_file(passage: &Passage) -> Option<String> {
         is_among(last, "in from")
             && others.iter().all(|word| is_among(word, NOUNS) || is_among(word, "is defined lives declared"))
     });
-    (places && crate::model::role::is_code_extension(crate::model::path::extension(file))).then(|| file.to_owned())
+    (places && crate::model::role::is_code_extension(crate::text::path::extension(file))).then(|| file.to_owned())
 }

@@ -1,8 +1,8 @@
 //! Environment variables, and the constants that are written like them.
 
 use super::{Found, Passage, Stance, Subject, is_shell};
-use crate::model::lexer::{self, Context, Syntax};
-use crate::model::word::is_screaming;
+use crate::languages::lexer::{self, Context, Syntax};
+use crate::text::word::is_screaming;
 
 pub fn find(passage: &Passage, found: &mut Found) {
     let in_fence =

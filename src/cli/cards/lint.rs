@@ -8,9 +8,9 @@ use serde_json::json;
 use crate::cards::{self, Cards};
 use crate::cli::{Exit, output};
 use crate::model::finding::{self, Finding};
-use crate::model::path;
-use crate::model::text::count;
 use crate::report::{self, Format, Outline};
+use crate::text::count;
+use crate::text::path;
 use crate::verify::rules;
 
 #[derive(clap::Args)]

@@ -6,9 +6,9 @@ use serde_json::Value as Json;
 use crate::cards::{CARD_FOLDERS, CARD_SUFFIX, CardKind, check_new, yaml_string};
 use crate::cli::{Exit, output};
 use crate::model::settings::cards::name_of;
-use crate::model::text::Text;
 use crate::runtime::store::unlinked;
 use crate::setup::files;
+use crate::text::Text;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 
 use crate::cards::{Card, Cards, Stamp, before_review};
 use crate::cli::{Exit, output};
-use crate::model::spelling::did_you_mean;
 use crate::runtime::store::unlinked;
 use crate::setup::files;
+use crate::text::spelling::did_you_mean;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -10,7 +10,7 @@ use crate::cards::{Query, Review, Selection};
 use crate::cli::{Exit, output};
 use crate::git::{Change, Snapshot};
 use crate::model::settings::cards::{Phase, name_of};
-use crate::model::text::count;
+use crate::text::count;
 use crate::verify::cards_near;
 
 /// With more than this dropped for one reason, the text format only counts them.

@@ -22,9 +22,9 @@ pub(super) use self::hook::fire_hook;
 pub(super) use self::launch::follow;
 use super::{Exit, output};
 use crate::git::Repo;
-use crate::model::path;
 use crate::report::graph;
 use crate::runtime::{Pipeline, Shelf};
+use crate::text::path;
 use crate::verify::{Request, Session, read_text};
 
 #[derive(clap::Subcommand)]

@@ -10,7 +10,6 @@ use super::{Format, root, survey};
 use crate::cards::Cards;
 use crate::cli::{Exit, output};
 use crate::git::Snapshot;
-use crate::model::text::count;
 use crate::report::runs::{self, Comparison};
 use crate::report::{html, table};
 use crate::runtime::cost::CostTotals;
@@ -19,6 +18,7 @@ use crate::runtime::insight::Insight;
 use crate::runtime::store::Store;
 use crate::runtime::store::trace::Trace;
 use crate::setup::files;
+use crate::text::count;
 
 #[derive(clap::Subcommand)]
 #[command(defer = true)]

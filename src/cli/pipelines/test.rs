@@ -6,9 +6,9 @@ use serde_json::json;
 use super::{Format, open};
 use crate::cli::judge::JudgeArgs;
 use crate::cli::{Exit, output};
-use crate::model::text::{Text, count};
 use crate::runtime::{Anchor, Capability, Contract, Outcome, Pipeline, golden};
 use crate::skills::INPUT;
+use crate::text::{Text, count};
 use crate::verify::{Request, Session};
 
 #[derive(clap::Args)]

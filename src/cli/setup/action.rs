@@ -9,11 +9,11 @@ use anyhow::{Context, Result};
 use super::{open, request};
 use crate::cli::{Exit, output, repo};
 use crate::model::settings::Share;
-use crate::model::text::{Text, decode};
 use crate::model::verdict::VerifyResult;
 use crate::report::{self, DESCRIPTION, Format, github, markdown};
 use crate::setup::action::{Event, Plan};
 use crate::setup::files;
+use crate::text::{Text, decode};
 use crate::verify::{Mode, PolicyFrom, Request};
 
 #[derive(clap::Args)]

@@ -12,11 +12,11 @@ use super::{open, request};
 use crate::cards::Agent;
 use crate::cli::{Exit, output, repo};
 use crate::git::Repo;
-use crate::model::text::decode;
 use crate::model::verdict::VerifyResult;
 use crate::report::text;
 use crate::setup::agents::{self, AgentSettings, Call, Conversation, MAX_ANSWER_BYTES, Moment};
 use crate::setup::hooks::on_path;
+use crate::text::decode;
 use crate::verify::Mode;
 
 const UNTOUCHED: &str = "the settings were left as they are";

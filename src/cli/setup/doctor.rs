@@ -10,9 +10,9 @@ use crate::cli::{Exit, output, repo};
 use crate::git::Repo;
 use crate::judge;
 use crate::model::settings::CONFIG_PATH;
-use crate::model::text::count;
 use crate::setup::agents::{AgentSettings, name_of};
 use crate::setup::hooks::{Hook, Hooks, Occupant, on_path};
+use crate::text::count;
 use crate::verify::Session;
 
 /// A check that finds no problem; one that does returns it as an error.

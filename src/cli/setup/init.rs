@@ -8,9 +8,9 @@ use crate::cards::{Agent, Card, Cards};
 use crate::claims::is_doc;
 use crate::cli::{Exit, output, repo};
 use crate::git::Kind;
-use crate::model::path::parent;
-use crate::model::text::count;
 use crate::setup::agents::{AgentSettings, name_of};
+use crate::text::count;
+use crate::text::path::parent;
 
 const NAMES_SHOWN: usize = 5;
 

@@ -8,7 +8,7 @@ use crate::evidence::key_lists::KeyLists;
 use crate::evidence::uses::Uses;
 use crate::git::{ObjectId, Repo};
 use crate::model::role::Role;
-use crate::model::word::Key;
+use crate::text::word::Key;
 
 const CACHE: &str = "dropped-words";
 /// About this many versions are read, beside each file's last.

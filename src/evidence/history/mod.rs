@@ -12,9 +12,9 @@ use self::dropped::{Dropped, Stretch, key_of_flag};
 use self::log::{Log, MAX_COMMITS};
 use super::{Memo, Removal, Removals, uses};
 use crate::git::{Change, FileChange, Kind, ObjectId, Repo, Snapshot, Version, pair_renames};
-use crate::model::lexer::Context;
-use crate::model::text::count;
-use crate::model::word::Key;
+use crate::languages::lexer::Context;
+use crate::text::count;
+use crate::text::word::Key;
 
 /// The latest drops of a word are enough to tell what it was.
 const MAX_DROPS: usize = 4;

@@ -1,7 +1,6 @@
 //! The flags and subcommands of the project's own programs.
 
 use crate::claims::{Genre, Stance, Subject};
-use crate::evidence::definitions::Kind;
 use crate::evidence::{Seen, Usage};
 use crate::git::Version;
 use crate::ground::case::Case;
@@ -9,12 +8,13 @@ use crate::ground::lost_word::{Declaration, Form};
 use crate::ground::near_miss::{TELLING_LENGTH, near_miss};
 use crate::ground::past::Past;
 use crate::ground::verdict::{Certainty, Fault, Verdict};
+use crate::languages::Kind;
+use crate::languages::lexer::has_word;
 use crate::model::finding::Severity;
-use crate::model::lexer::has_word;
-use crate::model::path::extension;
 use crate::model::role::{Role, is_code_extension, is_tooling};
 use crate::model::rule::Rule;
-use crate::model::word::{Key, is_among, pieces};
+use crate::text::path::extension;
+use crate::text::word::{Key, is_among, pieces};
 
 pub const MISSING_FLAG: Rule = Rule {
     id: "missing-flag",

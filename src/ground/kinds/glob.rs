@@ -5,8 +5,8 @@ use globset::GlobBuilder;
 use crate::ground::case::Case;
 use crate::ground::verdict::{Certainty, Fault, Verdict};
 use crate::model::finding::Severity;
-use crate::model::path::parent;
 use crate::model::rule::Rule;
+use crate::text::path::parent;
 
 pub const EMPTY_GLOB: Rule = Rule {
     id: "empty-glob",

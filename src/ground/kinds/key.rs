@@ -2,14 +2,14 @@
 
 use crate::claims::Stance;
 use crate::evidence::Seen;
-use crate::evidence::definitions::Kind;
 use crate::ground::case::Case;
 use crate::ground::lost_word::Form;
 use crate::ground::near_miss::{TELLING_LENGTH, near_miss};
 use crate::ground::verdict::{Certainty, Fault, Verdict};
+use crate::languages::Kind;
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
-use crate::model::word::{Key, in_style_of};
+use crate::text::word::{Key, in_style_of};
 
 pub const MISSING_KEY: Rule = Rule {
     id: "missing-key",

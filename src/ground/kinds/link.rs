@@ -5,9 +5,9 @@ use crate::claims::{Genre, Subject, is_markdown};
 use crate::ground::case::Case;
 use crate::ground::verdict::{Certainty, Fault, Verdict};
 use crate::model::finding::Severity;
-use crate::model::path::{self, extension, file_name, parent};
 use crate::model::rule::Rule;
-use crate::model::word::is_among;
+use crate::text::path::{self, extension, file_name, parent};
+use crate::text::word::is_among;
 
 pub const BROKEN_LINK: Rule = Rule {
     id: "broken-link",

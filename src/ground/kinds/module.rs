@@ -4,9 +4,9 @@ use super::path::went;
 use crate::ground::case::Case;
 use crate::ground::verdict::{Certainty, Fault, Verdict};
 use crate::model::finding::Severity;
-use crate::model::path;
 use crate::model::role::Role;
 use crate::model::rule::Rule;
+use crate::text::path;
 
 pub const MISSING_MODULE: Rule = Rule {
     id: "missing-module",

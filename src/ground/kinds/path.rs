@@ -5,11 +5,11 @@ use crate::ground::case::Case;
 use crate::ground::past::Moment;
 use crate::ground::verdict::{Certainty, Fault, Verdict};
 use crate::model::finding::Severity;
-use crate::model::path::{self, extension, file_name, is_within, parent, stem};
 use crate::model::role::{Role, is_code_extension, is_fixture};
 use crate::model::rule::Rule;
-use crate::model::text::count;
-use crate::model::word::{is_among, is_compound};
+use crate::text::count;
+use crate::text::path::{self, extension, file_name, is_within, parent, stem};
+use crate::text::word::{is_among, is_compound};
 
 pub const MISSING_PATH: Rule = Rule {
     id: "missing-path",

@@ -6,10 +6,10 @@ use crate::ground::case::Case;
 use crate::ground::past::Moment;
 use crate::ground::verdict::{Certainty, Fault, Verdict};
 use crate::model::finding::Severity;
-use crate::model::path::{file_name, is_within};
 use crate::model::rule::Rule;
 use crate::model::runner::Runner;
-use crate::model::spelling::nearest;
+use crate::text::path::{file_name, is_within};
+use crate::text::spelling::nearest;
 
 pub const MISSING_SCRIPT: Rule = Rule {
     id: "missing-script",

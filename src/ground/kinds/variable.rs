@@ -8,7 +8,7 @@ use crate::ground::near_miss::{TELLING_LENGTH, near_miss};
 use crate::ground::verdict::{Certainty, Fault, Verdict};
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
-use crate::model::word::{Key, is_among, is_screaming};
+use crate::text::word::{Key, is_among, is_screaming};
 
 pub const MISSING_VARIABLE: Rule = Rule {
     id: "missing-variable",

@@ -12,7 +12,7 @@ use tokenizers::{Encoding, Tokenizer, TruncationParams, TruncationStrategy};
 
 use super::files::{CONFIG, TOKENIZER, WEIGHTS};
 use super::weights;
-use crate::model::text::decode;
+use crate::text::decode;
 
 /// Attention takes memory by the square of the length for each pair, and every core holds a batch.
 const BATCH_PAIRS: usize = 4;

@@ -12,8 +12,8 @@ use crate::judge::offline::Alignment;
 use crate::judge::reading::index::Index;
 use crate::judge::reading::words::{Word, words};
 use crate::judge::ruling::{Passage, Ruling, SUPPORTED, calibrated, one_line};
-use crate::model::text::{Span, Text};
 use crate::runtime::Step;
+use crate::text::{Span, Text};
 
 /// A sentence of a summary draws on many passages.
 const PREMISE_PASSAGES: usize = 20;

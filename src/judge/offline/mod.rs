@@ -7,7 +7,7 @@ mod tests;
 use super::reading::index::Index;
 use super::reading::words::{Kind, Word, words};
 use super::ruling::{Passage, Ruling, calibrated};
-use crate::model::text::{Span, Text};
+use crate::text::{Span, Text};
 
 /// How many passages a sentence may draw on.
 const NEAREST: usize = 5;

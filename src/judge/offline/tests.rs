@@ -1,6 +1,6 @@
 use super::judge;
 use crate::judge::ruling::{Ruling, SUPPORTED};
-use crate::model::text::Text;
+use crate::text::Text;
 
 const NOTES: &str = "# Billing
 

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::sentences::sentences;
 use super::words::{Kind, Word, words};
-use crate::model::text::{Span, Text};
+use crate::text::sentence::sentences;
+use crate::text::{Span, Text};
 
 /// The sources, cut into passages of one sentence and numbered in reading order.
 pub struct Index<'a> {

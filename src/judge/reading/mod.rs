@@ -3,5 +3,5 @@
 pub mod index;
 mod lexicon;
 pub mod quote;
-pub mod sentences;
+pub mod statements;
 pub mod words;

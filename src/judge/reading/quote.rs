@@ -1,6 +1,6 @@
 //! Finding what a model says that it quotes.
 
-use crate::model::text::Span;
+use crate::text::Span;
 
 /// Where `body[within]` says `quote`. Case, spacing, emphasis and the shape of quotation marks may differ.
 pub fn find(body: &str, within: Span, quote: &str) -> Option<Span> {

@@ -3,7 +3,7 @@
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::lexicon::{self, LEXICON};
-use crate::model::text::Span;
+use crate::text::Span;
 
 #[derive(Clone, Debug)]
 pub struct Word<'a> {

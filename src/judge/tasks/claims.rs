@@ -10,8 +10,8 @@ use crate::judge::caller::Caller;
 use crate::judge::reading::quote;
 use crate::judge::reading::words::words;
 use crate::judge::ruling::one_line;
-use crate::model::text::{Span, Text};
 use crate::runtime::Band;
+use crate::text::{Span, Text};
 
 const TEMPLATE: &str = include_str!("prompts/claims.jinja");
 pub(super) const ANCHORS: &str = include_str!("prompts/claims.anchors.yaml");

@@ -9,7 +9,7 @@ use crate::judge::patch::Patch;
 use crate::judge::ruling::Ruling;
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
-use crate::model::text::{Span, Text};
+use crate::text::{Span, Text};
 
 pub const UNSUPPORTED_DESCRIPTION: Rule = Rule {
     id: "unsupported-description",

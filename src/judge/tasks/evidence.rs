@@ -8,7 +8,7 @@ use crate::judge::reading::index::Index;
 use crate::judge::reading::quote;
 use crate::judge::reading::words::{Word, words};
 use crate::judge::ruling::{Passage, one_line};
-use crate::model::text::{Span, Text};
+use crate::text::{Span, Text};
 
 /// What the JSON around one excerpt takes, besides its source's name.
 const EXCERPT_OVERHEAD: usize = 24;

@@ -13,7 +13,7 @@ use crate::judge::reading::quote;
 use crate::judge::ruling::one_line;
 use crate::model::finding::{Finding, Severity};
 use crate::model::rule::Rule;
-use crate::model::text::{Span, Text};
+use crate::text::{Span, Text};
 
 pub const AGAINST_CARD: Rule = Rule {
     id: "against-card",

@@ -21,9 +21,9 @@ use serde_json::Value as Json;
 use super::cache::Entry;
 use super::caller::Caller;
 use super::providers::plain;
-use crate::model::text::{Span, Text};
 use crate::model::yaml;
 use crate::runtime::Prompt;
+use crate::text::{Span, Text};
 
 /// Ends every task's template.
 const FRAME: &str = include_str!("prompts/frame.jinja");

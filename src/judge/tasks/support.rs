@@ -11,7 +11,7 @@ use crate::judge::caller::Caller;
 use crate::judge::reading::index::Index;
 use crate::judge::reading::words::{Word, words};
 use crate::judge::ruling::{Passage, Ruling, one_line};
-use crate::model::text::{Span, Text};
+use crate::text::{Span, Text};
 
 const TEMPLATE: &str = include_str!("prompts/support.jinja");
 pub(super) const ANCHORS: &str = include_str!("prompts/support.anchors.yaml");

@@ -6,9 +6,9 @@ use serde_json::{Value as Json, json};
 
 use super::runs::{dollars, duration, step_measures, step_name};
 use crate::model::finding::Finding;
-use crate::model::text::{count, printable};
 use crate::runtime::health::Metrics;
 use crate::runtime::store::trace::Trace;
+use crate::text::{count, printable};
 
 /// `traces` are oldest first.
 pub fn render(repository: &str, traces: &[Trace]) -> Result<String> {

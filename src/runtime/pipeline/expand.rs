@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use super::file::{PipelineFile, Reliability, StepKeys};
 use super::{Invalid, Node, Place, Shape, Source};
-use crate::model::spelling::did_you_mean;
 use crate::model::yaml::YamlError;
 use crate::runtime::cost::Budget;
 use crate::runtime::state::{GUIDANCE, ITEM};
 use crate::runtime::{Capability, Class, Contract, Executor, Registry};
+use crate::text::spelling::did_you_mean;
 
 const MAX_STEPS: usize = 256;
 const MAX_RETRIES: u32 = 10;

@@ -1,9 +1,9 @@
 //! Orders a pipeline's nodes, and checks that every field has one owner and is written before it is read.
 
 use super::{Invalid, Node, Source};
-use crate::model::spelling::did_you_mean;
 use crate::model::yaml::YamlError;
 use crate::runtime::state::{GUIDANCE, ITEM, MEMORY};
+use crate::text::spelling::did_you_mean;
 
 /// `inputs` are the fields that the caller owns.
 pub fn connect(nodes: Vec<Node>, sources: &[Source], inputs: &[&str]) -> Result<Vec<Node>, Invalid> {

@@ -6,7 +6,6 @@ use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
 
 use super::{Engine, Stopped, milliseconds};
-use crate::model::text::count;
 use crate::runtime::event::Signal;
 use crate::runtime::judge::{Band, LEAST_CONFIDENCE};
 use crate::runtime::pipeline::Node;
@@ -15,6 +14,7 @@ use crate::runtime::step::{Product, lock};
 use crate::runtime::stop::Stop;
 use crate::runtime::store::trace::{Row, RowStatus};
 use crate::runtime::{Class, Judgement, Rejection, Step, halt, reject};
+use crate::text::count;
 
 impl Engine<'_> {
     pub(super) fn attempts(&self, node: &Node, state: &State, round: Option<usize>) -> Result<Product, Box<Stopped>> {

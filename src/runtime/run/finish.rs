@@ -9,7 +9,6 @@ use super::schedule::Board;
 use super::{Engine, Halt, Outcome, Stopped, milliseconds};
 use crate::model::finding::{self, Finding};
 use crate::model::settings::runtime::RunSettings;
-use crate::model::text::count;
 use crate::model::verdict::{Health, Status};
 use crate::runtime::event::Signal;
 use crate::runtime::health::Metrics;
@@ -18,6 +17,7 @@ use crate::runtime::stop::Stop;
 use crate::runtime::store::history::{Ending, RunRecord};
 use crate::runtime::store::memory::{Fault, Remembered};
 use crate::runtime::{Conclusion, halt, redact};
+use crate::text::count;
 
 /// How many findings the trace and memory keep of one run.
 const FINDINGS_KEPT: usize = 200;

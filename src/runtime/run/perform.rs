@@ -6,7 +6,6 @@ use anyhow::{Context, Result, anyhow};
 use jiff::Timestamp;
 
 use super::{Engine, Stopped};
-use crate::model::text::count;
 use crate::runtime::pipeline::{Node, Reduce, Repeat, Shape};
 use crate::runtime::redact::redacted;
 use crate::runtime::state::{GUIDANCE, ITEM, MEMORY, State};
@@ -16,6 +15,7 @@ use crate::runtime::store::memory::Note;
 use crate::runtime::store::trace::{Row, RowStatus};
 use crate::runtime::template::Expression;
 use crate::runtime::{Capability, Class, Json, Step, halt};
+use crate::text::count;
 
 /// What a step made, or nothing if it was skipped.
 pub type Performed = Result<Option<Product>, Box<Stopped>>;

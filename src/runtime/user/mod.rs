@@ -22,8 +22,8 @@ use super::state::{GUIDANCE, ITEM, MEMORY};
 use super::template::{Expression, Template};
 use super::{Anchor, Capability, Class, Contract, Json, Skill, Step};
 use crate::model::settings::Share;
-use crate::model::spelling::did_you_mean;
 use crate::model::yaml::{YamlError, one_or_many};
+use crate::text::spelling::did_you_mean;
 
 /// The keys of a `*.skill.yaml`.
 #[derive(Deserialize, JsonSchema)]

@@ -9,9 +9,9 @@ use serde_json::{Map, json};
 
 use super::SkillFile;
 use crate::model::finding::{Finding, Severity};
-use crate::model::text::count;
 use crate::runtime::redact::redacted;
 use crate::runtime::{Json, Step, Usage, reject};
+use crate::text::count;
 
 /// Keys of an answer that speak to the runtime, and so cannot be fields.
 pub const RESERVED: [&str; 5] = ["findings", "summary", "confidence", "usage", "memory"];

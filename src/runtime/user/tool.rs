@@ -8,9 +8,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
 use super::process::{self, Limits};
-use crate::model::text::decode;
 use crate::model::yaml::one_or_many;
 use crate::runtime::{Capability, Json, Step, halt, redact};
+use crate::text::decode;
 
 /// How much of a tool's own words a halt quotes.
 const QUOTED_CHARACTERS: usize = 400;

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{Hook, Hooks, calls_skillweave, live_lines};
-use crate::model::text::decode;
 use crate::setup::files;
+use crate::text::decode;
 
 const LEFTHOOK_NAMES: [&str; 6] =
     ["lefthook", ".lefthook", ".config/lefthook", "lefthook-local", ".lefthook-local", ".config/lefthook-local"];

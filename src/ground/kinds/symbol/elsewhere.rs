@@ -2,14 +2,14 @@
 
 use super::{MISSING_SYMBOL, weigh};
 use crate::claims::{Genre, Site, Symbol};
-use crate::evidence::definitions::Kind;
 use crate::evidence::{Seen, Usage};
 use crate::git::File;
 use crate::ground::case::Case;
 use crate::ground::lost_word::{Declaration, Form, Lost, declarations};
 use crate::ground::past::Past;
 use crate::ground::verdict::{Certainty, Fault};
-use crate::model::lexer::has_word;
+use crate::languages::Kind;
+use crate::languages::lexer::has_word;
 
 pub fn fault_of_living(case: &Case, symbol: &Symbol, usage: &Usage) -> Option<Fault> {
     match displaced(case, symbol, usage) {

@@ -7,14 +7,14 @@ use self::elsewhere::fault_of_living;
 use self::unknown::unfounded;
 use crate::claims::{Genre, Site, Stance, Symbol};
 use crate::evidence::Seen;
-use crate::evidence::definitions::Kind;
 use crate::ground::case::Case;
 use crate::ground::lost_word::{Declaration, Form};
 use crate::ground::verdict::{Certainty, Fault, Verdict};
+use crate::languages::Kind;
 use crate::model::finding::Severity;
 use crate::model::role::is_tooling;
 use crate::model::rule::Rule;
-use crate::model::word::{Key, is_compound, pieces};
+use crate::text::word::{Key, is_compound, pieces};
 
 pub const MISSING_SYMBOL: Rule = Rule {
     id: "missing-symbol",
@@ -51,7 +51,7 @@ pub fn check(case: &Case, symbol: &Symbol) -> Verdict {
     });
     if let Some(lost) = lost.filter(|lost| lost.certainty > Certainty::Hunch) {
         let fault = case
-            .lost_word(&MISSING_SYMBOL, name, &lost, |new| crate::model::word::in_style_of(name, &lost.spelling, new));
+            .lost_word(&MISSING_SYMBOL, name, &lost, |new| crate::text::word::in_style_of(name, &lost.spelling, new));
         // `max_size` may now be derived from `maxSize`, unless the one visibly became the other.
         if fault.is_fixable && is_in_string && symbol.is_explicit && case.is_in_change() {
             return Fault { certainty: Certainty::Certain, ..fault }.into();
@@ -131,7 +131,7 @@ fn weigh(case: &Case, symbol: &Symbol, old: &Declaration) -> Option<Certainty> {
         return Some(certainty);
     }
     // A test's helper matters to a contributor. To a user, it shares a name with their own.
-    let is_near = !case.folder().is_empty() && crate::model::path::is_within(old.path, case.folder());
+    let is_near = !case.folder().is_empty() && crate::text::path::is_within(old.path, case.folder());
     ((case.is_for_insiders() || is_near) && old.form.is_callable() && case.claim.site != Site::Fence)
         .then_some(certainty)
 }

@@ -6,7 +6,7 @@ use crate::evidence::{Seen, Usage};
 use crate::ground::case::Case;
 use crate::ground::near_miss::{TELLING_LENGTH, near_miss};
 use crate::ground::verdict::{Certainty, Fault, Verdict};
-use crate::model::word::{Key, is_among, is_compound};
+use crate::text::word::{Key, is_among, is_compound};
 
 pub fn unfounded(case: &Case, symbol: &Symbol, is_in_comment: bool, is_respelt: bool) -> Verdict {
     let (vocabulary, name) = (&case.evidence.vocabulary, symbol.name.as_str());

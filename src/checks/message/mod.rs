@@ -4,18 +4,19 @@ mod diff;
 mod names;
 mod paths;
 mod slips;
+pub mod statements;
 mod unrelated;
 
 use std::cell::LazyCell;
 use std::sync::Arc;
 
-use super::Outcome;
-use crate::claims::message::{self, Action, Force, Shape, Statement};
+use self::statements::{Action, Force, Shape, Statement};
 use crate::git::Change;
+use crate::ground::Outcome;
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
 use crate::model::settings::Settings;
-use crate::model::text::{Span, Text};
+use crate::text::{Span, Text};
 use diff::Diff;
 
 pub const RULES: &[&Rule] = &[&NOT_CHANGED, &NOT_ADDED, &NOT_REMOVED, &UNKNOWN_REFERENCE, &unrelated::RULE];
@@ -85,7 +86,7 @@ pub fn check(text: &Text, change: &Arc<Change>, settings: &Settings) -> Outcome 
     if !change.merged.is_empty() {
         return outcome;
     }
-    let mut statements = message::statements(text, comment(change).as_deref());
+    let mut statements = statements::statements(text, comment(change).as_deref());
     statements.retain(|statement| {
         !settings.ignore.iter().any(|ignored| ignored.matches(&text.body[statement.subject.span.clone()]))
     });
@@ -119,12 +120,12 @@ pub fn check(text: &Text, change: &Arc<Change>, settings: &Settings) -> Outcome 
 
 /// The passages in which the author describes the change. A merge has none, since its diff is other people's.
 pub fn prose(text: &Text, change: &Change) -> Vec<Span> {
-    if change.merged.is_empty() { message::prose(text, comment(change).as_deref()) } else { Vec::new() }
+    if change.merged.is_empty() { statements::prose(text, comment(change).as_deref()) } else { Vec::new() }
 }
 
 /// The whole of the commit that the message describes, where the change may only be amending it.
 pub fn amended(text: &Text, change: &Change) -> Option<Change> {
-    change.amended(|last| message::title(last, None) == message::title(&text.body, comment(change).as_deref()))
+    change.amended(|last| statements::title(last, None) == statements::title(&text.body, comment(change).as_deref()))
 }
 
 fn comment(change: &Change) -> Option<String> {

@@ -1,7 +1,7 @@
 //! A passage as sentences of words, marks and the files and names among them.
 
 use super::subject::Subject;
-use crate::model::text::Span;
+use crate::text::Span;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {

@@ -3,7 +3,7 @@
 use super::Kind;
 use super::syntax::{bound_names, children, fields};
 use super::walk::{Place, Walk, constant_or_variable};
-use crate::model::path;
+use crate::text::path;
 
 pub fn visit(walk: &mut Walk) {
     match (walk.node.kind(), walk.place) {

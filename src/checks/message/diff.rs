@@ -3,10 +3,10 @@
 use std::cell::{Cell, OnceCell};
 use std::sync::Arc;
 
-use crate::claims::message::Action;
+use crate::checks::message::statements::Action;
 use crate::evidence::Evidence;
 use crate::git::{Change, FileChange, Kind, TextDiff, Unreadable};
-use crate::model::text::{Span, Text};
+use crate::text::{Span, Text};
 
 /// How often one message may have every file of the repository read.
 const SEARCHES: usize = 8;

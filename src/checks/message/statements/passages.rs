@@ -4,7 +4,7 @@
 
 use super::Trailer;
 use super::vocabulary::{self, Section};
-use crate::model::text::Span;
+use crate::text::Span;
 
 /// What `git commit --verbose` puts above the diff, after the comment character.
 const SCISSORS: &str = " ------------------------ >8 ------------------------";

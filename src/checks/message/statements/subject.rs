@@ -1,8 +1,8 @@
 //! The files and names that a message speaks of, in backticks or not.
 
 use super::vocabulary::Words;
-use crate::model::path;
-use crate::model::text::Span;
+use crate::text::Span;
+use crate::text::path;
 
 /// Without a folder, only these tell a file from a member like `config.timeout`.
 const EXTENSIONS: Words = Words(

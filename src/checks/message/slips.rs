@@ -1,10 +1,10 @@
 //! What in the change a misspelt file or name was meant to be.
 
 use super::diff::{Diff, folded};
+use crate::checks::message::statements::{Action, Statement};
 use crate::claims::is_markdown;
-use crate::claims::message::{Action, Statement};
 use crate::git::File;
-use crate::model::{path, word};
+use crate::text::{path, word};
 
 /// Files of these names are told apart by their folders.
 const COMMON_STEMS: &str = "mod lib main index __init__ readme types utils";

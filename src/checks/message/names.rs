@@ -2,10 +2,10 @@
 
 use super::diff::{Contents, Diff};
 use super::{NOT_ADDED, NOT_CHANGED, NOT_REMOVED, UNKNOWN_REFERENCE, Verdict, slips};
-use crate::claims::message::{Action, Force, Shape, Statement, Subject};
-use crate::evidence::definitions::{self, Definition, Kind};
-use crate::model::text::Text;
-use crate::model::word::is_screaming;
+use crate::checks::message::statements::{Action, Force, Shape, Statement, Subject};
+use crate::languages::{self, Definition, Kind};
+use crate::text::Text;
+use crate::text::word::is_screaming;
 
 /// In a repository with more files, a passing mention is not worth the reading of them all.
 const FILES_WORTH_A_SEARCH: usize = 1000;
@@ -104,7 +104,7 @@ fn is_meant_exactly(subject: &Subject, diff: &Diff) -> bool {
 }
 
 fn items_named(name: &str, path: &str, text: &Text) -> Vec<Definition> {
-    let mut items = text.body.contains(name).then(|| definitions::of(path, &text.body)).flatten().unwrap_or_default();
+    let mut items = text.body.contains(name).then(|| languages::of(path, &text.body)).flatten().unwrap_or_default();
     items.retain(|item| item.name == name && !matches!(item.kind, Kind::Parameter | Kind::Key | Kind::Field));
     items
 }

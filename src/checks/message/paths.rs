@@ -2,11 +2,11 @@
 
 use super::diff::Diff;
 use super::{NOT_ADDED, NOT_CHANGED, NOT_REMOVED, UNKNOWN_REFERENCE, Verdict, slips};
+use crate::checks::message::statements::{Action, Force, Statement};
 use crate::claims::is_markdown;
-use crate::claims::message::{Action, Force, Statement};
 use crate::git::{Ignores, Kind};
-use crate::model::path;
 use crate::model::role::{Role, is_code_extension};
+use crate::text::path;
 
 pub fn judge(statement: &Statement, diff: &Diff) -> Verdict {
     let Statement { action, force, ref subject, .. } = *statement;

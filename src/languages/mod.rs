@@ -9,6 +9,7 @@ mod go;
 mod java;
 mod javascript;
 mod kotlin;
+pub mod lexer;
 mod php;
 mod python;
 mod ruby;
@@ -21,8 +22,8 @@ use std::ops::ControlFlow;
 
 use tree_sitter::{Language, ParseOptions, ParseState, Parser, Tree};
 
-use crate::model::path;
-use crate::model::text::Span;
+use crate::text::Span;
+use crate::text::path;
 
 /// A name that a file gives to something. Local variables are not definitions.
 #[derive(Clone, Debug, PartialEq, Eq)]

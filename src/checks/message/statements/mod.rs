@@ -8,7 +8,7 @@ mod words;
 
 pub use subject::{Shape, Subject};
 
-use crate::model::text::{Span, Text};
+use crate::text::{Span, Text};
 
 /// A paragraph of more bytes than this is pasted data.
 const LONGEST_PASSAGE: usize = 8000;

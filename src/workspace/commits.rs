@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{Outcome, message};
-use crate::claims::message::says_anything;
+use crate::checks::message;
+use crate::checks::message::statements::says_anything;
 use crate::git::{Change, Commit, Snapshot};
+use crate::ground::Outcome;
 use crate::model::finding::Severity;
 use crate::model::settings::Settings;
-use crate::model::text::Text;
+use crate::text::Text;
 
 /// Each message of a range, head first, against its own commit's diff. `whole` is the range's change.
 pub fn range(commits: &[Commit], whole: &Arc<Change>, settings: &Settings) -> Outcome {

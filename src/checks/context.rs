@@ -3,14 +3,14 @@
 use anyhow::{Context, Result};
 use rustc_hash::FxHashSet;
 
-use super::Outcome;
-use crate::evidence::definitions;
-use crate::evidence::sigmap::{Listing, SigMapContext, is_absence, is_word_character, name_in};
 use crate::git::{Change, FileChange};
+use crate::ground::Outcome;
+use crate::index::sigmap::{Listing, SigMapContext, is_absence, is_word_character, name_in};
+use crate::languages;
 use crate::model::finding::{Finding, Severity};
-use crate::model::path;
 use crate::model::rule::Rule;
-use crate::model::text::{Span, Text, decode};
+use crate::text::path;
+use crate::text::{Span, Text, decode};
 
 pub const RULES: &[&Rule] = &[&STALE_CONTEXT, &NOT_IN_CONTEXT];
 
@@ -66,7 +66,7 @@ pub fn listings(query: &Text, listings: &[Listing], in_repo: bool, read: impl Fn
 fn names(query: &Text, listing: &Listing, source: &str, outcome: &mut Outcome) {
     let path = &query.body[listing.path.clone()];
     // For other kinds of file SigMap writes a digest, whose words need not be in the file.
-    let Some(defined) = definitions::of(path, source) else { return };
+    let Some(defined) = languages::of(path, source) else { return };
     let defined: FxHashSet<&str> =
         defined.iter().flat_map(|it| it.owner.iter().chain([&it.name])).map(String::as_str).collect();
     for line in &listing.lines {

@@ -1,7 +1,6 @@
-//! Cutting text into sentences, and telling statements from small talk.
+//! Cutting text into sentences.
 
-use super::words::{Kind, words};
-use crate::model::text::Span;
+use super::Span;
 
 /// Longer runs, such as minified code or a log without full stops, are cut at a space.
 const MAX_SENTENCE_BYTES: usize = 1200;
@@ -11,25 +10,6 @@ const SHORT_LINE_BYTES: usize = 50;
 const ABBREVIATIONS: &[&str] = &[
     "al", "approx", "cf", "corp", "dr", "e.g", "eg", "fig", "i.e", "ie", "inc", "jr", "ltd", "mr", "mrs", "ms", "mt",
     "prof", "sr", "st", "u.k", "u.s", "vol", "vs",
-];
-
-/// How a sentence opens when it speaks of the conversation and not of its subject.
-const SMALL_TALK: &[&str] = &[
-    "feel free",
-    "good question",
-    "great question",
-    "happy to help",
-    "hope that helps",
-    "hope this helps",
-    "i hope that helps",
-    "i hope this helps",
-    "let me know",
-    "please let me know",
-    "thank you",
-    "thanks",
-    "that's right",
-    "that's true",
-    "you're right",
 ];
 
 /// The sentences of `body[within]`, as spans of `body`. A list item, a table row or a line of code is one too.
@@ -62,22 +42,6 @@ pub fn sentences(body: &str, within: Span) -> Vec<Span> {
     found.extend(trimmed(text, start..text.len()));
     found.iter_mut().for_each(|span| *span = span.start + within.start..span.end + within.start);
     found
-}
-
-/// The sentences that assert something. Where none does, all are kept, so that such a text cannot pass unjudged.
-pub fn statements(body: &str, sentences: Vec<Span>) -> Vec<Span> {
-    let asserting: Vec<Span> = sentences.iter().filter(|&span| asserts(&body[span.clone()])).cloned().collect();
-    if asserting.is_empty() { sentences } else { asserting }
-}
-
-fn asserts(sentence: &str) -> bool {
-    let plain = sentence.trim_matches(['*', '_', '"', ')']).to_lowercase();
-    let words = words(sentence);
-    let has = |kinds: &[Kind]| words.iter().any(|word| kinds.contains(&word.kind));
-    let is_lead_in = plain.ends_with(':') && !has(&[Kind::Number]) && (plain.starts_with("here") || words.len() <= 4);
-    // After a comma or a colon, a claim may follow the courtesy.
-    let is_small_talk = SMALL_TALK.iter().any(|opening| plain.starts_with(opening)) && !plain.contains([',', ':']);
-    has(&[Kind::Content, Kind::Name, Kind::Number]) && !plain.ends_with(['?', '？']) && !is_lead_in && !is_small_talk
 }
 
 /// Where the sentence ends, closing quotes included, if the mark at `at` ends it.
@@ -141,16 +105,6 @@ mod tests {
     fn headings_items_and_rows_stand_alone() {
         let text = "# Title\nintro\n- one\n2. two\n\n| a | b |\n| c | d |\n";
         assert_eq!(split(text), ["# Title", "intro", "one", "two", "| a | b |", "| c | d |"]);
-    }
-
-    #[test]
-    fn small_talk_is_no_statement_unless_it_is_all_there_is() {
-        let kept = |text: &'static str| -> Vec<&str> {
-            statements(text, sentences(text, 0..text.len())).into_iter().map(|span| &text[span]).collect()
-        };
-        let answer = "Sure! Here is a summary:\n\nRefunds expire. Want the details? Let me know what you need.";
-        assert_eq!(kept(answer), ["Refunds expire."]);
-        assert_eq!(kept("Do refunds expire?"), ["Do refunds expire?"]);
     }
 
     proptest::proptest! {

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::diff::Diff;
-use crate::claims::message::{Force, Shape, Statement};
+use crate::checks::message::statements::{Force, Shape, Statement};
 use crate::model::finding::{Finding, Severity};
-use crate::model::path;
 use crate::model::rule::Rule;
-use crate::model::text::Text;
+use crate::text::Text;
+use crate::text::path;
 
 pub const RULE: Rule = Rule {
     id: "unrelated-message",

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
 use crate::git::Change;
-use crate::model::text::{Span, Text, decode};
+use crate::text::{Span, Text, decode};
 
 pub const QUERY_FILE: &str = "query-context.md";
 const INDEX_FILE: &str = "sig-index.json";

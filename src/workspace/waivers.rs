@@ -1,9 +1,9 @@
 //! Waivers: `Skillweave-Waive: ID reason` in a message, or `ID reason` from the environment.
 
-use crate::claims::message::trailers;
+use crate::checks::message::statements::trailers;
 use crate::model::finding::{Finding, Severity};
 use crate::model::settings::Exemptions;
-use crate::model::text::Text;
+use crate::text::Text;
 
 const TRAILER: &str = "Skillweave-Waive";
 

@@ -1,10 +1,15 @@
-//! A named text, and positions in it.
+//! A named text and positions in it; paths, words, sentences and spelling.
+
+pub mod path;
+pub mod sentence;
+pub mod spelling;
+pub mod word;
 
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::finding::Finding;
-use super::rule::Rule;
+use crate::model::finding::Finding;
+use crate::model::rule::Rule;
 
 /// A range of bytes in a [`Text`].
 pub type Span = Range<usize>;

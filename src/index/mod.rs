@@ -1,0 +1,3 @@
+//! What the repository offers.
+
+pub mod sigmap;

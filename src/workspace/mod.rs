@@ -1,0 +1,4 @@
+//! The one door to the checking core.
+
+pub mod commits;
+pub mod waivers;
