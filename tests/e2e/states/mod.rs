@@ -9,6 +9,7 @@ mod fuzz;
 mod garble;
 mod limits;
 mod properties;
+mod renames;
 mod repositories;
 
 use crate::sandbox::Sandbox;
