@@ -1,5 +1,6 @@
 //! Snapshots and changes. Nothing outside this folder uses gix or runs `git`.
 
+mod alternates;
 mod amend;
 mod cache;
 mod change;

@@ -69,6 +69,8 @@ pub struct Repo {
     uncommitted: RwLock<FxHashMap<ObjectId, Result<Vec<u8>, Unreadable>>>,
     root: Option<PathBuf>,
     pub(super) named_index: Option<PathBuf>,
+    /// Lists the object folders that the environment names, for as long as `shared` reads them.
+    alternates: Option<tempfile::TempDir>,
 }
 
 impl Repo {
@@ -83,7 +85,12 @@ impl Repo {
                 if git.workdir().is_none() && !is_bare && std::env::var_os("GIT_DIR").is_some() {
                     git.set_workdir(here)?;
                 }
-                Self::open(git, named_index).map(Some)
+                let mut repo = Self::open(git, named_index)?;
+                let objects = repo.objects_from_environment().context("cannot open the object folders")?;
+                if let Some((store, listing)) = objects {
+                    (repo.shared.objects, repo.handles, repo.alternates) = (store, Mutex::default(), Some(listing));
+                }
+                Ok(Some(Arc::new(repo)))
             }
             Err(_) if std::env::var_os("GIT_DIR").is_none() && !is_below_git_folder(&here) => Ok(None),
             Err(cause) => Err(anyhow!(cause).context("cannot open the repository")),
@@ -94,19 +101,20 @@ impl Repo {
     pub fn containing(folder: &Path) -> Result<Option<Arc<Self>>> {
         let folder = folder.canonicalize().with_context(|| format!("cannot open {}", folder.display()))?;
         match gix::discover(&folder) {
-            Ok(git) => Self::open(git, None).map(Some),
+            Ok(git) => Self::open(git, None).map(Arc::new).map(Some),
             Err(_) if !is_below_git_folder(&folder) => Ok(None),
             Err(cause) => Err(anyhow!(cause).context("cannot open the repository")),
         }
     }
 
-    fn open(mut git: gix::Repository, named_index: Option<PathBuf>) -> Result<Arc<Self>> {
+    fn open(mut git: gix::Repository, named_index: Option<PathBuf>) -> Result<Self> {
         git.make_paths_absolute()?;
         let root = git.workdir().map(Path::canonicalize).transpose().context("cannot open the working tree")?;
         // Git resolves a relative index against the root of the working tree; gix would use the current directory.
         let named_index = named_index.map(|path| root.as_deref().unwrap_or(git.current_dir()).join(path));
         let shared = git.clone().into_sync();
-        Ok(Arc::new(Self { shared, handles: Mutex::new(vec![git]), uncommitted: RwLock::default(), root, named_index }))
+        let handles = Mutex::new(vec![git]);
+        Ok(Self { shared, handles, uncommitted: RwLock::default(), root, named_index, alternates: None })
     }
 
     pub(super) fn with<T>(&self, work: impl FnOnce(&gix::Repository) -> T) -> T {

@@ -263,3 +263,44 @@ fn line_endings_that_git_converts() {
     assert!(repo.read("AGENTS.md").contains("\r\n"));
     judges_every_mode(&repo);
 }
+
+#[test]
+fn objects_are_found_in_the_alternate_folders_that_the_environment_names() {
+    let repo = shop();
+    repo.git(&["gc", "--quiet"]);
+    repo.rename_function();
+    repo.stage(&[]);
+    std::fs::create_dir(repo.outside("the:store")).unwrap();
+    std::fs::rename(repo.root.join(".git/objects/pack"), repo.outside("the:store/pack")).unwrap();
+    repo.skillweave(&["verify", "--staged"]).assert().code(2);
+
+    let temporary = repo.outside("temporary");
+    std::fs::create_dir(&temporary).unwrap();
+    for listed in [format!("{:?}", repo.outside("the:store")), r#"../home:"../the:store""#.to_owned()] {
+        let mut verify = repo.skillweave(&["verify", "--staged"]);
+        verify.env("GIT_ALTERNATE_OBJECT_DIRECTORIES", listed).env("TMPDIR", &temporary);
+        assert_caught_the_rename(&verify.current_dir(repo.root.join("src")).output().unwrap());
+    }
+    assert_eq!(temporary.read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn a_server_judges_a_push_whose_objects_are_still_in_quarantine() {
+    let repo = shop();
+    repo.git(&["clone", "--quiet", "--bare", ".", "../server.git"]);
+    let hook = repo.outside("server.git/hooks/pre-receive");
+    repo.write(
+        hook.to_str().unwrap(),
+        "#!/bin/sh\nread old new name\nexec skillweave verify --base $old --head $new\n",
+    );
+    std::fs::set_permissions(hook, std::fs::Permissions::from_mode(0o755)).unwrap();
+    let push = || {
+        repo.stage(&[]);
+        repo.commit("Work");
+        repo.try_git(&["push", "../server.git", "main"])
+    };
+    repo.edit_harmlessly();
+    assert_passed(&push());
+    repo.rename_function();
+    assert_caught_the_rename(&push());
+}
