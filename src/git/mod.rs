@@ -5,6 +5,7 @@ mod amend;
 mod cache;
 mod change;
 mod command;
+mod comments;
 mod diff;
 mod glob;
 mod ignore;

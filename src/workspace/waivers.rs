@@ -26,7 +26,7 @@ pub struct Waivers {
 impl Waivers {
     pub fn read_message(&mut self, message: &Text) {
         for trailer in trailers(message).iter().filter(|trailer| trailer.key.eq_ignore_ascii_case(TRAILER)) {
-            let Some((ids, reason)) = split(trailer.value) else { continue };
+            let Some((ids, reason)) = split(&trailer.value) else { continue };
             if reason.is_empty() {
                 self.notices.push(format!("{}: a waiver needs a reason: `{TRAILER}: {ids} REASON`", message.name));
             } else {

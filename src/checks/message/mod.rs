@@ -86,7 +86,7 @@ pub fn check(text: &Text, change: &Arc<Change>, settings: &Settings) -> Outcome 
     if !change.merged.is_empty() {
         return outcome;
     }
-    let mut statements = statements::statements(text, comment(change).as_deref());
+    let mut statements = statements::statements(text, change.comment_prefix().as_deref());
     statements.retain(|statement| {
         !settings.ignore.iter().any(|ignored| ignored.matches(&text.body[statement.subject.span.clone()]))
     });
@@ -120,17 +120,14 @@ pub fn check(text: &Text, change: &Arc<Change>, settings: &Settings) -> Outcome 
 
 /// The passages in which the author describes the change. A merge has none, since its diff is other people's.
 pub fn prose(text: &Text, change: &Change) -> Vec<Span> {
-    if change.merged.is_empty() { statements::prose(text, comment(change).as_deref()) } else { Vec::new() }
+    if change.merged.is_empty() { statements::prose(text, change.comment_prefix().as_deref()) } else { Vec::new() }
 }
 
 /// The whole of the commit that the message describes, where the change may only be amending it.
 pub fn amended(text: &Text, change: &Change) -> Option<Change> {
-    change.amended(|last| statements::title(last, None) == statements::title(&text.body, comment(change).as_deref()))
-}
-
-fn comment(change: &Change) -> Option<String> {
-    let repo = &change.head.repo;
-    repo.config("core.commentString").or_else(|| repo.config("core.commentChar"))
+    change.amended(|last| {
+        statements::title(last, None) == statements::title(&text.body, change.comment_prefix().as_deref())
+    })
 }
 
 fn judge(statement: &Statement, diff: &Diff) -> Verdict {

@@ -50,6 +50,27 @@ fn a_trailer_needs_a_reason_and_must_not_be_merely_quoted() {
 }
 
 #[test]
+fn a_trailer_is_read_as_git_reads_it() {
+    let repo = broken(shop());
+    repo.commit("Work\n\nSkillweave-Waive : missing-symbol\n  the docs\n\tfollow\nReviewed-by: A\n");
+    let by_git = repo.git(&["log", "-1", "--format=%(trailers:key=Skillweave-Waive,valueonly,unfold)"]);
+    assert_eq!(by_git, "missing-symbol the docs follow");
+    repo.skillweave(&["verify", "--base", "HEAD^"]).assert().success().stdout(contains(": the docs follow)"));
+}
+
+#[test]
+fn a_waiver_survives_a_squashed_merge() {
+    let repo = broken(shop());
+    repo.git(&["checkout", "--quiet", "-b", "topic"]);
+    repo.commit(WAIVED);
+    repo.commit("More work");
+    repo.git(&["checkout", "--quiet", "main"]);
+    repo.git(&["merge", "--squash", "topic"]);
+    repo.git(&["commit", "--no-edit"]);
+    assert_eq!(findings(&repo.json(&["verify", "--base", "HEAD^"]), "warning"), [BROKEN]);
+}
+
+#[test]
 fn the_config_can_refuse_waivers() {
     let repo = broken(shop_with(&[(".skillweave/config.yaml", "exemptions: refuse\n")]));
     with_message(&repo, WAIVED).code(1).stdout(contains("the config refuses waivers"));

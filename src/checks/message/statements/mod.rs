@@ -3,10 +3,12 @@
 mod grammar;
 mod passages;
 mod subject;
+mod trailers;
 mod vocabulary;
 mod words;
 
 pub use subject::{Shape, Subject};
+pub use trailers::trailers;
 
 use crate::text::{Span, Text};
 
@@ -46,14 +48,7 @@ pub enum Action {
     Cite,
 }
 
-/// A line like `Signed-off-by: …`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Trailer<'a> {
-    pub key: &'a str,
-    pub value: &'a str,
-}
-
-/// The statements in the author's own words. `comment` is git's `core.commentChar`, where one is set.
+/// The statements in the author's own words. `comment` starts the lines that git is yet to strip, if any.
 pub fn statements(message: &Text, comment: Option<&str>) -> Vec<Statement> {
     let body = &message.body;
     about_the_change(body, comment).iter().flat_map(|passage| grammar::statements(body, passage)).collect()
@@ -78,12 +73,6 @@ fn about_the_change(body: &str, comment: Option<&str>) -> Vec<passages::Passage>
 /// Whether a message is worth the making of its diff.
 pub fn says_anything(message: &Text) -> bool {
     !statements(message, None).is_empty()
-}
-
-/// The trailers, in any paragraph: a pull request's template often follows them.
-pub fn trailers(message: &Text) -> Vec<Trailer<'_>> {
-    let lines = passages::own_lines(&message.body);
-    lines.into_iter().filter_map(|line| passages::trailer(&message.body[line])).collect()
 }
 
 /// The first line that git would keep.

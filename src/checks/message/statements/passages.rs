@@ -2,7 +2,7 @@
 //!
 //! This goes by lines and not through a Markdown parser, since git's comments, scissors and trailers do.
 
-use super::Trailer;
+use super::trailers::key_and_value;
 use super::vocabulary::{self, Section};
 use crate::text::Span;
 
@@ -23,7 +23,7 @@ pub struct Passage {
 }
 
 pub fn of(body: &str, comment: Option<&str>) -> Vec<Passage> {
-    let comment = comment_prefix(body, comment);
+    let comment = comment.map(|configured| comment_prefix(body, configured));
     let mut passages: Vec<Passage> = Vec::new();
     let mut section = Section::Plain;
     let (mut is_step, mut in_list, mut skipping) = (false, false, false);
@@ -39,11 +39,15 @@ pub fn of(body: &str, comment: Option<&str>) -> Vec<Passage> {
             skipping = false;
             continue;
         }
-        if let Some(heading) = heading(content) {
+        if let Some(heading) = heading(content, comment) {
             section = vocabulary::section(heading);
             continue;
         }
-        if line.starts_with(comment) || content.starts_with('#') && !continues || is_rule(content) {
+        let is_stripped = comment.is_some_and(|prefix| line.starts_with(prefix));
+        // A comment that git left in, or code like `#[test]`.
+        let is_hashed = line.starts_with('#') || content.starts_with('#') && !continues;
+        let after_issue = after_issue_number(content);
+        if is_stripped || is_hashed && after_issue.is_none() || is_rule(content) {
             continue;
         }
         let is_indented = line.starts_with("    ") || line.starts_with('\t');
@@ -71,12 +75,9 @@ pub fn of(body: &str, comment: Option<&str>) -> Vec<Passage> {
                 if item.is_none() && matches!(section, Section::List(_)) && !content.starts_with('|') {
                     section = Section::Plain;
                 }
-                passages.push(Passage {
-                    span: span.end - item.unwrap_or(content).len()..span.end,
-                    section,
-                    is_title,
-                    is_step,
-                });
+                // In a title the number is a label. In the body, "#12 removed it" tells of another change.
+                let words = item.or(after_issue.filter(|_| is_title)).unwrap_or(content);
+                passages.push(Passage { span: span.end - words.len()..span.end, section, is_title, is_step });
             }
         }
         previous_end = Some(span.end);
@@ -122,36 +123,36 @@ fn opened_html(line: &str) -> Option<(usize, &'static str)> {
     opened.filter(|&(at, _)| line[..at].matches('`').count().is_multiple_of(2)).min()
 }
 
-pub fn trailer(line: &str) -> Option<Trailer<'_>> {
-    let (key, value) = line.split_once(':')?;
-    let is_key = !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
-    is_key.then(|| Trailer { key, value: value.trim() })
-}
-
 /// A trailer, as opposed to a line like `parser: add …` that only looks like one.
 fn is_metadata(line: &str) -> bool {
     const KEYS: [&str; 10] = ["fixes", "closes", "resolves", "refs", "ref", "see", "link", "related", "cc", "bug"];
-    trailer(line).is_some_and(|Trailer { key, .. }| key.contains('-') || KEYS.contains(&key.to_lowercase().as_str()))
+    key_and_value(line).is_some_and(|(key, _)| key.contains('-') || KEYS.contains(&key.to_lowercase().as_str()))
 }
 
-fn comment_prefix<'a>(body: &'a str, configured: Option<&'a str>) -> &'a str {
-    match configured {
-        None | Some("") => "#",
-        // Git's own comment comes last, so it shows what git chose.
-        Some("auto") => {
-            let last = body.lines().find(|line| line.ends_with(SCISSORS)).or(body.trim_end().lines().last());
-            last.and_then(|line| line.get(..1)).filter(|first| AUTOMATIC_COMMENTS.contains(first)).unwrap_or("#")
-        }
-        Some(prefix) => prefix,
+fn comment_prefix<'a>(body: &'a str, configured: &'a str) -> &'a str {
+    if configured != "auto" {
+        return configured;
     }
+    // Git's own comment comes last, so it shows what git chose.
+    let last = body.lines().find(|line| line.ends_with(SCISSORS)).or(body.trim_end().lines().last());
+    last.and_then(|line| line.get(..1)).filter(|first| AUTOMATIC_COMMENTS.contains(first)).unwrap_or("#")
+}
+
+/// What follows an opening `#12` or `#SHOP-12:`.
+fn after_issue_number(line: &str) -> Option<&str> {
+    let marked = line.strip_prefix('#')?;
+    let rest = marked.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '-');
+    let is_number = marked[..marked.len() - rest.len()].ends_with(|c: char| c.is_ascii_digit());
+    is_number.then(|| rest.trim_start_matches([':', '-', ' ']))
 }
 
 /// The words of `## Testing`, `**Testing**` or `Testing:`.
-fn heading(line: &str) -> Option<&str> {
+fn heading<'a>(line: &'a str, comment: Option<&str>) -> Option<&'a str> {
     let marked = line.strip_prefix('#').map(|rest| rest.trim_start_matches('#')).filter(|rest| rest.starts_with(' '));
     let emphasised = line.strip_prefix("**").and_then(|rest| rest.trim_end_matches(':').strip_suffix("**"));
     // One `#` also starts git's comments, which are sentences.
-    let marked = marked.filter(|words| line.starts_with("##") || words.split_whitespace().count() <= 2);
+    let may_be_comment = comment == Some("#") && !line.starts_with("##");
+    let marked = marked.filter(|words| !may_be_comment || words.split_whitespace().count() <= 2);
     let label = emphasised.or(line.strip_suffix(':'));
     let is_label = |words: &&str| {
         words.split(' ').count() <= 4
