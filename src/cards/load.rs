@@ -9,13 +9,14 @@ use super::cache::{self, Cache, Record};
 use super::card::{Card, Review};
 use super::formats::{Broken, Format, INVALID, Place, is_card};
 use super::links;
+use super::review::is_sealed_verbatim;
 use super::touched::Touched;
 use crate::git::{Change, File, FileChange, Kind, Repo, Snapshot, Unreadable};
 use crate::model::finding::Finding;
 use crate::model::parallel;
 use crate::model::settings::cards::{CardSettings, Sensitivity};
-use crate::text::Text;
 use crate::text::path;
+use crate::text::{Text, decode_verbatim};
 
 /// With fewer files than this, starting threads costs more than it saves.
 const PARALLEL_FROM: usize = 64;
@@ -185,8 +186,15 @@ fn read_all(repo: &Repo, files: &[(Place, File)]) -> Vec<Reading> {
 }
 
 pub(super) fn read(repo: &Repo, place: Place, file: File) -> Reading {
-    match repo.text(file.id) {
-        Ok(body) => place.read(&Text::new(file.path, body)),
+    match repo.bytes(file.id).map(|bytes| decode_verbatim(&bytes)) {
+        Ok(body) => {
+            let mut card = place.read(&Text::new(file.path, &body))?;
+            let lapsed = card.as_mut().filter(|card| card.is_native() && card.review == Review::Lapsed);
+            if let Some(card) = lapsed.filter(|_| is_sealed_verbatim(&body)) {
+                card.review = Review::Sealed;
+            }
+            Ok(card)
+        }
         Err(Unreadable::Binary | Unreadable::TooLarge) if place.format == Format::SkillCard => Ok(None),
         Err(cause) => Err(Box::new(Broken {
             finding: Finding::new(&INVALID, file.path, format!("the card cannot be read: {cause}")),

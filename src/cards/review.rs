@@ -4,8 +4,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::{Map, Value as Json};
 
 use super::card::Review;
-use super::formats::{Format, FrontMatter, Place, Sections, digest_of, entries, with_line_feeds};
-use crate::text::Text;
+use super::formats::{Format, FrontMatter, Place, Sections, digest_of, entries};
+use crate::text::{Text, with_line_feeds};
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
@@ -19,9 +19,6 @@ pub struct Stamp {
 impl Stamp {
     /// The card's file, reviewed.
     pub fn apply(&self, file: &str) -> Result<String> {
-        if let Some(relined) = with_line_feeds(file) {
-            return Ok(self.apply(&relined)?.replace('\n', "\r"));
-        }
         let digest = digest_of(&as_text(file)).map_err(|fault| anyhow!("line {} is not valid", fault.line))?;
         let stamps = [
             Some(("reviewed_by", self.reviewer.clone())),
@@ -34,31 +31,46 @@ impl Stamp {
         for (key, value) in stamps.into_iter().flatten() {
             stamped = with_provenance(&stamped, key, value).context("it has no front matter")?;
         }
-        ensure!(is_sealed(&stamped), "its front matter cannot be edited safely; write it with one key a line");
+        ensure!(
+            is_sealed(&as_text(&stamped)),
+            "its front matter cannot be edited safely; write it with one key a line"
+        );
         Ok(file[..file.len() - unmarked.len()].to_owned() + &stamped)
     }
 }
 
 /// `after` with a fresh digest, if `before` matched its own. For an edit that needs no new review.
 pub fn renew_digest(before: &str, after: &str) -> Option<String> {
-    let old = digest_of(&as_text(before)).ok().filter(|_| is_sealed(before))?;
+    let old = digest_of(&[as_text(before), as_verbatim_text(before)].into_iter().find(is_sealed)?).ok()?;
     Some(after.replacen(&old, &digest_of(&as_text(after)).ok()?, 1))
+}
+
+/// Digests from version 0.1.0 cover a stray carriage return as a character of its line, and stay valid.
+pub fn is_sealed_verbatim(file: &str) -> bool {
+    is_sealed(&as_verbatim_text(file))
+}
+
+fn as_verbatim_text(file: &str) -> Text {
+    let mut text = Text::default();
+    text.body = file.trim_start_matches(BYTE_ORDER_MARK).to_owned();
+    text
 }
 
 fn as_text(file: &str) -> Text {
     Text::new("", file.trim_start_matches(BYTE_ORDER_MARK))
 }
 
-fn is_sealed(file: &str) -> bool {
-    let card = Place { path: "", format: Format::Card, folder: "" }.read(&as_text(file));
+fn is_sealed(text: &Text) -> bool {
+    let card = Place { path: "", format: Format::Card, folder: "" }.read(text);
     matches!(card, Ok(Some(card)) if card.review == Review::Sealed)
 }
 
 /// Sets one key of `provenance`.
-fn with_provenance(file: &str, key: &str, value: String) -> Option<String> {
+fn with_provenance(written: &str, key: &str, value: String) -> Option<String> {
+    let file = &with_line_feeds(written.to_owned());
     let front = Sections::at(file, 0)?.front;
-    let ending = if file[..front.start].ends_with("\r\n") { "\r\n" } else { "\n" };
-    let spliced = |from: usize, to: usize, new: String| Some(format!("{}{new}{}", &file[..from], &file[to..]));
+    let ending = ["\r\n", "\n", "\r"].into_iter().find(|ending| written[..front.start].ends_with(ending))?;
+    let spliced = |from: usize, to: usize, new: String| Some(format!("{}{new}{}", &written[..from], &written[to..]));
     let line = |indent: usize| format!("{:indent$}{key}: {}{ending}", "", yaml_string(&value));
 
     let top = entries(file, front.clone());
@@ -123,6 +135,13 @@ mod tests {
     }
 
     #[test]
+    fn a_stamp_keeps_bare_carriage_returns_among_line_feeds() {
+        let expected = "---\rid: a\nprovenance:\r  reviewed_by: \"@team: core\"\r  reviewed_at: \"2026-01-02\"\r  \
+                        digest: DIGEST\r---\rUse cents.\n";
+        assert_eq!(stamped("---\rid: a\n---\rUse cents.\n"), expected);
+    }
+
+    #[test]
     fn provenance_is_added_where_there_is_none() {
         let expected = "---\nid: a\nprovenance:\n  reviewed_by: \"@team: core\"\n  reviewed_at: \"2026-01-02\"\n  \
                         digest: DIGEST\n---\nUse cents.";
@@ -150,7 +169,7 @@ mod tests {
     fn only_a_digest_that_matched_is_renewed() {
         let sealed = format!("---\nid: a\nprovenance: {{reviewed_by: b, digest: {DIGEST}}}\n---\nUse cents.");
         let edited = sealed.replace("cents", "pence");
-        assert!(is_sealed(&renew_digest(&sealed, &edited).unwrap()));
+        assert!(is_sealed(&as_text(&renew_digest(&sealed, &edited).unwrap())));
         assert_eq!(renew_digest(&edited, &sealed.replace("cents", "floats")), None);
     }
 }

@@ -20,9 +20,28 @@ pub const MAX_TEXT_BYTES: usize = 16 << 20;
 /// How much of a long line a finding keeps on each side of its text.
 const EXCERPT_MARGIN: usize = 120;
 
-/// Bytes as text: UTF-8, or UTF-16 behind its byte-order mark, which is dropped.
+/// Bytes as text: UTF-8, or UTF-16 behind its byte-order mark, which is dropped. Every line ends in a line feed.
 pub fn decode(bytes: &[u8]) -> String {
+    with_line_feeds(decode_verbatim(bytes))
+}
+
+/// The same, with the line endings as they are.
+pub fn decode_verbatim(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}
+
+/// Puts a line feed for each bare carriage return, which ends a line in Markdown, in YAML and for editors.
+/// No offset moves, so a position in the result is also one in the file.
+pub fn with_line_feeds(mut text: String) -> String {
+    for at in bare_returns(text.as_bytes()).collect::<Vec<_>>() {
+        text.replace_range(at..=at, "\n");
+    }
+    text
+}
+
+/// The offsets of the carriage returns that no line feed follows.
+pub fn bare_returns(bytes: &[u8]) -> impl Iterator<Item = usize> {
+    memchr::memchr_iter(b'\r', bytes).filter(|at| bytes.get(at + 1) != Some(&b'\n'))
 }
 
 /// The contents of a file or a message, under the name that findings give it.
@@ -35,7 +54,7 @@ pub struct Text {
 
 impl Text {
     pub fn new(name: impl Into<String>, body: impl Into<String>) -> Self {
-        Self { name: name.into(), body: body.into(), line_starts: OnceLock::new() }
+        Self { name: name.into(), body: with_line_feeds(body.into()), line_starts: OnceLock::new() }
     }
 
     fn line_starts(&self) -> &[usize] {
@@ -108,6 +127,12 @@ mod tests {
         let finding = text.finding(&RULE, 12..13, "gone");
         assert_eq!((finding.line, finding.column, finding.text.as_str()), (2, 7, "x"));
         assert_eq!(finding.excerpt.as_deref(), Some("café `x`"));
+    }
+
+    #[test]
+    fn a_bare_carriage_return_ends_a_line_and_moves_no_offset() {
+        assert_eq!(decode(b"a\r\rb\r\nc\n\r"), "a\n\nb\r\nc\n\n");
+        assert_eq!(Text::new("a.md", "a\r\rb\r\nc").line_of(6), 4);
     }
 
     #[test]

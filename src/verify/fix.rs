@@ -8,7 +8,7 @@ use super::session::Session;
 use crate::cards;
 use crate::model::finding::Finding;
 use crate::setup::files;
-use crate::text::decode;
+use crate::text::{bare_returns, decode};
 
 /// What became of one file's fixable findings.
 pub struct Fix<'a> {
@@ -66,16 +66,21 @@ fn mend(bytes: &[u8], findings: &[&Finding]) -> Result<(Vec<u8>, usize)> {
         }
         found => bytes.split_at(found.map_or(0, |(_, length)| length)),
     };
-    let line_starts: Vec<_> = std::iter::once(0).chain(memchr::memchr_iter(b'\n', body).map(|at| at + 1)).collect();
+    // Findings point into the text as it was read, and the bytes that are kept come from the file.
+    let mut read = body.to_vec();
+    bare_returns(body).for_each(|at| read[at] = b'\n');
+    let line_starts: Vec<_> = std::iter::once(0).chain(memchr::memchr_iter(b'\n', &read).map(|at| at + 1)).collect();
     let (mut mended, mut copied, mut rewritten) = (Vec::new(), 0, 0);
     for finding in findings {
         let line = *line_starts.get(finding.line as usize - 1).context("it is shorter than what was verified")?;
-        let start = line + character_widths(&body[line..]).take(finding.column as usize - 1).sum::<usize>();
+        let start = line + character_widths(&read[line..]).take(finding.column as usize - 1).sum::<usize>();
         // Two findings can share their text, as a link's path and its anchor do.
-        if start >= copied && body[start..].starts_with(finding.text.as_bytes()) {
+        if start >= copied && read[start..].starts_with(finding.text.as_bytes()) {
+            let end = start + finding.text.len();
+            let line_end = if body[start..end] == read[start..end] { "\n" } else { "\r" };
             mended.extend(&body[copied..start]);
-            mended.extend(finding.suggestion.iter().flat_map(|suggestion| suggestion.bytes()));
-            (copied, rewritten) = (start + finding.text.len(), rewritten + 1);
+            mended.extend(finding.suggestion.as_deref().unwrap_or_default().replace('\n', line_end).bytes());
+            (copied, rewritten) = (end, rewritten + 1);
         }
     }
     mended.extend(&body[copied..]);

@@ -9,7 +9,7 @@ mod skill_card;
 use serde::{Deserialize, Serialize};
 
 pub use native::{FrontMatter, digest_of};
-pub use sections::{Sections, entries, locate, with_line_feeds};
+pub use sections::{Sections, entries, locate};
 
 use super::card::{Card, unquoted};
 use crate::model::finding::{Finding, Severity};
@@ -130,8 +130,6 @@ impl<'a> Place<'a> {
 
     /// `None` for a file that turns out to hold no guidance.
     pub fn read(self, text: &Text) -> Result<Option<Card>, Box<Broken>> {
-        let relined = with_line_feeds(&text.body).map(|body| Text::new(&text.name, body));
-        let text = relined.as_ref().unwrap_or(text);
         let card = match self.format {
             Format::Card => native::read(text).map(Some),
             Format::SkillCard => skill_card::read(text),

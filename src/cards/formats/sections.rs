@@ -87,11 +87,6 @@ pub fn tidy(body: &str) -> String {
     tidied
 }
 
-/// For a text whose lines end in a lone carriage return, the same with line feeds.
-pub fn with_line_feeds(text: &str) -> Option<String> {
-    (!text.contains('\n') && text.contains('\r')).then(|| text.replace('\r', "\n"))
-}
-
 /// Each line, with its ending.
 fn lines(text: &str, span: Span) -> impl Iterator<Item = Span> {
     text[span.clone()].split_inclusive('\n').scan(span.start, |start, line| {

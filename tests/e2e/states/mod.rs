@@ -8,6 +8,7 @@ mod faults;
 mod fuzz;
 mod garble;
 mod limits;
+mod line_endings;
 mod properties;
 mod renames;
 mod repositories;
