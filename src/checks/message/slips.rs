@@ -1,9 +1,10 @@
 //! What in the change a misspelt file or name was meant to be.
 
-use super::diff::{Diff, folded};
+use super::diff::Diff;
 use crate::checks::message::statements::{Action, Statement};
 use crate::claims::is_markdown;
 use crate::git::File;
+use crate::text::spelling::{Among, distance};
 use crate::text::{path, word};
 
 /// Files of these names are told apart by their folders.
@@ -16,7 +17,9 @@ pub fn of_path(statement: &Statement, diff: &Diff) -> Option<String> {
         if word::is_among(path::stem(path), COMMON_STEMS) && !folder.is_empty() { folder } else { path::stem(path) }
     }
     let written = identity(&statement.subject.key);
-    nearest(diff.paths(statement.action).filter_map(|path| Some((distance(written, identity(path))?, path))))
+    nearest(
+        diff.paths(statement.action).filter_map(|path| Some((distance(written, identity(path), Among::Names)?, path))),
+    )
 }
 
 /// The changed file that goes with one of `files`, as its header, its lock file or `README.fr.md` does.
@@ -46,39 +49,9 @@ pub fn of_name(statement: &Statement, diff: &Diff) -> Option<String> {
     let names = texts.flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_'));
     let names = names.chain(diff.paths(action).map(path::stem)).filter(|name| name.len() + 3 >= subject.key.len());
     let distinct: rustc_hash::FxHashSet<_> = names.collect();
-    nearest(distinct.into_iter().filter_map(|name| Some((distance(&subject.key, name)?, name))))
+    nearest(distinct.into_iter().filter_map(|name| Some((distance(&subject.key, name, Among::Names)?, name))))
 }
 
 fn nearest<'a>(distances: impl Iterator<Item = (usize, &'a str)>) -> Option<String> {
     distances.min().map(|(_, name)| name.to_owned())
-}
-
-/// How far apart two names are, if the one can be a slip for the other.
-fn distance(written: &str, real: &str) -> Option<usize> {
-    let words = |name| word::pieces(name).into_iter().map(folded).collect::<Vec<_>>();
-    let (written_words, real_words) = (words(written), words(real));
-    let may_leave_out = usize::from(written_words.len() >= 3);
-    let has_its_words = (written_words.len()..=written_words.len() + may_leave_out).contains(&real_words.len())
-        && written_words.iter().all(|word| real_words.contains(word));
-    let (written, real) = (written_words.concat(), real_words.concat());
-    let allowed = (written.len() / 4).min(2);
-    if !has_its_words && written.len().abs_diff(real.len()) > allowed {
-        return None;
-    }
-    Some(strsim::osa_distance(&written, &real)).filter(|&edits| has_its_words || edits <= allowed)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_slip_is_a_letter_a_swap_or_one_word_of_many_left_out() {
-        assert_eq!(distance("isue_refund", "issue_refund"), Some(1));
-        assert!(distance("MappedOwnedGuard", "OwnedMappedGuard").is_some());
-        assert!(distance("round_to_cents", "round_up_to_cents").is_some());
-        assert_eq!(distance("issue_partial_refund", "issue_refund"), None);
-        assert_eq!(distance("get_ref", "as_ref"), None);
-        assert_eq!(distance("tax", "max"), None);
-    }
 }
