@@ -51,12 +51,15 @@ fn end_after_stop(text: &str, start: usize, at: usize) -> Option<usize> {
         return None;
     }
     let before = text[start..at].trim_start();
-    let word = before.rsplit(|c: char| c.is_whitespace() || c == '(').next().unwrap_or_default();
+    let mut words = before.rsplit(|c: char| c.is_whitespace() || c == '(');
+    let word = words.next().unwrap_or_default();
+    let is_unit = matches!(word, "s" | "ms") && words.next().is_some_and(|number| number.parse::<f64>().is_ok());
     let is_initial = word.len() == 1 && word.starts_with(char::is_alphabetic);
     let is_list_number = word.len() == before.len() && word.bytes().all(|byte| byte.is_ascii_digit());
     let runs_on = word.eq_ignore_ascii_case("etc") && !rest.trim_start().starts_with(char::is_uppercase);
     let is_abbreviation = ABBREVIATIONS.iter().any(|known| word.eq_ignore_ascii_case(known));
-    let is_no_stop = text[at..].starts_with('.') && (is_initial || is_list_number || runs_on || is_abbreviation);
+    let is_no_stop =
+        text[at..].starts_with('.') && !is_unit && (is_initial || is_list_number || runs_on || is_abbreviation);
     (!is_no_stop).then_some(text.len() - rest.len())
 }
 
@@ -99,6 +102,11 @@ mod tests {
         let expected =
             ["Dr. J. Doe shipped v1.2, e.g. `a. b`.", "It said \"done.\"", "then it\r\nstopped!", "完成了。", "好"];
         assert_eq!(split(text), expected);
+    }
+
+    #[test]
+    fn a_unit_of_time_is_no_abbreviation() {
+        assert_eq!(split("It took 5 ms. Ms. Doe waits 1.5 s. Done"), ["It took 5 ms.", "Ms. Doe waits 1.5 s.", "Done"]);
     }
 
     #[test]

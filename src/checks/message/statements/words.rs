@@ -1,7 +1,7 @@
 //! A passage as sentences of words, marks and the files and names among them.
 
 use super::subject::Subject;
-use crate::text::Span;
+use crate::text::{Span, sentence};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {
@@ -29,27 +29,41 @@ impl Token {
     }
 }
 
+/// The tokens of each sentence. A semicolon opens a new statement, so it ends one too.
 pub fn sentences(body: &str, passage: Span) -> Vec<Vec<Token>> {
-    let mut sentences = vec![Vec::new()];
+    let endings = endings(body, passage.clone());
+    let is_ending = |at: usize| {
+        let next = endings.partition_point(|ending| ending.end <= at);
+        endings.get(next).is_some_and(|ending| ending.contains(&at))
+    };
+    let (mut sentences, mut open) = (Vec::new(), Vec::new());
     let mut at = passage.start;
     while let Some(first) = body[at..passage.end].chars().next() {
         let (length, token) = next_token(body, at..passage.end, first);
-        at += length;
-        let Some(sentence) = sentences.last_mut() else { break };
-        let is_abbreviation =
-            || sentence.last().and_then(Token::word).is_some_and(|word| matches!(word, "e.g" | "i.e" | "cf" | "vs"));
         match token {
-            Some(Token::Mark('.')) if is_abbreviation() => {}
             // The mark of a breaking change, as in `feat(api)!:`.
-            Some(Token::Mark('!')) if body[at..].starts_with(':') => {}
-            Some(Token::Mark(mark @ ('.' | '!' | '?' | ';'))) => {
-                sentence.push(Token::Mark(mark));
-                sentences.push(Vec::new());
+            Some(Token::Mark('!')) if body[at + length..].starts_with(':') => {}
+            Some(Token::Mark(mark)) if mark == ';' || ".!?".contains(mark) && is_ending(at) => {
+                open.push(Token::Mark(mark));
+                sentences.push(std::mem::take(&mut open));
             }
-            token => sentence.extend(token),
+            token => open.extend(token),
         }
+        at += length;
     }
+    sentences.push(open);
     sentences
+}
+
+/// The punctuation that closes each sentence. A stop inside a quotation is part of its token, and so ends nothing.
+fn endings(body: &str, passage: Span) -> Vec<Span> {
+    // A passage's lines were only wrapped.
+    let text = body[passage.clone()].replace('\n', " ");
+    let ending = |span: Span| {
+        let words = text[span.clone()].trim_end_matches(|c: char| !c.is_alphanumeric() && c != '`');
+        passage.start + span.start + words.len()..passage.start + span.end
+    };
+    sentence::sentences(&text, 0..text.len()).into_iter().map(ending).collect()
 }
 
 /// The token that starts `rest`, and its length.
@@ -104,4 +118,21 @@ fn is_pointer(word: &str) -> bool {
     let is_commit =
         word.len() >= 7 && word.bytes().all(|b| b.is_ascii_hexdigit()) && word.contains(|c: char| c.is_ascii_digit());
     is_issue || is_commit || word.contains("://")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The first word of each sentence.
+    fn openings(passage: &str) -> Vec<String> {
+        let sentences = sentences(passage, 0..passage.len());
+        sentences.iter().filter_map(|tokens| tokens.iter().find_map(Token::word)).map(str::to_owned).collect()
+    }
+
+    #[test]
+    fn only_a_real_stop_or_a_semicolon_ends_a_sentence() {
+        let passage = "Fix \"Oops. Add it\" in\nREADME, e.g. Dr. Doe's. It took 5 ms. Why (really?) Drop `a. b`; move";
+        assert_eq!(openings(passage), ["fix", "it", "why", "drop", "move"]);
+    }
 }
