@@ -4,10 +4,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::formats::{Format, Place};
-use super::glob::{Glob, Globs};
 use super::scope::Scope;
 use crate::model::finding::Finding;
 use crate::model::settings::cards::{CardSettings, Sensitivity};
+use crate::text::glob::{Glob, Globs};
 use crate::text::path;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -4,7 +4,6 @@ mod cache;
 mod card;
 mod check;
 mod formats;
-mod glob;
 mod links;
 mod lint;
 mod load;

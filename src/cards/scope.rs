@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::glob::{Glob, Globs};
+use crate::text::glob::{Glob, Globs};
 use crate::text::path;
 
 /// Every part that is given must hold. With none, the scope is the whole repository.

@@ -7,7 +7,6 @@ mod change;
 mod command;
 mod comments;
 mod diff;
-mod glob;
 mod ignore;
 mod index;
 mod lineage;
@@ -21,7 +20,6 @@ mod worktree;
 
 pub use change::{Change, FileChange, Version};
 pub use diff::TextDiff;
-pub use glob::wildmatch;
 pub use ignore::Ignores;
 pub use log::{Commit, Edit};
 pub use renames::pair_renames;

@@ -1,5 +1,6 @@
-//! A named text and positions in it; paths, words, sentences and spelling.
+//! A named text and positions in it; paths, globs, words, sentences and spelling.
 
+pub mod glob;
 pub mod path;
 pub mod sentence;
 pub mod spelling;

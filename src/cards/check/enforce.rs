@@ -9,13 +9,13 @@ use super::Report;
 use super::expression::Expression;
 use crate::cards::card::{Card, Check, clipped, unquoted};
 use crate::cards::formats::{INVALID, is_card, locate};
-use crate::cards::glob::Globs;
 use crate::cards::load::Cards;
 use crate::cards::touched::Touched;
 use crate::git::{Change, File, FileChange, Kind, TextDiff, Unreadable, Version};
 use crate::model::finding::{Finding, Severity};
 use crate::model::rule::Rule;
 use crate::text::Span;
+use crate::text::glob::Globs;
 
 pub const FORBIDDEN: Rule = Rule {
     id: "card-forbid",

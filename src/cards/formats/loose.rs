@@ -3,9 +3,9 @@
 use serde_yaml::Value;
 
 use super::sections::{Entry, Sections, entries};
-use crate::cards::glob::split_list;
 use crate::model::yaml;
 use crate::text::Span;
+use crate::text::glob::split_list;
 
 #[derive(Default)]
 pub struct LooseKeys<'a> {

@@ -11,12 +11,12 @@ use sha2::{Digest, Sha256};
 use super::sections::{Sections, locate, tidy};
 use super::{Format, IGNORED_KEY, INVALID};
 use crate::cards::card::{Card, CardKind, Check, Review};
-use crate::cards::glob::{Anchor, Glob, Globs, split_list};
 use crate::cards::scope::Scope;
 use crate::model::finding::Finding;
 use crate::model::settings::cards::{Sensitivity, any_case};
 use crate::model::yaml::{self, one_or_many};
 use crate::text::Text;
+use crate::text::glob::{Anchor, Glob, Globs, split_list};
 use crate::text::spelling::nearest;
 
 /// The front matter of a skillweave card.

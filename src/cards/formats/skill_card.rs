@@ -7,12 +7,12 @@ use super::native::{lower_case, some_globs};
 use super::sections::{locate, tidy};
 use super::{Format, INVALID};
 use crate::cards::card::{Card, Review};
-use crate::cards::glob::Globs;
 use crate::cards::scope::Scope;
 use crate::model::finding::Finding;
 use crate::model::settings::cards::{Sensitivity, any_case};
 use crate::model::yaml::one_or_many;
 use crate::text::Text;
+use crate::text::glob::Globs;
 
 /// Its `scope` is a level of reuse, such as `team`, and says nothing of paths.
 #[derive(Deserialize)]

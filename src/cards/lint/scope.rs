@@ -3,13 +3,13 @@
 use super::history::{Departure, History};
 use crate::cards::card::Card;
 use crate::cards::formats::locate;
-use crate::cards::glob::Glob;
 use crate::cards::load::Cards;
 use crate::cards::scope::is_in_module;
 use crate::cards::touched::Touched;
 use crate::git::{Change, FileChange, Snapshot};
 use crate::model::finding::{Finding, Severity};
 use crate::model::rule::Rule;
+use crate::text::glob::Glob;
 
 pub const DEAD_SCOPE: Rule = Rule {
     id: "card-dead-scope",

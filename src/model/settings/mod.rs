@@ -11,6 +11,7 @@ use serde::{Deserialize, Deserializer, de};
 
 use super::finding::{Finding, Severity};
 use super::yaml::{self, YamlError, one_or_many};
+use crate::text::glob::Glob;
 
 pub const CONFIG_PATH: &str = ".skillweave/config.yaml";
 const CONFIG_VERSION: u32 = 1;
@@ -132,12 +133,12 @@ impl<'de> Deserialize<'de> for Share {
 /// A glob in which `*` stops at `/`. One that names a folder covers what is in it.
 #[derive(Clone, Debug, JsonSchema)]
 #[schemars(with = "String")]
-pub struct Pattern(globset::GlobMatcher);
+pub struct Pattern(Glob);
 
 impl Pattern {
     pub fn matches(&self, path: &str) -> bool {
         let folders = path.match_indices('/').map(|(at, _)| &path[..at]);
-        folders.chain([path]).any(|part| self.0.is_match(part))
+        folders.chain([path]).any(|part| self.0.matches(part))
     }
 }
 
@@ -145,11 +146,10 @@ impl std::str::FromStr for Pattern {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> anyhow::Result<Self> {
-        // globset panics on a glob whose expression is too large or too deep to compile.
         let is_modest = text.chars().count() <= 1000 && text.matches('{').count() <= 16;
         anyhow::ensure!(is_modest, "a glob may have at most 1000 characters and 16 `{{`");
         let glob = text.trim_start_matches("./").trim_end_matches('/');
-        Ok(Self(globset::GlobBuilder::new(glob).literal_separator(true).build()?.compile_matcher()))
+        Glob::strict(glob).map(Self).map_err(anyhow::Error::msg)
     }
 }
 
@@ -165,5 +165,49 @@ pub(crate) fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Resul
         other => Err(de::Error::custom(format!(
             "version {other} is unknown to this skillweave, which reads version {CONFIG_VERSION}"
         ))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    /// How version 0.1.0 matched, which stored configs rely on.
+    fn matches_as_released(glob: &str, path: &str) -> Option<bool> {
+        let glob = glob.trim_start_matches("./").trim_end_matches('/');
+        let matcher = globset::GlobBuilder::new(glob).literal_separator(true).build().ok()?.compile_matcher();
+        Some(path.match_indices('/').map(|(at, _)| &path[..at]).chain([path]).any(|part| matcher.is_match(part)))
+    }
+
+    const NAME: &str = r"(a|b|é|!|,|\.|\*|\?|\\\*|\\\{|\[ab\]|\[!a\]|\[\],\\\{\]|\[\[:alpha:\],\]|\{a,b\}|\{,a\}|\{\}|\{a,\{b,\*a\}\}|\{a/b,b\*\}){1,3}";
+
+    fn globs() -> impl Strategy<Value = String> {
+        let folders = r"\*\*|\*\*\*|\{a/\*\*,b\}|\{\*\*/a,b\}|\{\*\*,a\}|\[a|\{a";
+        let components = proptest::collection::vec(prop_oneof![3 => NAME, 1 => folders], 1..4);
+        (r"(\./|/)?", components, "/?").prop_map(|(start, components, end)| start + &components.join("/") + &end)
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn a_pattern_matches_what_it_matched_when_released(
+            glob in globs(),
+            paths in proptest::collection::vec(r"/?((a|b|a|b|é|!|,|\.|\*|\\|\{|\]){1,2}/){0,3}[ab,]{0,2}", 40),
+        ) {
+            let pattern = glob.parse::<Pattern>().ok();
+            for path in paths {
+                let found = pattern.as_ref().map(|pattern| pattern.matches(&path));
+                prop_assert_eq!(found, matches_as_released(&glob, &path), "{} on {}", glob, path);
+            }
+        }
+    }
+
+    #[test]
+    fn sixteen_braces_are_expanded_in_full() {
+        let pattern: Pattern = "{a,b}".repeat(16).parse().unwrap();
+        assert!(pattern.matches(&"ab".repeat(8)) && !pattern.matches(&"ab".repeat(7)));
     }
 }

@@ -1,13 +1,18 @@
-//! Globs as people write them in rule files: with braces, commas and `!`.
+//! Globs, as people write them in cards, in rule files and in the config.
 //!
-//! Nothing is compiled, since a repository may hold thousands and a commit tries each on a few paths.
+//! Each becomes a list of patterns for git's matcher. Nothing is compiled, since a repository may hold thousands and a
+//! commit tries each on a few paths.
 
+use gix_glob::wildmatch::Mode;
 use serde::{Deserialize, Serialize};
 
-use crate::git::wildmatch;
-use crate::text::path;
+use super::path;
 
 const MAX_ALTERNATIVES: usize = 1000;
+/// A config has few globs, and each may have 16 braces.
+const MAX_ALTERNATIVES_IN_CONFIG: usize = 1 << 16;
+/// Stands for `*` while braces are expanded, which must not join two into `**`. No path holds it.
+const ONE_STAR: char = '\0';
 const WILDCARDS: [char; 4] = ['*', '?', '[', '\\'];
 
 /// A path matches when some plain glob matches it, if there is one, and no `!` glob does. An empty list matches none.
@@ -46,18 +51,29 @@ pub struct Anchor<'a> {
 }
 
 impl Glob {
+    /// A glob of a card or a rule file, read as leniently as their tools read it.
     pub fn new(written: &str, anchor: Anchor) -> Result<Self, String> {
         let pattern = written.strip_prefix('!').unwrap_or(written);
         if pattern.is_empty() {
             return Err("the glob is empty".to_owned());
         }
-        // Only these can be left open, and most globs hold none.
-        if pattern.contains(['[', '{', '}', '\\']) {
-            globset::Glob::new(pattern).map_err(|cause| format!("the glob is not valid: {}", cause.kind()))?;
-        }
-        let expanded = expand_braces(pattern).ok_or("the glob's braces give more than 1,000 patterns")?;
+        check_syntax(pattern)?;
+        let expanded = expand_braces(pattern, MAX_ALTERNATIVES, |_| true)?;
         let alternatives = expanded.iter().flat_map(|pattern| readings(pattern, anchor)).collect();
         Ok(Self { written: written.to_owned(), alternatives })
+    }
+
+    /// A glob of the config, which starts at the root and in which `!` means nothing.
+    pub fn strict(written: &str) -> Result<Self, String> {
+        check_syntax(written)?;
+        let is_choice = |choice: &str| choice.contains(|c| !"{,}".contains(c));
+        let expanded = expand_braces(&in_gits_syntax(written), MAX_ALTERNATIVES_IN_CONFIG, is_choice)?;
+        let with_stars = |pattern: &String| {
+            let mut characters: Vec<char> = pattern.chars().collect();
+            characters.dedup_by(|next, last| *next == ONE_STAR && *last == ONE_STAR);
+            String::from_iter(characters).replace(ONE_STAR, "*")
+        };
+        Ok(Self { written: written.to_owned(), alternatives: expanded.iter().map(with_stars).collect() })
     }
 
     pub fn excludes(&self) -> bool {
@@ -68,7 +84,8 @@ impl Glob {
         // Most globs end in an extension, which turns most paths away sooner than the matcher would.
         let ends_alike =
             |pattern: &str| path.ends_with(pattern.rsplit(['*', '?', ']', '/', '\\']).next().unwrap_or(""));
-        self.alternatives.iter().any(|pattern| ends_alike(pattern) && wildmatch(pattern, path))
+        let is_match = |pattern: &str| gix_glob::wildmatch(pattern.into(), path.into(), Mode::NO_MATCH_SLASH_LITERAL);
+        self.alternatives.iter().any(|pattern| ends_alike(pattern) && is_match(pattern))
     }
 
     /// The deepest folder that holds everything this can match.
@@ -81,6 +98,55 @@ impl Glob {
             above.find(|above| path::is_within(folder, above)).unwrap_or_default()
         })
     }
+}
+
+/// Git's matcher takes a faulty glob for one that matches nothing, so the faults are named by another parser.
+fn check_syntax(glob: &str) -> Result<(), String> {
+    // Only these can be left open, and most globs hold none.
+    if glob.contains(['[', '{', '}', '\\']) {
+        globset::Glob::new(glob).map_err(|cause| format!("the glob is not valid: {}", cause.kind()))?;
+    }
+    Ok(())
+}
+
+/// In the config, all that a class holds is literal, and stars cross folders only as a `**` between slashes.
+fn in_gits_syntax(glob: &str) -> String {
+    let mut pattern = String::new();
+    let mut rest = glob;
+    while let Some(first) = rest.chars().next() {
+        let length = match first {
+            '\\' => rest.ceil_char_boundary(2),
+            '*' => rest.len() - rest.trim_start_matches('*').len(),
+            '[' => class_length(rest),
+            _ => first.len_utf8(),
+        };
+        let part;
+        (part, rest) = rest.split_at(length);
+        let is_between_slashes = match pattern.chars().next_back() {
+            Some('/') => rest.is_empty() || rest.starts_with(['/', ',', '}']),
+            None | Some('{' | ',') => rest.is_empty() || rest.starts_with('/'),
+            _ => false,
+        };
+        match first {
+            '*' if length != 2 || !is_between_slashes => pattern.push(ONE_STAR),
+            '[' => {
+                pattern.extend(part.chars().flat_map(|c| "\\{,}".contains(c).then_some('\\').into_iter().chain([c])))
+            }
+            _ => pattern += part,
+        }
+    }
+    pattern
+}
+
+/// The length of the `[…]` that opens `glob`. A `]` that comes first in it, or ends a `[:name:]`, is a member.
+fn class_length(glob: &str) -> usize {
+    let first_member = if glob[1..].starts_with(['!', '^']) { 2 } else { 1 };
+    let ends_name = |at: usize| {
+        let before = glob[1..at].strip_suffix(':').map(|rest| rest.trim_end_matches(|c: char| c.is_ascii_lowercase()));
+        before.is_some_and(|before| before.ends_with("[:"))
+    };
+    let mut ends = glob.match_indices(']').map(|(at, _)| at);
+    ends.find(|&at| at > first_member && !ends_name(at)).map_or(glob.len(), |at| at + 1)
 }
 
 /// The patterns that one glob without braces stands for.
@@ -114,8 +180,8 @@ fn readings(glob: &str, anchor: Anchor) -> Vec<String> {
     patterns
 }
 
-/// `None` where there would be too many.
-fn expand_braces(pattern: &str) -> Option<Vec<String>> {
+/// Braces that hold nothing that `is_choice` stand for nothing.
+fn expand_braces(pattern: &str, most: usize, is_choice: fn(&str) -> bool) -> Result<Vec<String>, String> {
     let (mut done, mut pending) = (Vec::new(), vec![pattern.to_owned()]);
     while let Some(pattern) = pending.pop() {
         let open = depths(&pattern).find(|&(_, c, _)| c == '{');
@@ -123,15 +189,17 @@ fn expand_braces(pattern: &str) -> Option<Vec<String>> {
         match (open, close) {
             (Some((open, ..)), Some((close, ..))) if open < close => {
                 let (before, after) = (&pattern[..open], &pattern[close + 1..]);
-                pending.extend(at_commas(&pattern[open + 1..close]).map(|choice| format!("{before}{choice}{after}")));
+                let mut choices = at_commas(&pattern[open + 1..close]).filter(|choice| is_choice(choice));
+                let first = choices.next().unwrap_or_default();
+                pending.extend([first].into_iter().chain(choices).map(|choice| format!("{before}{choice}{after}")));
             }
             _ => done.push(pattern),
         }
-        if done.len() + pending.len() > MAX_ALTERNATIVES {
-            return None;
+        if done.len() + pending.len() > most {
+            return Err(format!("the glob's braces give more than {most} patterns"));
         }
     }
-    Some(done)
+    Ok(done)
 }
 
 /// The items of `a/**, "b/*.{c,h}"`.
