@@ -129,6 +129,8 @@ fn in_gits_syntax(glob: &str) -> String {
         };
         match first {
             '*' if length != 2 || !is_between_slashes => pattern.push(ONE_STAR),
+            // What follows the braces continues the last name.
+            '*' if rest.starts_with([',', '}']) => pattern.extend(['*', '*', '/', ONE_STAR]),
             '[' => {
                 pattern.extend(part.chars().flat_map(|c| "\\{,}".contains(c).then_some('\\').into_iter().chain([c])))
             }

@@ -184,7 +184,7 @@ mod tests {
     const NAME: &str = r"(a|b|é|!|,|\.|\*|\?|\\\*|\\\{|\[ab\]|\[!a\]|\[\],\\\{\]|\[\[:alpha:\],\]|\{a,b\}|\{,a\}|\{\}|\{a,\{b,\*a\}\}|\{a/b,b\*\}){1,3}";
 
     fn globs() -> impl Strategy<Value = String> {
-        let folders = r"\*\*|\*\*\*|\{a/\*\*,b\}|\{\*\*/a,b\}|\{\*\*,a\}|\[a|\{a";
+        let folders = r"\*\*|\*\*\*|\{a/\*\*,b\}a?|\{\*\*/a,b\}|\{\*\*,a\}|\[a|\{a";
         let components = proptest::collection::vec(prop_oneof![3 => NAME, 1 => folders], 1..4);
         (r"(\./|/)?", components, "/?").prop_map(|(start, components, end)| start + &components.join("/") + &end)
     }
