@@ -87,12 +87,6 @@ impl Evidence {
         })
     }
 
-    /// Whether any text file holds `text`, docs and comments too.
-    pub fn has_token(&self, text: &str) -> bool {
-        let finder = memchr::memmem::Finder::new(text);
-        self.contents(|_| true).any(|bytes| finder.find(&bytes).is_some())
-    }
-
     /// Those of `texts` that the product's own files hold, in one pass over them.
     pub fn mentioned<'a>(&self, texts: &[&'a str]) -> FxHashSet<&'a str> {
         let Some(finder) = (!texts.is_empty()).then(|| AhoCorasick::new(texts).ok()).flatten() else {

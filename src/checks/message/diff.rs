@@ -1,20 +1,25 @@
 //! Where a word occurs in a change. Files are read one by one, and only until it is found.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::checks::message::statements::Action;
-use crate::evidence::Evidence;
+use super::search::Search;
+use crate::checks::message::statements::{Action, Statement};
 use crate::git::{Change, FileChange, Kind, TextDiff, Unreadable};
-use crate::text::{Span, Text};
+use crate::text::{Span, Text, count};
 
-/// How often one message may have every file of the repository read.
-const SEARCHES: usize = 8;
+/// In a repository with more files, a passing mention is not worth the reading of them all.
+const FILES_WORTH_A_SEARCH: usize = 1000;
 
 pub struct Diff {
     pub change: Arc<Change>,
     contents: Vec<OnceCell<Result<Contents, Unreadable>>>,
-    searches: Cell<usize>,
+    /// Every file and name that the message speaks of.
+    words: Vec<String>,
+    search: RefCell<Option<Search>>,
+    /// The words that were not looked up in the head.
+    unsearched: RefCell<BTreeSet<String>>,
 }
 
 /// One changed file. All but `texts` is [`folded`].
@@ -26,8 +31,10 @@ pub struct Contents {
 }
 
 impl Diff {
-    pub fn of(change: Arc<Change>) -> Self {
-        Self { contents: change.files.iter().map(|_| OnceCell::new()).collect(), searches: Cell::new(0), change }
+    pub fn of(change: Arc<Change>, statements: &[Statement]) -> Self {
+        let contents = change.files.iter().map(|_| OnceCell::new()).collect();
+        let words = statements.iter().map(|statement| statement.subject.key.clone()).collect();
+        Self { change, contents, words, search: RefCell::default(), unsearched: RefCell::default() }
     }
 
     /// The changed files that are text.
@@ -80,12 +87,42 @@ impl Diff {
         self.files().any(|(_, contents)| finder.find(part(contents).as_bytes()).is_some())
     }
 
-    /// Whether no file of the head has `word`, in its path or its text. Once the searches are spent, the answer is no.
+    /// Whether no file of the head has `word`, a statement's subject, in its path or its text.
     pub fn head_lacks(&self, word: &str) -> bool {
         let head = &self.change.head;
-        !head.files().any(|file| file.path.contains(word))
-            && self.searches.replace(self.searches.get() + 1) < SEARCHES
-            && !Evidence::new(Arc::clone(head)).has_token(word)
+        if head.files().any(|file| file.path.contains(word)) {
+            return false;
+        }
+        let mut search = self.search.borrow_mut();
+        !search.get_or_insert_with(|| Search::new(Arc::clone(head), self.words.clone())).finds(word)
+    }
+
+    /// Whether to look up a word that the message only mentions. One that is passed over is named in a notice.
+    pub fn is_worth_a_search(&self, word: &str) -> bool {
+        let is_small = self.change.head.files().len() <= FILES_WORTH_A_SEARCH;
+        if !is_small {
+            self.unsearched.borrow_mut().insert(format!("`{word}`"));
+        }
+        is_small
+    }
+
+    /// What was left undone so far.
+    pub fn notices(&self) -> Vec<String> {
+        let failures = self.change.files.iter().zip(&self.contents).filter_map(|(file, contents)| {
+            let why = contents.get()?.as_ref().err().filter(|why| **why != Unreadable::Binary)?;
+            Some(format!("it was not held against {}: {why}", file.path()))
+        });
+        let mut notices: Vec<_> = failures.collect();
+        if let Some(search) = self.search.borrow().as_ref().filter(|search| search.unread > 0) {
+            notices.push(format!("{} could not be searched for what it names", count(search.unread, "file")));
+        }
+        let unsearched = Vec::from_iter(self.unsearched.borrow().iter().cloned()).join(", ");
+        if !unsearched.is_empty() {
+            notices.push(format!(
+                "with over {FILES_WORTH_A_SEARCH} files, names that it only mentions are not looked up: {unsearched}"
+            ));
+        }
+        notices
     }
 
     /// Whether some of the change cannot be seen, and so may be what the message speaks of.

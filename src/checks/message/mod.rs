@@ -3,6 +3,7 @@
 mod diff;
 mod names;
 mod paths;
+mod search;
 mod slips;
 pub mod statements;
 mod unrelated;
@@ -10,7 +11,7 @@ mod unrelated;
 use std::cell::LazyCell;
 use std::sync::Arc;
 
-use self::statements::{Action, Force, Shape, Statement};
+use self::statements::{Action, Force, LONGEST_PASSAGE, Shape, Statement};
 use crate::git::Change;
 use crate::ground::Outcome;
 use crate::model::finding::Severity;
@@ -91,8 +92,8 @@ pub fn check(text: &Text, change: &Arc<Change>, settings: &Settings) -> Outcome 
         !settings.ignore.iter().any(|ignored| ignored.matches(&text.body[statement.subject.span.clone()]))
     });
 
-    let diff = Diff::of(Arc::clone(change));
-    let amended = LazyCell::new(|| amended(text, change).map(|whole| Diff::of(Arc::new(whole))));
+    let diff = Diff::of(Arc::clone(change), &statements);
+    let amended = LazyCell::new(|| amended(text, change).map(|whole| Diff::of(Arc::new(whole), &statements)));
     for statement in &statements {
         let mut verdict = judge(statement, &diff);
         if matches!(verdict, Verdict::Fails(_))
@@ -114,6 +115,12 @@ pub fn check(text: &Text, change: &Arc<Change>, settings: &Settings) -> Outcome 
     let misses = |diff: &Diff| unrelated::misses(&statements, diff);
     if outcome.findings.is_empty() && misses(&diff) && amended.as_ref().is_none_or(misses) {
         outcome.record(settings.levelled(unrelated::finding(text, &statements)));
+    }
+    outcome.notices.extend(diff.notices().iter().map(|notice| format!("{}: {notice}", text.name)));
+    for passage in statements::too_long(text, change.comment_prefix().as_deref()) {
+        let (name, line) = (&text.name, text.line_of(passage.start));
+        outcome.counts.unverifiable += 1;
+        outcome.notices.push(format!("{name}:{line}: a paragraph of over {LONGEST_PASSAGE} bytes is not checked"));
     }
     outcome
 }

@@ -7,9 +7,6 @@ use crate::languages::{self, Definition, Kind};
 use crate::text::Text;
 use crate::text::word::is_screaming;
 
-/// In a repository with more files, a passing mention is not worth the reading of them all.
-const FILES_WORTH_A_SEARCH: usize = 1000;
-
 pub fn judge(statement: &Statement, diff: &Diff) -> Verdict {
     let Statement { action, force, ref subject, .. } = *statement;
     let name = subject.key.as_str();
@@ -77,7 +74,7 @@ fn outside_the_change(statement: &Statement, diff: &Diff) -> Verdict {
         is_marked(subject)
             && !is_screaming(&subject.key)
             && (force == Force::Firm || action != Action::Cite)
-            && diff.change.head.files().len() <= FILES_WORTH_A_SEARCH
+            && diff.is_worth_a_search(&subject.key)
     };
     if !is_checked {
         return Verdict::Unverifiable;

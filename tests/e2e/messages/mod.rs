@@ -3,6 +3,7 @@
 mod changes;
 mod faults;
 mod honest;
+mod limits;
 mod saved;
 
 use serde_json::Value;

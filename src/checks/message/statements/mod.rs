@@ -13,7 +13,7 @@ pub use trailers::trailers;
 use crate::text::{Span, Text};
 
 /// A paragraph of more bytes than this is pasted data.
-const LONGEST_PASSAGE: usize = 8000;
+pub const LONGEST_PASSAGE: usize = 8000;
 
 /// One thing that a message says of one file or name.
 #[derive(Clone, Debug, PartialEq)]
@@ -51,28 +51,36 @@ pub enum Action {
 /// The statements in the author's own words. `comment` starts the lines that git is yet to strip, if any.
 pub fn statements(message: &Text, comment: Option<&str>) -> Vec<Statement> {
     let body = &message.body;
-    about_the_change(body, comment).iter().flat_map(|passage| grammar::statements(body, passage)).collect()
+    readable(body, comment).flat_map(|passage| grammar::statements(body, &passage)).collect()
 }
 
 /// The passages that `statements` reads, but for the steps of a squashed branch, which later ones may have undone.
 pub fn prose(message: &Text, comment: Option<&str>) -> Vec<Span> {
-    let passages = about_the_change(&message.body, comment).into_iter();
-    passages.filter(|passage| !passage.is_step).map(|passage| passage.span).collect()
+    readable(&message.body, comment).filter(|passage| !passage.is_step).map(|passage| passage.span).collect()
+}
+
+/// The passages that are not read, for their length.
+pub fn too_long(message: &Text, comment: Option<&str>) -> Vec<Span> {
+    let spans = about_the_change(&message.body, comment).into_iter().map(|passage| passage.span);
+    spans.filter(|span| span.len() > LONGEST_PASSAGE).collect()
+}
+
+fn readable(body: &str, comment: Option<&str>) -> impl Iterator<Item = passages::Passage> {
+    about_the_change(body, comment).into_iter().filter(|passage| passage.span.len() <= LONGEST_PASSAGE)
 }
 
 fn about_the_change(body: &str, comment: Option<&str>) -> Vec<passages::Passage> {
-    let mut passages = passages::of(body, comment);
+    let passages = passages::of(body, comment);
     let Some(title) = passages.first().map(|first| &body[first.span.clone()]) else { return Vec::new() };
     if is_about_other_commits(title) || is_from_dependency_bot(body) {
         return Vec::new();
     }
-    passages.retain(|passage| passage.span.len() <= LONGEST_PASSAGE);
     passages
 }
 
 /// Whether a message is worth the making of its diff.
 pub fn says_anything(message: &Text) -> bool {
-    !statements(message, None).is_empty()
+    !statements(message, None).is_empty() || !too_long(message, None).is_empty()
 }
 
 /// The first line that git would keep.
