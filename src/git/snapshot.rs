@@ -17,7 +17,8 @@ use crate::text::path;
 
 /// Git's own default for `core.maxTreeDepth`.
 const MAX_TREE_DEPTH: usize = 2048;
-const MAX_LINK_HOPS: usize = 8;
+/// Linux's own limit, past which it takes a chain for a loop.
+const MAX_LINK_HOPS: usize = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -104,7 +105,7 @@ impl Snapshot {
     /// `None` where it leaves the repository, enters a submodule or loops.
     pub fn follow(&self, path: &str) -> Option<String> {
         let mut path = path.to_owned();
-        for _ in 0..MAX_LINK_HOPS {
+        for _ in 0..=MAX_LINK_HOPS {
             let ends = path.match_indices('/').map(|(at, _)| at).chain([path.len()]);
             let special = ends.filter_map(|end| self.get(&path[..end])).find(|file| file.kind != Kind::File);
             match special {

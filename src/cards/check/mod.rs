@@ -16,7 +16,7 @@ use crate::model::finding::Finding;
 #[derive(Default)]
 pub struct Report {
     pub findings: Vec<Finding>,
-    /// The files that a check could not read.
+    /// What could not be read.
     pub notices: Vec<String>,
     /// How many cards were judged.
     pub checked: usize,
@@ -33,9 +33,8 @@ pub fn check(policy: &Cards, head: &Cards, change: &Change, whole_branch: bool) 
 
 /// What keeps the cards at the paths that `is_wanted` from binding, without a change to blame.
 pub fn audit(cards: &Cards, is_wanted: impl Fn(&str) -> bool) -> Report {
-    let mut findings = lint::decay(cards, &is_wanted);
+    let mut report = lint::decay(cards, &is_wanted);
     let broken = cards.broken.iter().filter(|broken| is_wanted(&broken.finding.path));
-    findings.extend(broken.map(|broken| standing::fault(cards, broken, false)));
-    let checked = cards.all().iter().filter(|card| is_wanted(&card.path)).count();
-    Report { findings, notices: Vec::new(), checked }
+    report.findings.extend(broken.map(|broken| standing::fault(cards, broken, false)));
+    report
 }

@@ -1,9 +1,9 @@
 //! Where files went, for a scope or a source that names what is gone.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::git::{Change, Edit, FileChange, Kind, ObjectId, Snapshot, Version, pair_renames};
 
@@ -42,6 +42,8 @@ impl std::fmt::Display for Departure {
 pub struct History<'a> {
     snapshot: &'a Arc<Snapshot>,
     past: OnceCell<Past>,
+    /// Whether something was looked up in vain.
+    has_missed: Cell<bool>,
 }
 
 #[derive(Default)]
@@ -49,27 +51,37 @@ struct Past {
     uncommitted: Vec<FileChange>,
     /// The commits that took a path away, latest first, with the paths that each took and added.
     commits: Vec<(ObjectId, Vec<Version>, Vec<Version>)>,
+    /// Why older commits were not read.
+    cut_short: Option<String>,
 }
 
 impl<'a> History<'a> {
     pub fn new(snapshot: &'a Arc<Snapshot>) -> Self {
-        Self { snapshot, past: OnceCell::new() }
+        Self { snapshot, past: OnceCell::new(), has_missed: Cell::new(false) }
+    }
+
+    /// Says so where an answer may lie in commits that were not read.
+    pub fn notice(&self) -> Option<String> {
+        let why = self.past.get()?.cut_short.as_ref().filter(|_| self.has_missed.get())?;
+        Some(format!("the search for where the cards' files went stopped early: {why}"))
     }
 
     pub fn departure(&self, matches: &dyn Fn(&str) -> bool) -> Option<Departure> {
         let past = self.past.get_or_init(|| {
             let mut past = Past::default();
             // Where history ends early, as in a shallow clone, what was read still counts.
-            let _ = past.read(self.snapshot);
+            past.cut_short = past.read(self.snapshot).err().map(|why| why.to_string());
             past
         });
-        Departure::among(&past.uncommitted, matches).or_else(|| {
+        let departure = Departure::among(&past.uncommitted, matches).or_else(|| {
             let (commit, gone, added) =
                 past.commits.iter().find(|(_, gone, _)| gone.iter().any(|version| matches(&version.path)))?;
             let gone = gone.iter().filter(|version| matches(&version.path)).cloned().collect();
             let files = pair_renames(&self.snapshot.repo, gone, added.clone());
             Some(Departure { commit: Some(*commit), ..Departure::among(&files, matches)? })
-        })
+        });
+        self.has_missed.set(self.has_missed.get() || departure.is_none());
+        departure
     }
 }
 
@@ -78,7 +90,8 @@ impl Past {
         let repo = &snapshot.repo;
         let Some(head) = repo.head()? else { return Ok(()) };
         self.uncommitted = Change::between(Some(head), Arc::clone(snapshot))?.files;
-        for step in repo.first_parent_edits(head).take(MAX_COMMITS) {
+        for (read, step) in repo.first_parent_edits(head).enumerate() {
+            ensure!(read < MAX_COMMITS, "it reads at most {MAX_COMMITS} commits");
             let (commit, edits) = step?;
             let only = |side: fn(&Edit) -> Option<ObjectId>| {
                 let one_sided = edits.iter().filter(|edit| edit.old.is_none() || edit.new.is_none());

@@ -14,7 +14,7 @@ pub use self::source::{DEAD_SOURCE, lost_sources};
 
 use self::history::History;
 use super::card::{Card, Check, Review, tokens};
-use super::check::too_large_to_compile;
+use super::check::{Report, too_large_to_compile};
 use super::formats::{CARD_SUFFIX, Format, IGNORED_KEY, Place, locate, rule_folders};
 use super::load::Cards;
 use super::select::duplicates;
@@ -65,8 +65,9 @@ pub const TOO_LARGE: Rule = Rule {
 };
 
 /// Everything but the references in the cards' text, for the cards at the paths that `is_wanted`.
-pub fn lint(cards: &Cards, is_wanted: impl Fn(&str) -> bool) -> Vec<Finding> {
-    let mut findings = decay(cards, &is_wanted);
+pub fn lint(cards: &Cards, is_wanted: impl Fn(&str) -> bool) -> Report {
+    let mut report = decay(cards, &is_wanted);
+    let findings = &mut report.findings;
     for card in cards.all().iter().filter(|card| is_wanted(&card.path)) {
         let remarks = card.remarks.iter().cloned().chain(too_large(cards, card));
         findings.extend(remarks.map(|finding| card.own(finding, &cards.settings)));
@@ -76,12 +77,12 @@ pub fn lint(cards: &Cards, is_wanted: impl Fn(&str) -> bool) -> Vec<Finding> {
     }
     findings.extend(cards.faults().chain(near_duplicates(cards)).chain(unread_files(cards)));
     findings.retain(|finding| is_wanted(&finding.path));
-    findings
+    report
 }
 
 /// What a reviewer should know before vouching for the cards at the paths that `is_wanted`.
 pub fn before_review(cards: &Cards, is_wanted: impl Fn(&str) -> bool) -> Vec<Finding> {
-    let mut findings = decay(cards, &is_wanted);
+    let mut findings = decay(cards, &is_wanted).findings;
     findings.retain(|finding| finding.rule != REVIEW_LAPSED.id);
     for card in cards.all().iter().filter(|card| is_wanted(&card.path)) {
         findings.extend(card.remarks.iter().map(|remark| card.own(remark.clone(), &cards.settings)));
@@ -90,7 +91,7 @@ pub fn before_review(cards: &Cards, is_wanted: impl Fn(&str) -> bool) -> Vec<Fin
 }
 
 /// The ways in which a card that loads has stopped working.
-pub fn decay(cards: &Cards, is_wanted: &impl Fn(&str) -> bool) -> Vec<Finding> {
+pub fn decay(cards: &Cards, is_wanted: &impl Fn(&str) -> bool) -> Report {
     let history = History::new(&cards.snapshot);
     let mut findings = duplicate_ids(cards, |card| is_wanted(&card.path));
     let mut compiled = FxHashSet::default();
@@ -110,7 +111,8 @@ pub fn decay(cards: &Cards, is_wanted: &impl Fn(&str) -> bool) -> Vec<Finding> {
         findings.extend(own.into_iter().map(|finding| card.own(finding, &cards.settings)));
         findings.extend((card.review == Review::Lapsed).then(|| lapsed(cards, card)));
     }
-    findings
+    let checked = cards.all().iter().filter(|card| is_wanted(&card.path)).count();
+    Report { findings, notices: Vec::from_iter(history.notice()), checked }
 }
 
 fn lapsed(cards: &Cards, card: &Card) -> Finding {

@@ -32,20 +32,19 @@ pub fn run(args: &Args) -> Result<Exit> {
     let is_wanted = |file: &str| named.is_empty() || named.iter().any(|named| path::is_within(file, named));
     let cards = Cards::load_to_lint(&snapshot, &settings.cards, &named);
 
-    let mut findings: Vec<_> =
-        cards::lint(&cards, is_wanted).into_iter().filter_map(|found| settings.levelled(found)).collect();
+    let linted = cards::lint(&cards, is_wanted);
+    let mut findings: Vec<_> = linted.findings.into_iter().filter_map(|found| settings.levelled(found)).collect();
     let references = cards::dead_references(&cards, is_wanted, &settings);
-    references.notices.iter().for_each(output::notice);
+    linted.notices.iter().chain(&references.notices).for_each(output::notice);
     findings.extend(references.findings);
     finding::sort(&mut findings);
     let errors = findings.iter().filter(|finding| finding.is_error()).count();
     let outline = Outline::of_findings(&findings);
     match args.format {
         Format::Text => {
-            let read = cards.all().iter().filter(|card| is_wanted(&card.path)).count();
             let (errors, warnings) = (count(errors, "error"), count(findings.len() - errors, "warning"));
             output::rendered(&report::text::findings(&findings))?;
-            output::print(format_args!("skillweave: linted {}: {errors} and {warnings}", count(read, "card")))
+            output::print(format_args!("skillweave: linted {}: {errors} and {warnings}", count(linted.checked, "card")))
         }
         Format::Json => output::json(&json!({"findings": findings})),
         Format::Sarif => output::rendered(&report::sarif::render(&outline, &rules::all().collect::<Vec<_>>())?),

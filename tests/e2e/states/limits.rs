@@ -127,3 +127,32 @@ fn a_loop_of_links_is_not_followed() {
     repo.write("README.md", "See [the notes](one/notes.md).\n");
     assert_eq!(verify(&repo)["claims"]["unverifiable"], 1);
 }
+
+#[test]
+fn a_chain_of_links_is_followed_as_far_as_linux_follows_it() {
+    for (links, verdict) in [(40, "grounded"), (41, "unverifiable")] {
+        let repo = shop();
+        for number in 1..=links {
+            let target = if number == links { "src".to_owned() } else { format!("link{}", number + 1) };
+            std::os::unix::fs::symlink(target, repo.root.join(format!("link{number}"))).unwrap();
+        }
+        repo.write("README.md", "See [the code](link1/pay.rs).\n");
+        assert_eq!(verify(&repo)["claims"][verdict], 1, "{links}");
+    }
+}
+
+#[test]
+fn a_search_of_history_that_ends_early_says_so() {
+    let repo = shop_with(&[("cards/big.card.md", &card("scope: {paths: [src/**, lib/**]}\n"))]);
+    let cut_short = "the search for where the cards' files went stopped early: it reads at most 2000 commits";
+    let commits = |count: usize| {
+        let commit = "commit refs/heads/main\ncommitter A <a@example.invalid> 0 +0000\ndata 0\n";
+        let stream = format!("{commit}from refs/heads/main^0\n{}", commit.repeat(count - 1));
+        assert_cmd::Command::from_std(repo.command("git")).arg("fast-import").write_stdin(stream).assert().success();
+    };
+    commits(2000);
+    assert_eq!(repo.json(&["verify", "--all"])["notices"], serde_json::json!([]));
+    commits(1);
+    assert_eq!(repo.json(&["verify", "--all"])["notices"], serde_json::json!([cut_short]));
+    repo.skillweave(&["cards", "lint"]).assert().stderr(predicates::str::contains(cut_short));
+}
