@@ -4,6 +4,7 @@ mod cards;
 mod judges;
 mod messages;
 mod references;
+mod released;
 mod runtime;
 mod sandbox;
 mod setup;
