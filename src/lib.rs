@@ -6,12 +6,11 @@
 
 mod cards;
 mod checks;
-mod claims;
 #[doc(hidden)]
 pub mod cli;
-mod evidence;
+mod decide;
+mod documents;
 mod git;
-mod ground;
 mod index;
 mod judge;
 mod languages;
@@ -26,7 +25,7 @@ mod verify;
 mod workspace;
 
 pub use model::finding::{Finding, Severity};
-pub use model::verdict::{Checked, ClaimCounts, Health, Status, VerifyResult};
+pub use model::verdict::{Checked, ClaimCounts, DocCounts, Health, SkippedDoc, Status, VerifyResult};
 pub use runtime::{
     Anchor, Capability, Class, Contract, Field, Pipeline, Policy, Registry, Rejection, Skill, Step, Value, halt, reject,
 };

@@ -3,10 +3,10 @@
 use anyhow::{Context, Result};
 use rustc_hash::FxHashSet;
 
+use super::Report;
 use crate::git::{Change, FileChange};
-use crate::ground::Outcome;
 use crate::index::sigmap::{Listing, SigMapContext, is_absence, is_word_character, name_in};
-use crate::languages;
+use crate::languages::{self, Kind};
 use crate::model::finding::{Finding, Severity};
 use crate::model::rule::Rule;
 use crate::text::path;
@@ -33,58 +33,60 @@ const NOT_IN_CONTEXT: Rule = Rule {
 };
 
 /// Whether each file and name that `query` lists still exists. `read` gives a file of the project.
-pub fn listings(query: &Text, listings: &[Listing], in_repo: bool, read: impl Fn(&str) -> Result<Vec<u8>>) -> Outcome {
-    let mut outcome = Outcome::default();
+pub fn listings(query: &Text, listings: &[Listing], in_repo: bool, read: impl Fn(&str) -> Result<Vec<u8>>) -> Report {
+    let mut report = Report::default();
     let path_of = |listing: &Listing| &query.body[listing.path.clone()];
     let inside =
         |path: &str| path::join("", path).filter(|_| !path.starts_with('/')).context("it lies outside the project");
     let files: Vec<_> = listings.iter().map(|listing| read(&inside(path_of(listing))?)).collect();
     if !in_repo && files.iter().all(Result::is_err) {
-        outcome.counts.unverifiable = listings.len();
-        outcome.notices.push(format!("the project that {} lists is not here", query.name));
-        return outcome;
+        report.unverifiable = listings.len();
+        report.limits.push(format!("the project that {} lists is not here", query.name));
+        return report;
     }
     for (listing, file) in listings.iter().zip(files) {
         match file {
             Ok(bytes) => {
-                outcome.counts.grounded += 1;
-                names(query, listing, &decode(&bytes), &mut outcome);
+                report.grounded += 1;
+                names(query, listing, &decode(&bytes), &mut report);
             }
             Err(cause) if is_absence(&cause) => {
-                outcome.counts.ungrounded += 1;
-                outcome.findings.push(query.finding(&STALE_CONTEXT, listing.path.clone(), "this file is gone"));
+                report.faults.push((query.finding(&STALE_CONTEXT, listing.path.clone(), "this file is gone"), true));
             }
             Err(cause) => {
-                outcome.counts.unverifiable += 1;
-                outcome.notices.push(format!("{} was not read: {cause:#}", path_of(listing)));
+                report.unverifiable += 1;
+                report.limits.push(format!("{} was not read: {cause:#}", path_of(listing)));
             }
         }
     }
-    outcome
+    report
 }
 
-fn names(query: &Text, listing: &Listing, source: &str, outcome: &mut Outcome) {
+fn names(query: &Text, listing: &Listing, source: &str, report: &mut Report) {
     let path = &query.body[listing.path.clone()];
     // For other kinds of file SigMap writes a digest, whose words need not be in the file.
-    let Some(defined) = languages::of(path, source) else { return };
-    let defined: FxHashSet<&str> =
-        defined.iter().flat_map(|it| it.owner.iter().chain([&it.name])).map(String::as_str).collect();
+    let Some(defined) = languages::parse(path, source) else { return };
+    let defined: FxHashSet<&str> = defined
+        .iter()
+        .filter(|it| !matches!(it.kind, Kind::Base | Kind::Wildcard))
+        .flat_map(|it| it.owner.iter().chain([&it.name]))
+        .map(String::as_str)
+        .collect();
     for line in &listing.lines {
         let Some(name) = name_in(&query.body[line.clone()]) else { continue };
         let span = line.start + name.start..line.start + name.end;
         let name = &query.body[span.clone()];
         if defined.contains(name) {
-            outcome.counts.grounded += 1;
+            report.grounded += 1;
         } else if words(source).any(|word| word == name) {
-            outcome.counts.unverifiable += 1;
+            report.unverifiable += 1;
         } else {
-            outcome.counts.ungrounded += 1;
-            outcome.findings.push(query.finding(&STALE_CONTEXT, span, format!("`{path}` no longer defines this")));
+            report.faults.push((query.finding(&STALE_CONTEXT, span, format!("`{path}` no longer defines this")), true));
         }
     }
 }
 
-/// One warning, at the first thing that the CONTEXT lists and the change removes.
+/// One finding, at the first thing that the CONTEXT lists and the change removes.
 pub fn outdated_by(change: &Change, context: &SigMapContext, folder: &str) -> Option<Finding> {
     let removed = |file: &FileChange| {
         let old = file.old.as_ref().filter(|old| context.lists(&old.path))?;
@@ -98,12 +100,12 @@ pub fn outdated_by(change: &Change, context: &SigMapContext, folder: &str) -> Op
     };
     let text = change.own_files().find_map(removed)?;
     let message = format!("SigMap's CONTEXT lists `{text}`, which this change removes; run `sigmap` again");
-    Some(Finding { text, ..Finding::new(&STALE_CONTEXT, folder, message).with_severity(Severity::Warning) })
+    Some(Finding { text, ..Finding::new(&STALE_CONTEXT, folder, message) })
 }
 
 /// Holds the paths and names that a text cites against what the CONTEXT lists.
-pub fn references(text: &Text, spans: impl Iterator<Item = Span>, context: &SigMapContext) -> Outcome {
-    let mut outcome = Outcome::default();
+pub fn references(text: &Text, spans: impl Iterator<Item = Span>, context: &SigMapContext) -> Report {
+    let mut report = Report::default();
     let lines = context.files().flat_map(|file| context.signatures(file));
     let known: FxHashSet<&str> = lines.flat_map(|line| words(line)).collect();
     let extensions: FxHashSet<&str> = context.files().map(path::extension).collect();
@@ -115,15 +117,16 @@ pub fn references(text: &Text, spans: impl Iterator<Item = Span>, context: &SigM
         let is_name = !is_file && !cited.contains(['/', ' ', '-']);
         let listed = |listed: &str| path::ends_with(listed, file) || path::is_within(listed, file);
         if !file.is_empty() && context.files().any(listed) || is_name && known.contains(name) {
-            outcome.counts.grounded += 1;
+            report.grounded += 1;
             continue;
         }
-        outcome.counts.unverifiable += 1;
         if is_file || is_name {
-            outcome.findings.push(text.finding(&NOT_IN_CONTEXT, span, "SigMap's CONTEXT does not list this"));
+            report.faults.push((text.finding(&NOT_IN_CONTEXT, span, "SigMap's CONTEXT does not list this"), true));
+        } else {
+            report.unverifiable += 1;
         }
     }
-    outcome
+    report
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {

@@ -1,6 +1,7 @@
 //! The command line. It is the only code that prints or exits, and no part of the library's interface.
 
 mod cards;
+mod explain;
 mod judge;
 mod output;
 mod pipelines;
@@ -31,6 +32,8 @@ struct Cli {
 enum Command {
     /// Check that docs, cards and messages are true of a change, of the repository, or of named sources
     Verify(verify::Command),
+    /// Show what each reference in a doc resolves to, and why it is or is not a finding
+    Explain(explain::Command),
     #[command(flatten)]
     Setup(setup::Command),
     #[command(flatten)]
@@ -71,6 +74,7 @@ pub fn main() -> ExitCode {
 fn run(command: Command) -> Result<Exit> {
     match command {
         Command::Verify(command) => verify::run(command),
+        Command::Explain(command) => explain::run(command),
         Command::Setup(command) => setup::run(command),
         Command::Cards(command) => cards::run(command),
         Command::Pipelines(command) => pipelines::run(command),

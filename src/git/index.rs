@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use gix::index::entry::{Flags, Stage, Stat, stat};
 
-use super::repo::{ObjectId, Repo, Unreadable, only_text};
+use super::repo::{ObjectId, Repo, Unreadable, only_source};
 use super::snapshot::{File, Kind, Snapshot, escaped, kind_of};
 use crate::text::MAX_TEXT_BYTES;
 
@@ -71,7 +71,7 @@ impl Snapshot {
     /// A file's bytes, good only for telling whether it holds a word: line endings may differ from the blob's.
     /// Like `git diff`, this reads the disk where the index proves it unchanged, which saves inflating the blob.
     pub fn bytes_to_search(&self, file: File) -> Result<Vec<u8>, Unreadable> {
-        self.unchanged_on_disk(file).map_or_else(|| self.repo.bytes(file.id), Ok)
+        only_source(self.unchanged_on_disk(file).map_or_else(|| self.repo.blob(file.id), Ok)?)
     }
 
     /// The size of the regular file at `path`, where its recorded times prove that it is still what `entry` holds.
@@ -93,7 +93,7 @@ impl Snapshot {
         let size = self.size_if_unchanged(entry, &path).filter(|&size| size <= MAX_TEXT_BYTES)?;
         let mut bytes = vec![0; size];
         std::fs::File::open(path).ok()?.read_exact(&mut bytes).ok()?;
-        only_text(bytes).ok()
+        Some(bytes)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Snapshots and changes. Nothing outside this folder uses gix or runs `git`.
 
+mod address;
 mod alternates;
 mod amend;
 mod cache;
@@ -18,10 +19,11 @@ mod repo;
 mod snapshot;
 mod worktree;
 
+pub use address::address;
 pub use change::{Change, FileChange, Version};
 pub use diff::TextDiff;
 pub use ignore::Ignores;
 pub use log::{Commit, Edit};
 pub use renames::pair_renames;
 pub use repo::{ObjectId, Repo, Unreadable, only_text};
-pub use snapshot::{File, Kind, Snapshot};
+pub use snapshot::{File, Kind, Snapshot, follow_links};

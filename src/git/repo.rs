@@ -226,12 +226,21 @@ impl Repo {
 
     /// A text blob's bytes.
     pub fn bytes(&self, id: ObjectId) -> Result<Vec<u8>, Unreadable> {
+        only_text(self.blob(id)?)
+    }
+
+    /// The text of a source file, in which a NUL byte may be part of a string.
+    pub fn source(&self, id: ObjectId) -> Result<String, Unreadable> {
+        only_source(self.blob(id)?).map(|bytes| decode(&bytes))
+    }
+
+    pub(super) fn blob(&self, id: ObjectId) -> Result<Vec<u8>, Unreadable> {
         if let Some(contents) = self.uncommitted.read().unwrap_or_else(PoisonError::into_inner).get(&id) {
             return contents.clone();
         }
         self.probe(id)?;
         let blob = self.with(|git| git.find_blob(id.0).map(|mut blob| blob.take_data()));
-        only_text(blob.map_err(|cause| Unreadable::Failed(cause.to_string()))?)
+        blob.map_err(|cause| Unreadable::Failed(cause.to_string()))
     }
 
     pub fn text(&self, id: ObjectId) -> Result<String, Unreadable> {
@@ -239,7 +248,7 @@ impl Repo {
     }
 
     pub(super) fn remember(&self, id: ObjectId, contents: Result<Vec<u8>, Unreadable>) {
-        self.uncommitted.write().unwrap_or_else(PoisonError::into_inner).insert(id, contents.and_then(only_text));
+        self.uncommitted.write().unwrap_or_else(PoisonError::into_inner).insert(id, contents.and_then(only_source));
     }
 }
 
@@ -250,6 +259,15 @@ pub fn only_text(bytes: Vec<u8>) -> Result<Vec<u8>, Unreadable> {
         Err(Unreadable::Binary)
     } else {
         Ok(bytes)
+    }
+}
+
+/// The same, but that whatever is valid UTF-8 is text.
+pub(super) fn only_source(bytes: Vec<u8>) -> Result<Vec<u8>, Unreadable> {
+    if bytes[..bytes.len().min(8000)].contains(&0) && str::from_utf8(&bytes).is_ok() {
+        Ok(bytes)
+    } else {
+        only_text(bytes)
     }
 }
 

@@ -11,6 +11,7 @@ use gix::objs::tree::EntryKind;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::change::Version;
 use super::repo::{ObjectId, Repo, Unreadable};
 use crate::text::Text;
 use crate::text::path;
@@ -74,6 +75,11 @@ impl Snapshot {
         Ok(snapshot)
     }
 
+    /// Only these files.
+    pub fn of_files<'a>(repo: &Arc<Repo>, files: impl Iterator<Item = &'a Version>) -> Self {
+        Self::empty(repo).edited(&files.map(|file| (file.path.clone(), Some((file.id, file.kind)))).collect())
+    }
+
     pub fn files(&self) -> impl ExactSizeIterator<Item = File<'_>> + Clone {
         self.entries.iter().map(|entry| self.file(entry))
     }
@@ -104,20 +110,18 @@ impl Snapshot {
     /// Where `path` leads once the snapshot's own symlinks are followed, whether or not anything is there.
     /// `None` where it leaves the repository, enters a submodule or loops.
     pub fn follow(&self, path: &str) -> Option<String> {
-        let mut path = path.to_owned();
-        for _ in 0..=MAX_LINK_HOPS {
-            let ends = path.match_indices('/').map(|(at, _)| at).chain([path.len()]);
-            let special = ends.filter_map(|end| self.get(&path[..end])).find(|file| file.kind != Kind::File);
-            match special {
-                Some(link) if link.kind == Kind::Symlink => {
-                    let target = self.repo.text(link.id).ok().filter(|target| !target.starts_with('/'))?;
-                    path = path::join(path::parent(link.path), &format!("{target}{}", &path[link.path.len()..]))?;
-                }
-                Some(submodule) if submodule.path != path => return None,
-                _ => return Some(path),
-            }
-        }
-        None
+        follow_links(&self.repo, path, |path| self.get(path))
+    }
+
+    /// A copy in which `path` holds a text that is not saved anywhere.
+    pub fn with_text(&self, path: &str, text: &str) -> Result<Self> {
+        let id = ObjectId(gix::objs::compute_hash(
+            self.repo.with(gix::Repository::object_hash),
+            gix::objs::Kind::Blob,
+            text.as_bytes(),
+        )?);
+        self.repo.remember(id, Ok(text.into()));
+        Ok(self.edited(&BTreeMap::from([(path.to_owned(), Some((id, Kind::File)))])))
     }
 
     /// A copy in which each edited path holds the given blob, or nothing.
@@ -182,6 +186,24 @@ impl Snapshot {
     fn file(&self, entry: &Entry) -> File<'_> {
         File { path: &self.paths[entry.path.start as usize..entry.path.end as usize], id: entry.id, kind: entry.kind }
     }
+}
+
+/// [`Snapshot::follow`] among the files that `get` gives.
+pub fn follow_links<'a>(repo: &Repo, path: &str, get: impl Fn(&str) -> Option<File<'a>>) -> Option<String> {
+    let mut path = path.to_owned();
+    for _ in 0..=MAX_LINK_HOPS {
+        let ends = path.match_indices('/').map(|(at, _)| at).chain([path.len()]);
+        let special = ends.filter_map(|end| get(&path[..end])).find(|file| file.kind != Kind::File);
+        match special {
+            Some(link) if link.kind == Kind::Symlink => {
+                let target = repo.text(link.id).ok().filter(|target| !target.starts_with('/'))?;
+                path = path::join(path::parent(link.path), &format!("{target}{}", &path[link.path.len()..]))?;
+            }
+            Some(submodule) if submodule.path != path => return None,
+            _ => return Some(path),
+        }
+    }
+    None
 }
 
 pub(super) enum Visit<'a> {

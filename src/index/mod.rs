@@ -1,3 +1,126 @@
-//! What the repository offers.
+//! What a repository offers: its files, its declarations and its packages. Each part is worked out on first use, since
+//! most commits need none.
 
+mod anchors;
+mod api;
+mod cache;
+pub mod classify;
+mod declared;
+mod earlier;
+mod fact;
+mod files;
+mod history;
+mod manifest;
+mod memo;
+mod names;
+mod project;
+mod renames;
 pub mod sigmap;
+mod sources;
+mod words;
+
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashSet;
+
+pub use self::anchors::Anchors;
+pub use self::api::Export;
+pub use self::cache::Cache;
+pub use self::declared::{Declared, Use};
+pub use self::earlier::Earlier;
+pub use self::fact::{Fact, Losses};
+pub use self::history::{History, Moment};
+pub use self::memo::Memo;
+use self::names::Names;
+pub use self::project::Project;
+pub use self::sources::{Facts, Sources};
+use self::words::Words;
+use crate::git::{File, FileChange, Ignores, ObjectId, Snapshot, Version};
+use crate::text::path::file_name;
+
+/// A snapshot, or what it was before some of its files changed. The second shares the work done for the first.
+pub struct Index {
+    pub sources: Arc<Sources>,
+    /// The snapshot, then any files that are put back.
+    layers: Vec<Arc<Layer>>,
+    /// The snapshot's paths that are taken away.
+    hidden: FxHashSet<String>,
+    project: Arc<OnceLock<Project>>,
+    ignores: Arc<OnceLock<Ignores>>,
+    task_files: OnceLock<Vec<Version>>,
+    entries: Memo<String, Vec<String>>,
+    anchors: Arc<Memo<(ObjectId, bool), Option<Anchors>>>,
+}
+
+struct Layer {
+    snapshot: Arc<Snapshot>,
+    names: OnceLock<Names>,
+    words: Words,
+}
+
+impl Layer {
+    fn of(snapshot: Arc<Snapshot>, sources: &Arc<Sources>) -> Arc<Self> {
+        Arc::new(Self { words: Words::of(&snapshot, sources), snapshot, names: OnceLock::new() })
+    }
+}
+
+impl Index {
+    pub fn of(snapshot: Arc<Snapshot>) -> Self {
+        let sources = Sources::of(&snapshot.repo);
+        Self {
+            layers: vec![Layer::of(snapshot, &sources)],
+            sources,
+            hidden: FxHashSet::default(),
+            project: Arc::default(),
+            ignores: Arc::default(),
+            task_files: OnceLock::new(),
+            entries: Memo::default(),
+            anchors: Arc::default(),
+        }
+    }
+
+    /// The same snapshot with these changes undone.
+    fn before(&self, changes: &[FileChange]) -> Self {
+        let restored = Snapshot::of_files(&self.sources.repo, changes.iter().flat_map(|change| &change.old));
+        let hidden: FxHashSet<_> =
+            changes.iter().flat_map(FileChange::versions).map(|version| version.path.clone()).collect();
+        let touches = |is_read: fn(&str) -> bool| hidden.iter().any(|path| is_read(path));
+        Self {
+            sources: Arc::clone(&self.sources),
+            layers: vec![Arc::clone(&self.layers[0]), Layer::of(Arc::new(restored), &self.sources)],
+            project: if touches(manifest::is_manifest) { Arc::default() } else { Arc::clone(&self.project) },
+            ignores: if touches(|path| file_name(path) == ".gitignore") {
+                Arc::default()
+            } else {
+                Arc::clone(&self.ignores)
+            },
+            task_files: OnceLock::new(),
+            entries: Memo::default(),
+            anchors: Arc::clone(&self.anchors),
+            hidden,
+        }
+    }
+
+    pub fn snapshot(&self) -> &Arc<Snapshot> {
+        &self.layers[0].snapshot
+    }
+
+    pub fn project(&self) -> &Project {
+        self.project.get_or_init(|| Project::of(self))
+    }
+
+    pub fn facts(&self, file: File) -> Arc<Facts> {
+        self.sources.facts(file)
+    }
+
+    /// What `find` gives in each layer, without what is hidden.
+    fn visible<'a, T, I: IntoIterator<Item = (File<'a>, T)>>(
+        &'a self,
+        find: impl Fn(&'a Layer) -> I,
+    ) -> impl Iterator<Item = (File<'a>, T)> {
+        self.layers.iter().enumerate().flat_map(move |(depth, layer)| {
+            let is_visible = move |file: &File| depth > 0 || self.hidden.is_empty() || !self.hidden.contains(file.path);
+            find(layer).into_iter().filter(move |(file, _)| is_visible(file))
+        })
+    }
+}

@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use super::Kind;
-use super::syntax::{children, fields};
+use super::syntax::{child, children, fields};
 use super::walk::{Place, Walk};
 
 pub fn visit(walk: &mut Walk) {
@@ -15,6 +15,8 @@ pub fn visit(walk: &mut Walk) {
             if walk.field("body").is_some() {
                 walk.define(Kind::Type, walk.field("name").map(|name| Declarator::read(name).name));
                 walk.enter(Place::Type, walk.field("name"));
+                let bases = child(walk.node, "base_class_clause").map(children).unwrap_or_default();
+                bases.into_iter().for_each(|base| walk.define_base(base));
             }
         }
         "enumerator" => walk.define_named(Kind::Variant),

@@ -4,6 +4,7 @@ use super::Kind;
 use super::walk::{Place, Walk};
 
 pub fn visit(walk: &mut Walk) {
+    walk.is_private |= walk.field_text("name").starts_with(char::is_lowercase);
     match walk.node.kind() {
         "package_clause" => walk.define(Kind::Module, walk.node.named_child(0)),
         "function_declaration" | "method_elem" => walk.define_function(),
@@ -16,6 +17,10 @@ pub fn visit(walk: &mut Walk) {
         "type_spec" | "type_alias" => walk.define_type(),
         "const_spec" => walk.define_named(Kind::Constant),
         "var_spec" => walk.define_named(Kind::Variable),
+        "field_declaration" if walk.field("name").is_none() => {
+            walk.field("type").into_iter().for_each(|embedded| walk.define_base(embedded))
+        }
+        "type_elem" => walk.define_base(walk.node),
         "field_declaration" => {
             walk.define_named(Kind::Field);
             walk.enter(Place::Type, walk.field("name"));

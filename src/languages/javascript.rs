@@ -11,6 +11,17 @@ pub fn visit(walk: &mut Walk) {
         return fields_of_this(walk);
     }
     match walk.node.kind() {
+        "program" => {
+            // A script that exports nothing has no way to mark what is public.
+            walk.is_private = child(walk.node, "export_statement").is_some();
+            walk.descend();
+        }
+        "export_statement" | "ambient_declaration" => {
+            walk.is_private = false;
+            walk.define(Kind::Wildcard, walk.field("source").filter(|_| child(walk.node, "*").is_some()));
+            walk.descend();
+        }
+        "import_specifier" => walk.define(Kind::Import, walk.field("alias").or(walk.field("name"))),
         "function_declaration" | "generator_function_declaration" | "function_signature" => {
             function(walk, walk.field("name"), walk.node);
         }
@@ -28,12 +39,15 @@ pub fn visit(walk: &mut Walk) {
         "field_definition" => member(walk, Kind::Field, walk.field("property")),
         "pair" => member(walk, Kind::Key, walk.field("key")),
         "shorthand_property_identifier" => walk.define(Kind::Key, [walk.node]),
-        "export_specifier" => walk.define(Kind::Export, walk.field("alias").or(walk.field("name"))),
-        "namespace_export" => walk.define(Kind::Export, walk.node.named_child(0)),
+        "export_specifier" => match walk.field("alias") {
+            Some(alias) => walk.define(Kind::Alias, [alias]),
+            None => walk.define_named(Kind::Import),
+        },
+        "namespace_export" => walk.define(Kind::Alias, walk.node.named_child(0)),
         "assignment_expression" => assignment(walk),
         // What these declare is local to them.
         "if_statement" | "for_statement" | "for_in_statement" | "while_statement" | "try_statement" => {}
-        "switch_statement" | "class_static_block" | "import_statement" | "decorator" => {}
+        "switch_statement" | "class_static_block" | "decorator" => {}
         _ if is_function(walk.node) => {}
         _ => walk.descend(),
     }
@@ -128,9 +142,9 @@ fn assignment(walk: &mut Walk) {
         ("module.exports", _) if value.kind() == "object" => {
             for entry in children(value) {
                 match entry.kind() {
-                    "shorthand_property_identifier" => walk.define(Kind::Export, [entry]),
+                    "shorthand_property_identifier" => walk.define(Kind::Import, [entry]),
                     "pair" if entry.child_by_field_name("value").is_some_and(|value| value.kind() == "identifier") => {
-                        walk.define(Kind::Export, entry.child_by_field_name("key"));
+                        walk.define(Kind::Alias, entry.child_by_field_name("key"));
                     }
                     _ => walk.visit([entry]),
                 }
@@ -143,7 +157,7 @@ fn assignment(walk: &mut Walk) {
         }
         (_, "exports" | "module.exports") if is_function(value) => function(walk, property, value),
         (_, "exports" | "module.exports") => {
-            walk.define(Kind::Export, property);
+            walk.define(Kind::Alias, property);
             walk.visit([value]);
         }
         _ => walk.visit([value]),
@@ -180,8 +194,8 @@ mod tests {
             "Function load, Parameter load.url, Parameter load.retries, Key test, Key test.globals, Type Options, \
              Field Options.url, Method Options.close, Type Level, Variant Level.Low, Variant Level.High, Module Net, \
              Function Net.ping, Parameter ping.options, Field ping.ttl, Type Pool, Field Pool.size, \
-             Method Pool.constructor, Parameter constructor.limit, Field Pool.limit, Field Pool.idle, \
-             Field Pool.full, Export b, Export all"
+             Method Pool.constructor, Parameter Pool.limit, Field Pool.limit, Field Pool.idle, \
+             Field Pool.full, Alias b, Alias all"
         );
     }
 
@@ -194,7 +208,7 @@ mod tests {
             module.exports = { count, total: count, reset() {} };";
         assert_eq!(
             outline("a.cjs", source),
-            "Variable count, Method Queue.push, Parameter push.item, Export limit, Export count, Export total, \
+            "Variable count, Method Queue.push, Parameter push.item, Alias limit, Import count, Alias total, \
              Method reset"
         );
     }

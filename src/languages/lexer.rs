@@ -1,10 +1,12 @@
 //! Splits source into words, and tells code from strings and comments. It is rough, and far faster than a parser.
 
+use crate::text::Span;
+
 /// Past these, an opening sign is taken to have been misread, so that no text costs quadratic time.
 const MAX_TEMPLATE_BYTES: usize = 8 << 10;
 const MAX_PATTERN_BYTES: usize = 500;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Context {
     Code,
     String,
@@ -34,43 +36,29 @@ pub enum Syntax {
     Plain,
 }
 
-impl Syntax {
-    /// By a file's extension or a fence's language.
-    pub fn named(name: &str) -> Self {
-        match name {
-            "rs" | "rust" => Self::Rust,
-            "go" | "golang" => Self::Go,
-            "py" | "pyi" | "pyx" | "python" | "python3" | "pycon" => Self::Python,
-            "js" | "jsx" | "mjs" | "cjs" | "ts" | "tsx" | "mts" | "cts" | "javascript" | "typescript" | "vue"
-            | "svelte" | "java" | "kt" | "kts" | "kotlin" | "c" | "h" | "cc" | "cpp" | "cxx" | "hpp" | "hh" | "c++"
-            | "cs" | "csharp" | "php" | "swift" | "scala" | "dart" | "groovy" | "gradle" | "zig" | "proto" | "m"
-            | "mm" => Self::CLike,
-            "" | "sh" | "bash" | "zsh" | "fish" | "rb" | "ruby" | "rake" | "yml" | "yaml" | "toml" | "mk" | "just"
-            | "cmake" | "pl" | "ex" | "exs" | "r" | "jl" | "nix" | "ps1" | "cfg" | "ini" | "tf" => Self::Script,
-            _ => Self::Plain,
-        }
-    }
-}
-
 /// Visits each word in order. Where hyphens or colons can join words, the joined whole follows its parts, with
 /// the `--` of a flag.
 pub fn words<'a>(source: &'a str, syntax: Syntax, mut visit: impl FnMut(Word<'a>)) {
-    let bytes = source.as_bytes();
     let joins_in_code = matches!(syntax, Syntax::Script | Syntax::Plain);
-    let mut at = 0;
     let mut code_start = 0;
+    enclosures(source, syntax, |span, context| {
+        split(source, code_start, span.start, Context::Code, joins_in_code, &mut visit);
+        split(source, span.start, span.end, context, true, &mut visit);
+        code_start = span.end;
+    });
+    split(source, code_start, source.len(), Context::Code, joins_in_code, &mut visit);
+}
+
+/// Visits each string and comment in order.
+pub fn enclosures(source: &str, syntax: Syntax, mut visit: impl FnMut(Span, Context)) {
+    let bytes = source.as_bytes();
+    let mut at = 0;
     while let Some(skipped) = bytes[at..].iter().position(|&byte| MAY_OPEN[usize::from(byte)]) {
         at += skipped;
-        let Some((length, context)) = enclosure(bytes, at, syntax) else {
-            at += 1;
-            continue;
-        };
-        split(source, code_start, at, Context::Code, joins_in_code, &mut visit);
-        code_start = at + length;
-        split(source, at, code_start, context, true, &mut visit);
-        at = code_start;
+        let found = enclosure(bytes, at, syntax);
+        found.into_iter().for_each(|(length, context)| visit(at..at + length, context));
+        at += found.map_or(1, |(length, _)| length);
     }
-    split(source, code_start, bytes.len(), Context::Code, joins_in_code, &mut visit);
 }
 
 #[inline]
@@ -242,7 +230,7 @@ mod tests {
 
     fn in_context(source: &str, language: &str, context: Context) -> Vec<String> {
         let mut found = Vec::new();
-        words(source, Syntax::named(language), |word| {
+        words(source, super::super::Language::of_extension(language).unwrap().syntax, |word| {
             found.extend((word.context == context).then(|| word.text.to_owned()));
         });
         found

@@ -1,125 +1,143 @@
-//! What a source file defines, read from its syntax tree.
+//! The languages that source files and snippets are written in, and what a file in one declares.
 //!
-//! Each language is one `match` from a node's kind to what it defines. Tree-sitter's queries would say the same,
-//! but compiling one takes longer than the whole commit hook may.
+//! A visitor is one `match` from a node's kind to what it declares. Tree-sitter's queries would say the same, but
+//! compiling one takes longer than the whole commit hook may.
 
 mod c;
 mod csharp;
+mod declaration;
 mod go;
 mod java;
 mod javascript;
 mod kotlin;
 pub mod lexer;
+mod literals;
+mod parse;
 mod php;
 mod python;
 mod ruby;
 mod rust;
 mod shell;
 mod syntax;
+mod table;
+mod tasks;
 mod walk;
 
-use std::ops::ControlFlow;
-
-use tree_sitter::{Language, ParseOptions, ParseState, Parser, Tree};
-
-use crate::text::Span;
+pub use self::declaration::{Declaration, Kind};
+use self::lexer::Syntax;
+pub use self::literals::{Parser, introduces_a_name};
+use self::table::LANGUAGES;
 use crate::text::path;
 
-/// A name that a file gives to something. Local variables are not definitions.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Definition {
-    pub name: String,
-    pub kind: Kind,
-    /// The enclosing type, impl target, receiver or namespace, without generics.
-    pub owner: Option<String>,
-    /// The line of the name, counted from 1.
-    pub line: u32,
-    /// The whole item.
-    pub span: Span,
+pub struct Language {
+    pub name: &'static str,
+    pub family: Family,
+    pub syntax: Syntax,
+    extensions: &'static [&'static str],
+    /// Whole names, such as `Makefile`. They outrank any language's extensions.
+    file_names: &'static [&'static str],
+    /// What a fence may call it, beside its name and its extensions.
+    aliases: &'static [&'static str],
+    reader: Reader,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Kind {
-    Function,
-    Method,
-    Type,
-    Constant,
-    /// At module level only.
-    Variable,
-    /// A member of a struct, class or interface, a property, or `self.x = …`.
-    Field,
-    Variant,
-    Module,
-    Macro,
-    /// Of a named function, which is its owner.
-    Parameter,
-    /// A key of an object literal outside any function.
-    Key,
-    /// A re-export or an alias.
-    Export,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Family {
+    Program,
+    Shell,
+    /// Schemas, styles, templates and build scripts: source, though not of a program.
+    Support,
+    /// Keys and values.
+    Data,
+    /// A list of tasks for a runner.
+    Tasks,
 }
 
-/// The definitions in `source`, in order; with syntax errors, those that can be found.
-/// `None` if there is no grammar for the file, or if parsing it takes unreasonably many steps.
-pub fn of(path: &str, source: &str) -> Option<Vec<Definition>> {
-    let (language, visitor) = grammar(path)?;
-    let tree = parse(&language, source)?;
-    Some(walk::definitions(path, source, tree.root_node(), visitor))
+enum Reader {
+    Grammar(fn() -> tree_sitter::Language, walk::Visitor),
+    Tasks(fn(&str) -> Vec<Declaration>),
+    /// Only the lexer reads it.
+    Words,
 }
 
-pub fn has_grammar(path: &str) -> bool {
-    grammar(path).is_some()
+/// What one file declares.
+#[derive(Debug, Default, serde::Serialize, serde::Deserialize)]
+pub struct Outline {
+    pub declarations: Vec<Declaration>,
+    /// The kind of argument parser that the file uses, if any.
+    pub parser: Option<Parser>,
+    /// False where parsing took too long, so that declarations were only guessed at.
+    pub is_complete: bool,
 }
 
-fn grammar(path: &str) -> Option<(Language, walk::Visitor)> {
-    let (language, visitor): (_, walk::Visitor) = match path::extension(path) {
-        "rs" => (tree_sitter_rust::LANGUAGE, rust::visit),
-        "py" | "pyi" => (tree_sitter_python::LANGUAGE, python::visit),
-        "ts" | "mts" | "cts" => (tree_sitter_typescript::LANGUAGE_TYPESCRIPT, javascript::visit),
-        "tsx" => (tree_sitter_typescript::LANGUAGE_TSX, javascript::visit),
-        "js" | "jsx" | "mjs" | "cjs" => (tree_sitter_javascript::LANGUAGE, javascript::visit),
-        "go" => (tree_sitter_go::LANGUAGE, go::visit),
-        "java" => (tree_sitter_java::LANGUAGE, java::visit),
-        "kt" | "kts" => (tree_sitter_kotlin_ng::LANGUAGE, kotlin::visit),
-        "c" => (tree_sitter_c::LANGUAGE, c::visit),
-        // A `.h` may be either language, and the C++ grammar reads nearly all of C.
-        "h" | "cc" | "cpp" | "cxx" | "hh" | "hpp" | "hxx" => (tree_sitter_cpp::LANGUAGE, c::visit),
-        "cs" => (tree_sitter_c_sharp::LANGUAGE, csharp::visit),
-        "rb" | "rake" => (tree_sitter_ruby::LANGUAGE, ruby::visit),
-        "php" => (tree_sitter_php::LANGUAGE_PHP, php::visit),
-        "sh" | "bash" | "zsh" => (tree_sitter_bash::LANGUAGE, shell::visit),
-        _ => return None,
-    };
-    Some((language.into(), visitor))
+impl Language {
+    pub fn of_path(path: &str) -> Option<&'static Self> {
+        let (name, extension) = (path::file_name(path), path::extension(path));
+        let by_name = LANGUAGES.iter().find(|language| language.file_names.contains(&name));
+        let is_script =
+            extension.is_empty() && matches!(path::file_name(path::parent(path)), "bin" | "exe" | "scripts");
+        by_name.or_else(|| if is_script { Self::of_fence("script") } else { Self::of_extension(extension) })
+    }
+
+    pub fn of_extension(extension: &str) -> Option<&'static Self> {
+        LANGUAGES.iter().find(|language| language.extensions.contains(&extension))
+    }
+
+    pub fn of_fence(label: &str) -> Option<&'static Self> {
+        let named = LANGUAGES.iter().find(|language| language.name == label || language.aliases.contains(&label));
+        named.or_else(|| Self::of_extension(label))
+    }
+
+    /// Whether a program can be written in it.
+    pub fn is_code(&self) -> bool {
+        matches!(self.family, Family::Program | Family::Shell)
+    }
+
+    /// What the grammar finds in `source`, in order; with syntax errors, all that can be found.
+    /// `None` if there is no grammar, or if parsing takes unreasonably long.
+    pub fn parse(&self, source: &str) -> Option<Vec<Declaration>> {
+        match self.reader {
+            Reader::Grammar(grammar, visitor) => {
+                let tree = parse::tree(&grammar(), self.syntax, source)?;
+                Some(walk::declarations(source, tree.root_node(), visitor))
+            }
+            Reader::Tasks(read) => Some(read(source)),
+            Reader::Words => None,
+        }
+    }
+
+    /// What [`Self::parse`] finds, and the names that the file spells out in strings and keys.
+    pub fn outline(&self, source: &str) -> Outline {
+        let parsed = self.parse(source);
+        let is_complete = parsed.is_some() || matches!(self.reader, Reader::Words);
+        let mut declarations = literals::of(source, self, parsed.is_none());
+        declarations.splice(0..0, parsed.into_iter().flatten());
+        Outline { declarations, parser: self.parser(source), is_complete }
+    }
+
+    pub fn parser(&self, source: &str) -> Option<Parser> {
+        self.is_code().then(|| Parser::used_by(source)).flatten()
+    }
 }
 
-/// Tree-sitter reports its progress once in this many steps.
-const STEPS_PER_REPORT: usize = 100;
-
-/// Enough for a few megabytes of ordinary code.
-const MAX_STEPS: usize = 2_000_000;
-
-/// Counts steps and not time, so that a busy machine gives the same answer.
-fn parse(language: &Language, source: &str) -> Option<Tree> {
-    let mut steps = 0;
-    let mut within_budget = |_: &ParseState| {
-        steps += STEPS_PER_REPORT;
-        if steps > MAX_STEPS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    };
-    let mut parser = Parser::new();
-    parser.set_language(language).ok()?;
-    let mut read = |offset: usize, _| source.as_bytes().get(offset..).unwrap_or_default();
-    parser.parse_with_options(&mut read, None, Some(ParseOptions::new().progress_callback(&mut within_budget)))
+/// Whether a program could be written in the file at `path`.
+pub fn is_code(path: &str) -> bool {
+    Language::of_extension(path::extension(path)).is_some_and(Language::is_code)
 }
 
-/// The definitions as `Kind owner.name`, separated by commas.
+/// What the grammar for `path` finds in `source`.
+pub fn parse(path: &str, source: &str) -> Option<Vec<Declaration>> {
+    Language::of_path(path).filter(|language| language.is_code())?.parse(source)
+}
+
+/// The declarations as `Kind owner.name`, separated by commas.
 #[cfg(test)]
 fn outline(path: &str, source: &str) -> String {
-    let describe = |Definition { kind, owner, name, .. }| match owner {
+    let describe = |Declaration { kind, owner, name, .. }| match owner {
         Some(owner) => format!("{kind:?} {owner}.{name}"),
         None => format!("{kind:?} {name}"),
     };
-    of(path, source).unwrap().into_iter().map(describe).collect::<Vec<_>>().join(", ")
+    Language::of_path(path).unwrap().parse(source).unwrap().into_iter().map(describe).collect::<Vec<_>>().join(", ")
 }
 
 #[cfg(test)]
@@ -127,16 +145,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_definition_has_the_line_of_its_name_and_the_span_of_its_item() {
+    fn a_declaration_has_the_line_of_its_name_and_the_span_of_its_item() {
         let source = "\u{feff}// café\r\nclass A {\r\n  @Override\r\n  void run() {}\r\n}\r\n";
-        let run = &of("A.java", source).unwrap()[1];
+        let run = &parse("A.java", source).unwrap()[1];
         assert_eq!((run.line, &source[run.span.clone()]), (4, "@Override\r\n  void run() {}"));
     }
 
     #[test]
-    fn a_file_without_a_grammar_has_no_answer() {
-        assert!(!has_grammar("main.zig") && has_grammar("types.d.ts"));
-        assert_eq!(of("main.zig", "fn main() {}"), None);
+    fn without_a_grammar_a_keyword_gives_a_guess() {
+        let outline = Language::of_path("main.zig").unwrap().outline("fn main() {}");
+        let [main] = &outline.declarations[..] else { panic!("{outline:?}") };
+        assert_eq!((main.kind, main.name.as_str(), outline.is_complete), (Kind::Guess, "main", true));
     }
 
     #[test]
@@ -151,7 +170,23 @@ mod tests {
     }
 
     #[test]
-    fn an_endless_file_is_given_up() {
-        assert_eq!(of("a.py", &"x\n".repeat(MAX_STEPS)), None);
+    fn no_two_languages_claim_one_extension() {
+        for language in LANGUAGES {
+            for extension in language.extensions {
+                assert_eq!(Language::of_extension(extension).unwrap().name, language.name, "{extension}");
+            }
+        }
+    }
+
+    #[test]
+    fn what_a_module_keeps_to_itself_is_private() {
+        let private = |path, source| -> Vec<_> {
+            parse(path, source).unwrap().into_iter().filter(|found| found.is_private).map(|found| found.name).collect()
+        };
+        let source = "interface A { a(): void } class B { b() {} } export class C { c() {} } export { B }";
+        assert_eq!(private("a.ts", source), ["A", "a"]);
+        assert_eq!(private("a.js", "function script() {}"), [""; 0]);
+        assert_eq!(private("a.rs", "struct A { a: u8 } pub struct B; impl B { pub fn b() {} }"), ["A", "a"]);
+        assert_eq!(private("a.go", "package P\nfunc a() {}\nfunc B() {}"), ["a"]);
     }
 }

@@ -48,7 +48,7 @@ mod tests {
         assert_eq!(
             outline("cart.php", source),
             "Module Shop, Constant DEBUG, Type Cart, Constant Cart.MAX, Field Cart.total, Method Cart.__construct, \
-             Parameter __construct.clock, Field Cart.clock, Type State, Variant State.Open, Function cart, \
+             Parameter Cart.clock, Field Cart.clock, Type State, Variant State.Open, Function cart, \
              Parameter cart.items, Key driver"
         );
     }

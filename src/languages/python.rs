@@ -1,11 +1,12 @@
 //! Python and its stub files.
 
 use super::Kind;
-use super::syntax::{bound_names, children, fields};
+use super::syntax::{bound_names, child, children, fields};
 use super::walk::{Place, Walk, constant_or_variable};
-use crate::text::path;
 
 pub fn visit(walk: &mut Walk) {
+    let name = walk.field_text("name");
+    walk.is_private |= name.starts_with('_') && !name.ends_with("__");
     match (walk.node.kind(), walk.place) {
         ("assignment", Place::Body) => attributes_of_self(walk),
         ("function_definition" | "class_definition" | "import_from_statement", Place::Body) => {}
@@ -13,20 +14,20 @@ pub fn visit(walk: &mut Walk) {
         ("class_definition", _) => class(walk),
         ("assignment" | "augmented_assignment", Place::Module) if walk.field_text("left") == "__all__" => {
             let listed = walk.field("right").map(children).unwrap_or_default();
-            walk.define(Kind::Export, listed.into_iter().filter(|item| item.kind() == "string"));
+            walk.define(Kind::Import, listed.into_iter().filter(|item| item.kind() == "string"));
         }
         ("assignment", _) => assignment(walk),
         ("type_alias_statement", Place::Module) => {
             let first_leaf = std::iter::successors(walk.field("left"), |node| node.named_child(0)).last();
             walk.define(Kind::Type, first_leaf);
         }
-        ("import_from_statement", Place::Module) => reexports(walk),
+        ("import_from_statement" | "import_statement", Place::Module) => imports(walk),
         ("dictionary", Place::Module | Place::Type) => walk.descend(),
         ("pair", _) => {
             walk.define(Kind::Key, walk.field("key").filter(|key| key.kind() == "string"));
             walk.visit(walk.field("value"));
         }
-        ("block" | "decorated_definition" | "ERROR", _) => walk.descend(),
+        ("module" | "block" | "decorated_definition" | "ERROR", _) => walk.descend(),
         (kind, _) if kind.ends_with("_statement") || kind.ends_with("_clause") => walk.descend(),
         _ => {}
     }
@@ -51,9 +52,13 @@ fn function(walk: &mut Walk) {
 
 fn class(walk: &mut Walk) {
     let bases = walk.field("superclasses").map(children).unwrap_or_default();
-    let is_enum = bases.into_iter().any(|base| walk.text(base).ends_with("Enum") || walk.text(base).ends_with("Flag"));
+    let is_enum = bases.iter().any(|&base| walk.text(base).ends_with("Enum") || walk.text(base).ends_with("Flag"));
     walk.define_named(Kind::Type);
     walk.enter(if is_enum { Place::Enum } else { Place::Type }, walk.field("name"));
+    for base in bases {
+        // A metaclass can add members as a base can.
+        walk.define_base(base.child_by_field_name("value").unwrap_or(base));
+    }
 }
 
 fn assignment(walk: &mut Walk) {
@@ -83,23 +88,14 @@ fn attributes_of_self(walk: &mut Walk) {
     walk.visit(walk.field("right"));
 }
 
-/// A package exports what its `__init__` imports, and any module what it imports as `x as x`.
-fn reexports(walk: &mut Walk) {
-    let is_package = path::stem(walk.path) == "__init__" && is_own_module(walk);
+/// Whatever a module imports can be imported from it.
+fn imports(walk: &mut Walk) {
+    walk.define(Kind::Wildcard, child(walk.node, "wildcard_import").and(walk.field("module_name")));
     for imported in fields(walk.node, "name") {
-        let alias = imported.child_by_field_name("alias");
-        let is_marked =
-            alias.zip(imported.child_by_field_name("name")).is_some_and(|(a, b)| walk.text(a) == walk.text(b));
-        if is_package || is_marked {
-            walk.define(Kind::Export, alias.or(Some(imported)));
-        }
+        let (name, alias) = (imported.child_by_field_name("name"), imported.child_by_field_name("alias"));
+        let is_renamed = alias.zip(name).is_some_and(|(alias, name)| walk.text(alias) != walk.text(name));
+        walk.define(if is_renamed { Kind::Alias } else { Kind::Import }, alias.or(Some(imported)));
     }
-}
-
-/// Whether an import is relative, or starts at a package that holds this file: `typing` exports nothing of ours.
-fn is_own_module(walk: &Walk) -> bool {
-    let top = walk.field_text("module_name").split('.').next().unwrap_or_default();
-    top.is_empty() || walk.path.split('/').any(|folder| folder == top)
 }
 
 #[cfg(test)]
@@ -128,16 +124,15 @@ if WINDOWS:
 ";
         assert_eq!(
             outline("a.py", source),
-            "Constant LIMITS, Key LIMITS.soft, Variable a, Variable b, Type Pair, Type Color, Variant Color.RED, \
+            "Constant LIMITS, Key LIMITS.soft, Variable a, Variable b, Type Pair, Type Color, Base Color.Enum, Variant Color.RED, \
              Type Cart, Field Cart.total, Method Cart.add, Parameter add.item, Parameter add.count, \
              Parameter add.rest, Parameter add.options, Field Cart.last, Field Cart.empty, Function run"
         );
     }
 
     #[test]
-    fn a_package_exports_what_it_imports_from_itself() {
-        let source = "from typing import Any\nfrom .a import b as c\nfrom shop.d import e\n__all__ = ['f']\n";
-        assert_eq!(outline("src/shop/__init__.py", source), "Export c, Export e, Export f");
-        assert_eq!(outline("src/shop/cart.pyi", "from .a import b, c as c\n"), "Export c");
+    fn imports_are_told_from_declarations() {
+        let source = "from .a import b as c, d as d\nfrom .e import *\nimport f\n__all__ = ['g']\n";
+        assert_eq!(outline("__init__.py", source), "Alias c, Import d, Wildcard .e, Import f, Import g");
     }
 }

@@ -15,7 +15,7 @@ pub fn visit(walk: &mut Walk) {
                 walk.visit(walk.field("body"));
             }
         }
-        "alias" => walk.define_named(Kind::Export),
+        "alias" => walk.define_named(Kind::Alias),
         "assignment" | "operator_assignment" => assignment(walk),
         "call" if walk.place == Place::Type => class_macro(walk),
         "call" | "string" => {}
@@ -35,6 +35,10 @@ fn container(walk: &mut Walk, kind: Kind) {
     walk.own(written.child_by_field_name("scope"));
     walk.define(kind, [name]);
     walk.enter(Place::Type, Some(name));
+    walk.field("superclass")
+        .and_then(|clause| clause.named_child(0))
+        .into_iter()
+        .for_each(|base| walk.define_base(base));
 }
 
 fn assignment(walk: &mut Walk) {
@@ -57,8 +61,9 @@ fn class_macro(walk: &mut Walk) {
     let symbols = arguments.iter().copied().filter(|argument| argument.kind() == "simple_symbol");
     match walk.field_text("method") {
         "attr_reader" | "attr_writer" | "attr_accessor" => walk.define(Kind::Field, symbols),
+        "include" | "extend" | "prepend" => arguments.iter().for_each(|&module| walk.define_base(module)),
         "define_method" => walk.define(Kind::Method, symbols.take(1)),
-        "alias_method" => walk.define(Kind::Export, symbols.take(1)),
+        "alias_method" => walk.define(Kind::Alias, symbols.take(1)),
         // As in `private def helper`, or `included do … end`.
         _ => {
             walk.visit(arguments.into_iter().filter(|argument| argument.kind() == "method").chain(walk.field("block")))
@@ -88,9 +93,9 @@ end
 ";
         assert_eq!(
             outline("cart.rb", source),
-            "Module Shop, Type Shop.Cart, Constant Cart.LIMITS, Key LIMITS.soft, Field Cart.items, Method Cart.add, \
+            "Module Shop, Type Shop.Cart, Base Cart.Base, Constant Cart.LIMITS, Key LIMITS.soft, Field Cart.items, Method Cart.add, \
              Parameter add.item, Parameter add.count, Parameter add.block, Field Cart.total, Method Cart.build, \
-             Method Cart.empty?, Export Cart.push"
+             Method Cart.empty?, Alias Cart.push"
         );
     }
 }

@@ -5,11 +5,17 @@ use super::syntax::{child, children};
 use super::walk::{Place, Walk};
 
 pub fn visit(walk: &mut Walk) {
+    let is_item =
+        matches!(walk.node.kind(), "function_item" | "struct_item" | "enum_item" | "trait_item" | "const_item");
+    walk.is_private |= is_item && walk.place == Place::Module && child(walk.node, "visibility_modifier").is_none();
     match walk.node.kind() {
         "function_item" | "function_signature_item" => walk.define_function(),
         "struct_item" | "enum_item" | "union_item" | "trait_item" => walk.define_type(),
         "type_item" | "associated_type" => walk.define_named(Kind::Type),
-        "impl_item" => walk.enter(Place::Type, walk.field("type")),
+        "impl_item" => {
+            walk.enter(Place::Type, walk.field("type"));
+            walk.field("trait").into_iter().for_each(|implemented| walk.define_base(implemented));
+        }
         "mod_item" => walk.define_namespace(),
         "const_item" | "static_item" => walk.define_named(Kind::Constant),
         "field_declaration" => walk.define_named(Kind::Field),
@@ -18,20 +24,22 @@ pub fn visit(walk: &mut Walk) {
             walk.define_named(Kind::Variant);
             walk.enter(Place::Type, walk.field("name"));
         }
-        "use_declaration" if child(walk.node, "visibility_modifier").is_some() => reexports(walk),
+        "use_declaration" => imports(walk),
         "token_tree" => items_in_macro(walk),
-        "use_declaration" | "attribute_item" | "inner_attribute_item" | "block" => {}
+        "attribute_item" | "inner_attribute_item" | "block" => {}
         _ => walk.descend(),
     }
 }
 
-fn reexports(walk: &mut Walk) {
+fn imports(walk: &mut Walk) {
+    walk.is_private = child(walk.node, "visibility_modifier").is_none();
     let mut pending = Vec::from_iter(walk.field("argument"));
     while let Some(node) = pending.pop() {
         match node.kind() {
-            "identifier" => walk.define(Kind::Export, [node]),
+            "identifier" => walk.define(Kind::Import, [node]),
             "scoped_identifier" => pending.extend(node.child_by_field_name("name")),
-            "use_as_clause" => pending.extend(node.child_by_field_name("alias")),
+            "use_as_clause" => walk.define(Kind::Alias, node.child_by_field_name("alias")),
+            "use_wildcard" if !walk.is_private => walk.define(Kind::Wildcard, [node]),
             "scoped_use_list" => pending.extend(node.child_by_field_name("list")),
             "use_list" => pending.extend(children(node)),
             _ => {}
@@ -72,15 +80,18 @@ mod tests {
             macro_rules! twice { () => { fn template() {} } }";
         assert_eq!(
             outline("a.rs", source),
-            "Module store, Type store.Cache, Field Cache.size, Constant Cache.MAX, Method Cache.get, \
+            "Module store, Type store.Cache, Field Cache.size, Base Cache.Read, Constant Cache.MAX, Method Cache.get, \
              Parameter get.key, Parameter get.a, Type Shape, Variant Shape.Dot, Variant Shape.Line, \
              Field Line.length, Macro twice"
         );
     }
 
     #[test]
-    fn only_a_public_use_exports() {
-        assert_eq!(outline("a.rs", "use a::hidden; pub use a::{b::c, d as e, f::*};"), "Export c, Export e");
+    fn a_use_imports_or_gives_a_second_name() {
+        assert_eq!(
+            outline("a.rs", "use a::hidden; pub use a::{b::c, d as e, f::*};"),
+            "Import hidden, Import c, Alias e, Wildcard f::*"
+        );
     }
 
     #[test]

@@ -61,6 +61,13 @@ fn binding_children(node: Node<'_>) -> Vec<Node<'_>> {
     found
 }
 
+/// Whether a node lists the types that a type inherits from.
+pub fn lists_bases(node: Node) -> bool {
+    const KINDS: &str = "class_heritage extends_clause implements_clause extends_type_clause superclass super_interfaces \
+        extends_interfaces type_list base_list delegation_specifiers base_clause class_interface_clause trait_bounds";
+    KINDS.split_ascii_whitespace().any(|kind| kind == node.kind())
+}
+
 /// The last name of a type as written: `Cache` for `&'a mut store::Cache<K>` or `*Cache[K]`.
 pub fn bare_name(written: &str) -> &str {
     let plain = written.split(['<', '[']).next().unwrap_or(written);

@@ -1,9 +1,10 @@
 //! The walk over a syntax tree. It keeps its own stack, and goes only where a language's visitor sends it.
 
+use rustc_hash::FxHashSet;
 use tree_sitter::Node;
 
-use super::syntax::{bare_name, bound_names, children, fields};
-use super::{Definition, Kind};
+use super::syntax::{bare_name, bound_names, children, fields, lists_bases};
+use super::{Declaration, Kind};
 
 pub type Visitor = fn(&mut Walk);
 
@@ -20,26 +21,37 @@ pub enum Place {
 
 /// The walk, standing at one node.
 pub struct Walk<'a> {
-    pub path: &'a str,
     pub node: Node<'a>,
     pub place: Place,
     /// The owner of what is defined from here on.
     pub owner: Option<&'a str>,
+    /// Whether what is defined from here on is kept from other packages.
+    pub is_private: bool,
     source: &'a str,
-    pending: Vec<(Node<'a>, Place, Option<&'a str>)>,
-    found: Vec<(usize, Definition)>,
+    pending: Vec<(Node<'a>, Place, Option<&'a str>, bool)>,
+    found: Vec<Declaration>,
 }
 
-pub fn definitions<'a>(path: &'a str, source: &'a str, root: Node<'a>, visit: Visitor) -> Vec<Definition> {
-    let mut walk =
-        Walk { path, node: root, place: Place::Module, owner: None, source, pending: Vec::new(), found: Vec::new() };
-    walk.descend();
+pub fn declarations<'a>(source: &'a str, root: Node<'a>, visit: Visitor) -> Vec<Declaration> {
+    let (pending, found) = (Vec::new(), Vec::new());
+    let mut walk = Walk { node: root, place: Place::Module, owner: None, is_private: false, source, pending, found };
+    visit(&mut walk);
     while let Some(next) = walk.pending.pop() {
-        (walk.node, walk.place, walk.owner) = next;
+        (walk.node, walk.place, walk.owner, walk.is_private) = next;
         visit(&mut walk);
     }
-    walk.found.sort_by_key(|(name_start, _)| *name_start);
-    walk.found.into_iter().map(|(_, definition)| definition).collect()
+    walk.found.sort_by_key(|found| found.at);
+    publish_exports(&mut walk.found);
+    walk.found
+}
+
+/// An item may be exported by a list, far from where it is declared.
+fn publish_exports(found: &mut [Declaration]) {
+    let is_export = |found: &&Declaration| found.kind == Kind::Import && !found.is_private;
+    let exported: FxHashSet<String> = found.iter().filter(is_export).map(|found| found.name.clone()).collect();
+    for found in found.iter_mut().filter(|found| found.kind != Kind::Import) {
+        found.is_private &= !exported.contains(found.owner.as_ref().unwrap_or(&found.name));
+    }
 }
 
 impl<'a> Walk<'a> {
@@ -69,7 +81,7 @@ impl<'a> Walk<'a> {
 
     /// Goes on to these nodes, with the present place and owner.
     pub fn visit(&mut self, nodes: impl IntoIterator<Item = Node<'a>>) {
-        self.pending.extend(nodes.into_iter().map(|node| (node, self.place, self.owner)));
+        self.pending.extend(nodes.into_iter().map(|node| (node, self.place, self.owner, self.is_private)));
     }
 
     pub fn descend(&mut self) {
@@ -91,7 +103,7 @@ impl<'a> Walk<'a> {
     /// Records the present item under each of `names`.
     pub fn define(&mut self, kind: Kind, names: impl IntoIterator<Item = Node<'a>>) {
         for name in names {
-            self.record(kind, name, self.node, self.owner);
+            self.record(kind, self.name(name), name, self.node, self.owner);
         }
     }
 
@@ -104,6 +116,18 @@ impl<'a> Walk<'a> {
     pub fn define_type(&mut self) {
         self.define_named(Kind::Type);
         self.enter(Place::Type, self.field("name"));
+        let mut pending: Vec<_> = children(self.node).into_iter().filter(|&child| lists_bases(child)).collect();
+        while let Some(node) = pending.pop() {
+            if lists_bases(node) { pending.extend(children(node)) } else { self.define_base(node) }
+        }
+    }
+
+    /// Records that the owner inherits from the type that `written` spells.
+    pub fn define_base(&mut self, written: Node) {
+        let name = bare_name(self.text(written).split('(').next().unwrap_or_default());
+        if !matches!(written.kind(), "type_arguments" | "access_specifier" | "comment") {
+            self.record(Kind::Base, name, written, written, self.owner);
+        }
     }
 
     /// Records each part of a name like `a.b` as a module, and goes on to its members.
@@ -127,13 +151,15 @@ impl<'a> Walk<'a> {
 
     pub fn define_callable(&mut self, name: Option<Node<'a>>, parameters: Option<Node<'a>>) {
         self.define(self.member_or(Kind::Method, Kind::Function), name);
-        self.define_parameters(name.map(|name| self.name(name)), parameters);
+        let name = name.map(|name| self.name(name));
+        let is_constructor = matches!(name, Some("__init__" | "constructor" | "__construct" | "initialize" | "new"));
+        self.define_parameters(if is_constructor { self.owner.or(name) } else { name }, parameters);
     }
 
     pub fn define_parameters(&mut self, function: Option<&'a str>, parameters: Option<Node<'a>>) {
         for name in parameters.map(bound_names).unwrap_or_default() {
             if !matches!(self.text(name), "self" | "cls") {
-                self.record(Kind::Parameter, name, name, function);
+                self.record(Kind::Parameter, self.name(name), name, name, function);
             }
         }
     }
@@ -144,11 +170,15 @@ impl<'a> Walk<'a> {
         name.strip_prefix("r#").unwrap_or(name)
     }
 
-    fn record(&mut self, kind: Kind, at: Node, item: Node, owner: Option<&str>) {
-        let name = self.name(at);
+    fn record(&mut self, kind: Kind, name: &str, at: Node, item: Node, owner: Option<&str>) {
         if !matches!(name, "" | "_") {
-            let (name, owner, line) = (name.to_owned(), owner.map(str::to_owned), at.start_position().row as u32 + 1);
-            self.found.push((at.start_byte(), Definition { name, kind, owner, line, span: item.byte_range() }));
+            let start = at.start_byte() + self.text(at).find(name).unwrap_or(0);
+            self.found.push(Declaration {
+                owner: owner.map(str::to_owned),
+                is_private: self.is_private,
+                span: item.byte_range(),
+                ..Declaration::new(kind, name, at.start_position().row as u32 + 1, start)
+            });
         }
     }
 }

@@ -78,11 +78,6 @@ impl Finding {
     }
 
     #[must_use]
-    pub(crate) fn with_severity(self, severity: Severity) -> Self {
-        Self { severity, ..self }
-    }
-
-    #[must_use]
     pub(crate) fn with_suggestion(self, suggestion: Option<String>) -> Self {
         Self { suggestion, ..self }
     }

@@ -58,6 +58,32 @@ impl std::ops::AddAssign for ClaimCounts {
     }
 }
 
+/// Which docs a run checked.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct DocCounts {
+    /// How many docs and cards were checked.
+    pub checked: usize,
+    /// Those that an audit covers, or that a change writes or may affect, and that were not checked.
+    pub skipped: Vec<SkippedDoc>,
+}
+
+/// A doc that was not checked.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SkippedDoc {
+    /// Relative to the root.
+    pub path: String,
+    /// An id, such as `record`.
+    pub reason: String,
+}
+
+impl SkippedDoc {
+    pub(crate) fn new(path: &str, reason: &str) -> Self {
+        Self { path: path.to_owned(), reason: reason.to_owned() }
+    }
+}
+
 /// How well the pipelines themselves have run lately.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -98,6 +124,9 @@ pub struct VerifyResult {
     pub not_judged: Vec<Checked>,
     /// References, statements about the change and sentences, together.
     pub claims: ClaimCounts,
+    /// Which docs were checked, and which were not.
+    #[serde(default)]
+    pub docs: DocCounts,
     /// The ids of the cards that apply.
     pub cards: Vec<String>,
     /// Errors and warnings, in reading order.

@@ -1,6 +1,7 @@
 //! One finding type in, one file a format out.
 
 pub mod definitions;
+pub mod explanation;
 pub mod github;
 pub mod graph;
 pub mod html;

@@ -103,7 +103,7 @@ mod tests {
 
     #[test]
     fn errors_are_kept_when_there_are_too_many_findings() {
-        let mut findings = vec![finding("a.md", "a", "gone").with_severity(Severity::Warning); MAX_RESULTS];
+        let mut findings = vec![Finding { severity: Severity::Warning, ..finding("a.md", "a", "gone") }; MAX_RESULTS];
         findings.push(finding("z.md", "z", "gone"));
         let run = run_of(&findings);
         assert_eq!(run["results"].as_array().unwrap().len(), MAX_RESULTS);

@@ -62,7 +62,16 @@ fn what_was_checked(result: &VerifyResult, work: &str) -> impl Iterator<Item = S
         let lacking = if kind == Checked::Prose { "without --source" } else { "outside a repository" };
         format!("{} not judged {lacking}", name_of(kind))
     });
-    [Some(checked), claims(result.claims)].into_iter().flatten().chain(not_judged).chain(cards(&result.cards))
+    [Some(checked), claims(result.claims)]
+        .into_iter()
+        .flatten()
+        .chain(skipped(result))
+        .chain(not_judged)
+        .chain(cards(&result.cards))
+}
+
+fn skipped(VerifyResult { docs, .. }: &VerifyResult) -> Option<String> {
+    (!docs.skipped.is_empty()).then(|| format!("{} skipped", count(docs.skipped.len(), "doc")))
 }
 
 fn claims(ClaimCounts { grounded, ungrounded, unverifiable }: ClaimCounts) -> Option<String> {

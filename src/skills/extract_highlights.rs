@@ -10,7 +10,8 @@ use super::load_change::CHANGE;
 use super::load_context::CONTEXT;
 use super::parse_input::{PARSED, map_docs};
 use super::state::MESSAGE;
-use crate::claims::{self, BlockKind, Claim, Doc};
+use crate::checks::Page;
+use crate::documents::Document;
 use crate::index::sigmap::{self, Listing};
 use crate::judge;
 use crate::runtime::{Anchor, Class, Contract, Field, Judge, Judgement, Skill, Step, Value};
@@ -25,7 +26,7 @@ const INVENTIONS_SHOWN: usize = 5;
 #[derive(Default)]
 pub struct Highlights {
     /// Each parsed text, with the references in it.
-    pub references: Vec<(Arc<Doc>, Vec<Claim>)>,
+    pub references: Vec<Page>,
     /// The key sentences of the input.
     pub statements: Vec<Span>,
     /// The message, with the claims in its prose. Only a provider reads those.
@@ -44,13 +45,15 @@ impl Highlights {
     }
 
     /// The text that `statements` and `listings` point into.
-    pub fn input(&self) -> Option<&Doc> {
-        self.references.first().map(|(doc, _)| &**doc)
+    pub fn input(&self) -> Option<&Document> {
+        self.references.first().map(|page| &*page.document)
     }
 
     fn spans(&self) -> impl Iterator<Item = (&Text, &Span)> {
-        let references =
-            self.references.iter().flat_map(|(doc, claims)| claims.iter().map(|claim| (&doc.text, &claim.span)));
+        let references = self
+            .references
+            .iter()
+            .flat_map(|page| page.authored_claims().map(|claim| (&page.document.text, &claim.span)));
         let of_input = self.statements.iter().chain(self.listings.iter().map(|listing| &listing.path));
         let described = self.description.iter().flat_map(|(text, claims)| claims.iter().map(|span| (&**text, span)));
         references.chain(of_input.filter_map(|span| Some((&self.input()?.text, span)))).chain(described)
@@ -79,7 +82,8 @@ impl Value for Highlights {
     }
 
     fn checkpoint(&self) -> Json {
-        let references = self.references.iter().map(|(doc, claims)| (doc.text.name.clone(), json!(claims.len())));
+        let references =
+            self.references.iter().map(|page| (page.document.text.name.clone(), json!(page.authored_claims().count())));
         let statements = self.statements.iter().map(|span| json!([span.start, span.end]));
         json!({
             "references": references.collect::<Json>(),
@@ -124,8 +128,11 @@ impl Skill for ExtractHighlights {
         }
         // SigMap's signatures are digests and not code, so only the listings of its file are claims.
         let is_listing = !highlights.listings.is_empty();
+        let read = if step.find(CHANGE)?.is_some() { Page::of_doc } else { Page::of_answer };
         highlights.references = map_docs(&parsed.docs, |parsed| {
-            (Arc::clone(&parsed.doc), if is_listing { Vec::new() } else { claims::references(&parsed.doc) })
+            let mut page = read(Arc::clone(&parsed.doc));
+            page.claims.retain(|_| !is_listing);
+            page
         });
         step.confidence(1.0);
         let host = step.service::<Host>()?;
@@ -138,8 +145,7 @@ impl Skill for ExtractHighlights {
         } else if let Some(input) = parsed.docs.first().filter(|_| !is_listing)
             && step.find(CHANGE)?.is_none()
         {
-            let Doc { text, blocks, .. } = &*input.doc;
-            let body = blocks.iter().filter(|block| !matches!(block.kind, BlockKind::Heading));
+            let (text, body) = (&input.doc.text, input.doc.body());
             highlights.statements =
                 highlights.claims(step, text, &sentences(text, body.map(|block| block.span.clone())))?;
         }

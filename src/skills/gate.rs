@@ -8,12 +8,12 @@ use super::ground_claims::{GROUNDING, Grounding};
 use super::host::Host;
 use super::select_cards::CARDS;
 use super::state::MESSAGE;
-use crate::ground;
+use crate::checks;
 use crate::model::finding::{self, Finding};
 use crate::model::verdict::{Checked, ClaimCounts};
 use crate::runtime::{Class, Conclusion, Contract, Field, Skill, Step, Value};
 use crate::text::count;
-use crate::workspace::commits;
+use crate::workspace::statements;
 use crate::workspace::waivers::Waivers;
 
 pub const VERDICT: Field<Verdict> = Field::new("verdict");
@@ -86,7 +86,7 @@ impl Skill for Gate {
 
 /// Whether a finding is one of the claims behind the reference score.
 fn is_scored(finding: &Finding) -> bool {
-    finding.card.is_none() && ground::rules().any(|rule| rule.id == finding.rule)
+    finding.card.is_none() && checks::rules().any(|rule| rule.id == finding.rule)
 }
 
 fn waive(step: &Step, findings: &mut [Finding], references: &mut ClaimCounts) -> Result<()> {
@@ -96,7 +96,7 @@ fn waive(step: &Step, findings: &mut [Finding], references: &mut ClaimCounts) ->
     }
     let mut waivers = Waivers::default();
     step.find(MESSAGE)?.iter().for_each(|message| waivers.read_message(message));
-    host.commits().iter().for_each(|commit| waivers.read_message(&commits::text_of(commit)));
+    host.commits().iter().for_each(|commit| waivers.read_message(&statements::text_of(commit)));
     host.waive.iter().for_each(|value| waivers.read_variable(value));
     for finding in findings.iter_mut().filter(|finding| finding.is_error()) {
         waivers.apply(finding, host.settings.exemptions);

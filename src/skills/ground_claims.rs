@@ -1,7 +1,5 @@
 //! `ground-claims`: the highlights and the messages, held against the evidence.
 
-use std::sync::Arc;
-
 use anyhow::Result;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
@@ -12,12 +10,15 @@ use super::load_change::{CHANGE, Loaded};
 use super::load_context::{CONTEXT, Context};
 use super::prose::{self, Judged};
 use super::state::{MESSAGE, SOURCES};
-use crate::evidence::Evidence;
-use crate::git::Snapshot;
-use crate::ground::{self, Against, Outcome};
+use crate::checks::{context, message};
+use crate::decide::{self, Excuse};
+use crate::git::{Snapshot, Version};
 use crate::model::finding::Finding;
-use crate::model::verdict::{Checked, ClaimCounts};
+use crate::model::outcome::Outcome;
+use crate::model::verdict::{Checked, ClaimCounts, DocCounts, SkippedDoc};
 use crate::runtime::{Capability, Class, Contract, Field, Skill, Step, Value};
+use crate::workspace::Workspace;
+use crate::workspace::statements::{self, levelled};
 
 pub const GROUNDING: Field<Grounding> = Field::new("grounding");
 pub const CLAIM_FINDINGS: Field<Vec<Finding>> = Field::new("claim_findings");
@@ -32,6 +33,9 @@ pub struct Grounding {
     pub checked: Vec<Checked>,
     /// What the text has, but there was no evidence for.
     pub not_judged: Vec<Checked>,
+    pub docs: DocCounts,
+    /// The share of the evidence that limits on work kept from being read.
+    pub cut_short: f64,
 }
 
 impl Value for Grounding {
@@ -59,7 +63,9 @@ impl Skill for GroundClaims {
 
     fn run(&self, step: &mut Step) -> Result<()> {
         let (highlights, context) = (step.get(HIGHLIGHTS)?, step.find(CONTEXT)?);
-        let mut checks = Checks { step, host: step.service()?, grounding: Grounding::default(), findings: Vec::new() };
+        let host = step.service::<Host>()?;
+        let files = host.head().map_or(0, |head| head.files().len());
+        let mut checks = Checks { step, host, grounding: Grounding::default(), findings: Vec::new(), files, limits: 0 };
         if let Some(loaded) = step.find(CHANGE)? {
             checks.docs(&loaded, &highlights, context.as_deref());
             checks.messages()?;
@@ -69,7 +75,8 @@ impl Skill for GroundClaims {
             checks.input(&highlights, context.as_deref())?;
             checks.prose(&highlights, context.as_deref())?;
         }
-        let Checks { grounding, findings, .. } = checks;
+        let Checks { mut grounding, findings, files, limits, .. } = checks;
+        grounding.cut_short = limits as f64 / (files + limits).max(1) as f64;
         let mut claims = grounding.references;
         claims += grounding.prose;
         let ClaimCounts { grounded, ungrounded, unverifiable } = claims;
@@ -84,12 +91,21 @@ struct Checks<'a> {
     host: &'a Host,
     grounding: Grounding,
     findings: Vec<Finding>,
+    /// How many files the evidence has, and at how many places work was cut short.
+    files: usize,
+    limits: usize,
 }
 
 impl Checks<'_> {
     fn docs(&mut self, loaded: &Loaded, highlights: &Highlights, context: Option<&Context>) {
-        let Some(against) = loaded.scope.against() else { return };
-        let mut outcome = ground::references(against, &highlights.references, &self.host.settings);
+        let Some(workspace) = &loaded.workspace else { return };
+        let (mut outcome, mut docs) = workspace.check(&highlights.references);
+        let is_read =
+            |doc: &&Version| highlights.references.binary_search_by(|page| page.path().cmp(&doc.path)).is_ok();
+        docs.skipped
+            .extend(loaded.docs.iter().filter(|doc| !is_read(doc)).map(|doc| SkippedDoc::new(&doc.path, "unreadable")));
+        docs.skipped.sort_by(|a, b| a.path.cmp(&b.path));
+        self.grounding.docs = docs;
         outcome
             .findings
             .iter_mut()
@@ -101,9 +117,9 @@ impl Checks<'_> {
             self.add(Checked::References, outcome);
         }
         if let (Some(change), Some(context)) = (self.host.change(), context) {
-            let outdated = crate::checks::context::outdated_by(change, &context.files, &context.folder);
-            // In a change git alone decides errors, so the config can only turn this off.
-            self.findings.extend(outdated.filter(|finding| self.host.settings.levelled(finding.clone()).is_some()));
+            let outdated = context::outdated_by(change, &context.files, &context.folder);
+            let outdated = outdated.and_then(|finding| self.host.settings.levelled(finding));
+            self.findings.extend(outdated.map(|finding| decide::excused(finding, Some(Excuse::Advisory))));
         }
     }
 
@@ -111,29 +127,31 @@ impl Checks<'_> {
         let Subject::Change { change, commits, .. } = &self.host.subject else { return Ok(()) };
         let settings = &self.host.settings;
         if let Some(message) = self.step.find(MESSAGE)? {
-            self.add(Checked::Message, crate::checks::message::check(&message, change, settings));
+            self.add(Checked::Message, levelled(message::check(&message, change, settings), None, settings));
         }
         if commits.iter().any(|commit| commit.parents.len() == 1) {
-            self.add(Checked::Message, crate::workspace::commits::range(commits, change, settings));
+            self.add(Checked::Message, statements::of_range(commits, change, settings));
         }
         Ok(())
     }
 
     fn input(&mut self, highlights: &Highlights, context: Option<&Context>) -> Result<()> {
-        let Some((doc, claims)) = highlights.references.first() else { return Ok(()) };
+        let Some(page) = highlights.references.first() else { return Ok(()) };
+        let (doc, claims) = (&page.document, page.authored_claims().collect::<Vec<_>>());
         let Host { repo, root, settings, .. } = self.host;
         let context = context.map(|context| &context.files).filter(|files| files.files().next().is_some());
         let outcome = if !highlights.listings.is_empty() {
             let read = |path: &str| self.step.read_file(&root.join(path));
-            crate::checks::context::listings(&doc.text, &highlights.listings, repo.is_some(), read).levelled(settings)
+            levelled(context::listings(&doc.text, &highlights.listings, repo.is_some(), read), None, settings)
         } else if claims.is_empty() {
             return Ok(());
         } else if let Some(repo) = repo {
-            let evidence = Evidence::new(Arc::new(Snapshot::current(repo)?));
-            ground::references(Against::Input(&evidence), &highlights.references, settings)
+            let workspace = Workspace::of_answers(Snapshot::current(repo)?, settings);
+            self.files = workspace.snapshot().files().len();
+            workspace.check([page]).0
         } else if let Some(context) = context {
             let spans = claims.iter().map(|claim| claim.span.clone());
-            crate::checks::context::references(&doc.text, spans, context).levelled(settings)
+            levelled(context::references(&doc.text, spans, context), None, settings)
         } else {
             self.grounding.references.unverifiable += claims.len();
             self.grounding.not_judged.push(Checked::References);
@@ -165,6 +183,7 @@ impl Checks<'_> {
         }
         self.grounding.references += outcome.counts;
         self.findings.extend(outcome.findings);
-        outcome.notices.into_iter().for_each(|notice| self.step.notice(notice));
+        self.limits += outcome.limits.len();
+        outcome.limits.into_iter().for_each(|notice| self.step.notice(notice));
     }
 }

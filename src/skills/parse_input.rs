@@ -9,7 +9,7 @@ use super::host::Host;
 use super::load_change::CHANGE;
 use super::load_context::CONTEXT;
 use super::state::INPUT;
-use crate::claims::Doc;
+use crate::documents::{BlockKind, Document, Origin};
 use crate::git::{Repo, Unreadable, Version};
 use crate::model::finding::{Finding, Severity};
 use crate::model::parallel;
@@ -39,7 +39,7 @@ pub struct Parsed {
 }
 
 pub struct ParsedDoc {
-    pub doc: Arc<Doc>,
+    pub doc: Arc<Document>,
     /// A confidential card, whose words go no further than the checks.
     pub sensitive: bool,
 }
@@ -47,7 +47,7 @@ pub struct ParsedDoc {
 impl Value for Parsed {
     fn to_json(&self) -> Json {
         let describe = |ParsedDoc { doc, .. }: &ParsedDoc| {
-            let blocks = doc.blocks.iter().map(|block| {
+            let blocks = doc.blocks.iter().filter(|block| block.origin == Origin::Author && block.kind != BlockKind::Definition).map(|block| {
                 json!({ "line": doc.text.line_of(block.span.start), "text": doc.text.body[block.span.clone()] })
             });
             json!({ "path": doc.text.name, "blocks": blocks.collect::<Json>() })
@@ -93,7 +93,7 @@ impl Skill for ParseInput {
             let (input, context) = (step.find(INPUT)?, step.find(CONTEXT)?);
             let text = input.as_deref().or_else(|| context.as_ref()?.input());
             let text = text.ok_or_else(|| halt("there is no input; name one with --input FILE"))?;
-            docs.push(ParsedDoc { doc: Arc::new(Doc::parse(text.clone())), sensitive: false });
+            docs.push(ParsedDoc { doc: Arc::new(Document::parse(text.clone())), sensitive: false });
         }
         let blocks = docs.iter().map(|parsed| parsed.doc.blocks.len()).sum();
         let parsed = Parsed { docs, unread: unread.len() };
@@ -107,7 +107,7 @@ impl Skill for ParseInput {
 fn parse(repo: &Repo, version: &Version, host: &Host) -> Result<ParsedDoc, Unreadable> {
     let text = Text::new(&version.path, repo.text(version.id)?);
     let sensitive = crate::cards::is_sensitive(&text, &host.settings.cards);
-    Ok(ParsedDoc { doc: Arc::new(Doc::parse(text)), sensitive })
+    Ok(ParsedDoc { doc: Arc::new(Document::parse(text)), sensitive })
 }
 
 /// Maps docs in order, on every core where there are many.

@@ -1,12 +1,15 @@
 //! `validate-coverage`: whether enough could be read, or is said, for a verdict to mean anything.
 
+use std::sync::Arc;
+
 use anyhow::{Result, ensure};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::host::Host;
-use super::load_change::{CHANGE, Loaded, Scope};
+use super::load_change::{CHANGE, Loaded};
 use super::parse_input::{PARSED, Parsed};
-use crate::claims::{self, BlockKind, Doc};
+use crate::checks::Page;
+use crate::documents::Document;
 use crate::git::{Kind, Unreadable};
 use crate::index::sigmap;
 use crate::runtime::{Class, Contract, Field, Skill, Step};
@@ -51,7 +54,7 @@ impl Skill for ValidateCoverage {
 
 fn share_read(step: &Step, loaded: &Loaded, parsed: &Parsed) -> Result<f64> {
     let (mut read, mut unread) = (parsed.docs.len(), parsed.unread);
-    if let (Scope::Change(_), Some(change)) = (&loaded.scope, step.service::<Host>()?.change()) {
+    if let (Some(_), Some(change)) = (&loaded.workspace, step.service::<Host>()?.change()) {
         let is_counted = |path: &str| loaded.docs.binary_search_by(|doc| doc.path.as_str().cmp(path)).is_ok();
         for file in change.own_files().filter(|file| !is_counted(file.path())) {
             let mut blobs = file.versions().filter(|version| version.kind == Kind::File).peekable();
@@ -73,7 +76,7 @@ fn share_read(step: &Step, loaded: &Loaded, parsed: &Parsed) -> Result<f64> {
 }
 
 /// From 0 for a bare title to 1 for a sentence or a reference.
-fn substance(doc: &Doc) -> f64 {
+fn substance(doc: &Arc<Document>) -> f64 {
     if sigmap::is_only_header(&doc.text.body) {
         return 0.0;
     }
@@ -81,9 +84,8 @@ fn substance(doc: &Doc) -> f64 {
         let words = text.unicode_words().take(SENTENCE_LENGTH).count();
         words + usize::from(words > 0 && text.trim_end().ends_with(['.', '!', '?', '。']))
     };
-    let body = doc.blocks.iter().filter(|block| !matches!(block.kind, BlockKind::Heading));
-    let said: usize = body.map(|block| length(&doc.text.body[block.span.clone()])).sum();
-    if said >= SENTENCE_LENGTH || !claims::references(doc).is_empty() {
+    let said: usize = doc.body().map(|block| length(&doc.text.body[block.span.clone()])).sum();
+    if said >= SENTENCE_LENGTH || Page::of_answer(Arc::clone(doc)).authored_claims().next().is_some() {
         1.0
     } else {
         said as f64 / SENTENCE_LENGTH as f64

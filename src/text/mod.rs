@@ -78,15 +78,21 @@ impl Text {
         start..start + self.body[start..end].trim_end_matches(['\r', '\n']).len()
     }
 
+    /// The line and the column of `offset`, in characters and counted from 1.
+    pub fn position_of(&self, offset: usize) -> (u32, u32) {
+        let line = self.line_of(offset);
+        (line as u32, self.body[self.line_span(line).start..offset].chars().count() as u32 + 1)
+    }
+
     /// A finding that points at `span`.
     pub fn finding(&self, rule: &Rule, span: Span, message: impl Into<String>) -> Finding {
-        let number = self.line_of(span.start);
-        let line = self.line_span(number);
+        let (number, column) = self.position_of(span.start);
+        let line = self.line_span(number as usize);
         let from = line.start.max(self.body.floor_char_boundary(span.start.saturating_sub(EXCERPT_MARGIN)));
         let to = line.end.min(self.body.ceil_char_boundary(span.end + EXCERPT_MARGIN));
         Finding {
-            line: number as u32,
-            column: self.body[line.start..span.start].chars().count() as u32 + 1,
+            line: number,
+            column,
             text: self.body[span].to_owned(),
             excerpt: Some(self.body[from..to.max(from)].to_owned()),
             ..Finding::new(rule, &self.name, message)

@@ -1,6 +1,6 @@
 //! When one word is a slip for another, and suggestions for a mistyped one.
 
-use super::word::pieces;
+use super::word::{Key, pieces};
 
 /// What the right word is sought among, which decides how many edits are still a slip.
 #[derive(Clone, Copy)]
@@ -39,6 +39,64 @@ pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
 /// A sentence ending that proposes the nearest known word, or nothing.
 pub fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     nearest(typed, known).map(|word| format!("; did you mean `{word}`?")).unwrap_or_default()
+}
+
+/// What was probably meant.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Slip {
+    pub meant: String,
+    /// A slip of the keyboard, rather than what could be a related name: a plural, or the same words reordered.
+    pub is_misspelling: bool,
+}
+
+/// The one of `known` that takes the fewest edits to reach, however many those are.
+pub fn closest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    known.into_iter().min_by_key(|word| strsim::osa_distance(typed, word))
+}
+
+/// The keys of the names that are one letter, or one exchange of two words, away from `name`. This finds the nearest
+/// of very many names without comparing each. A short name is near too many others to have any.
+pub fn variants(name: &str) -> Vec<Key> {
+    let letters: Vec<u8> = name.bytes().filter(u8::is_ascii_alphanumeric).collect();
+    if !(5..=64).contains(&letters.len()) {
+        return Vec::new();
+    }
+    let key = |parts: &[&[u8]]| Key::of_bytes(parts.iter().flat_map(|part| part.iter().copied()));
+    let mut keys = Vec::new();
+    for (before, rest) in (0..=letters.len()).map(|at| letters.split_at(at)) {
+        keys.extend((b'a'..=b'z').map(|letter| key(&[before, &[letter], rest])));
+        // A digit that differs is another version, not a slip.
+        if let Some((&first, after)) = rest.split_first().filter(|(first, _)| !first.is_ascii_digit()) {
+            keys.push(key(&[before, after]));
+            keys.extend(after.split_first().map(|(&second, after)| key(&[before, &[second, first], after])));
+            keys.extend((b'a'..=b'z').map(|letter| key(&[before, &[letter], after])));
+        }
+    }
+    let words: Vec<_> = pieces(name).into_iter().map(str::as_bytes).collect();
+    keys.extend(
+        (1..words.len()).map(|at| key(&[&words[..at - 1], &[words[at], words[at - 1]], &words[at + 1..]].concat())),
+    );
+    keys.retain(|&variant| variant != Key::of(name));
+    keys
+}
+
+/// Whether the word in which two names differ is no word at all. `fork_run` is no slip for `for_run`, but `retriver`
+/// is one for `retriever`.
+pub fn is_misspelling(written: &[&str], meant: &[&str], is_word: impl Fn(&str) -> bool) -> bool {
+    const LEAST_LENGTH: usize = 5;
+    let differs = |at: &usize| !written[*at].eq_ignore_ascii_case(meant[*at]);
+    let Some(at) = (0..written.len()).filter(|_| written.len() == meant.len()).find(differs) else { return false };
+    let (one, other, is_last) = (written[at].to_lowercase(), meant[at].to_lowercase(), at + 1 == written.len());
+    // A letter more or less at either end of a name makes another name, as a plural or a prefix does.
+    let (short, long) = if one.len() < other.len() { (&one, &other) } else { (&other, &one) };
+    let is_other_name = is_last && long.starts_with(short) || at == 0 && one.get(..1) != other.get(..1);
+    let is_plural = long.strip_suffix('s') == Some(short);
+    !is_other_name && (is_plural || other.len() >= LEAST_LENGTH && !is_word(&one))
+}
+
+/// Whether two names have at least half their letters in common, as a name and its successor often do.
+pub fn are_alike(one: &str, other: &str) -> bool {
+    strsim::normalized_levenshtein(&one.to_lowercase(), &other.to_lowercase()) >= 0.5
 }
 
 #[cfg(test)]

@@ -15,11 +15,6 @@ impl Key {
         let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte.to_ascii_lowercase())).wrapping_mul(0x100_0000_01b3);
         Self(kept.fold(0xcbf2_9ce4_8422_2325, mix))
     }
-
-    /// Half the size, for caches, where a collision only costs a second look.
-    pub fn short(self) -> u32 {
-        (self.0 ^ self.0 >> 32) as u32
-    }
 }
 
 /// The words of a name: `parseHTTPHeader` has `parse`, `HTTP` and `Header`.
@@ -91,6 +86,48 @@ pub fn is_among(word: &str, list: &str) -> bool {
         .is_ok_and(|word| list.contains(word) && list.split_ascii_whitespace().any(|listed| listed == word))
 }
 
+/// Whether a name, or any part of a path, stands for whatever the reader has.
+pub fn is_placeholder(text: &str) -> bool {
+    const ANYWHERE: &str = "foo baz qux xxx xx xyz yyyy nnn nnnn my your yourname myapp myproject mypackage mymodule";
+    const AT_THE_START: &str = "bar some username";
+    const NAMED_THINGS: &str = "module package feature class function plugin project";
+    let is_one = |part: &str| match pieces(part)[..] {
+        [thing, last] if is_among(thing, NAMED_THINGS) && last.eq_ignore_ascii_case("name") => true,
+        ref words => {
+            // As in `version-X.Y.Z`.
+            let has_variables =
+                words.iter().filter(|word| matches!(**word, "X" | "Y" | "Z" | "N" | "vX" | "x" | "y")).count() > 1;
+            has_variables
+                || words.first().is_some_and(|first| is_among(first, AT_THE_START))
+                || words.iter().any(|word| is_among(word, ANYWHERE))
+        }
+    };
+    text.contains("...") || text.contains("path/to") || text.split('/').any(is_one)
+}
+
+/// The words of running text, without the punctuation around them. Chinese and Japanese put no space before a Latin word.
+pub fn prose_words(text: &str) -> impl Iterator<Item = &str> {
+    let is_unspaced =
+        |c: char| matches!(c, '\u{2e80}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}' | '\u{ff00}'..='\u{ffef}');
+    let runs = text.split(move |c: char| c.is_whitespace() || !c.is_ascii() && !c.is_alphanumeric());
+    let words = runs.flat_map(move |mut run| {
+        std::iter::from_fn(move || {
+            let mut pairs = run.chars().zip(run.char_indices().skip(1));
+            let meets =
+                |one: char, other: char| is_unspaced(one) && (other.is_ascii_alphanumeric() || "()@".contains(other));
+            let end = if run.is_ascii() {
+                None
+            } else {
+                pairs.find(|&(one, (_, other))| meets(one, other) || meets(other, one))
+            };
+            let word;
+            (word, run) = run.split_at(end.map_or(run.len(), |(_, (at, _))| at));
+            (!word.is_empty()).then_some(word)
+        })
+    });
+    words.map(|word| word.trim_start_matches(['(', '"', '\'']).trim_end_matches(['.', ',', ':', ';', '"', '\'']))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -99,6 +136,22 @@ mod tests {
     fn conventions_share_a_key() {
         assert_eq!(Key::of("--dry-run"), Key::of("dryRun"));
         assert_ne!(Key::of("dry_run"), Key::of("dry_runs"));
+    }
+
+    #[test]
+    fn a_real_word_that_looks_like_a_placeholder_is_none() {
+        assert!(
+            ["src/my-plugin.ts", "path/to/file", "cmd_my_action", "v-X.Y.Z", "module_name"]
+                .into_iter()
+                .all(is_placeholder)
+        );
+        assert!(!["src/path.rs", "progress_bar", "mypy.ini", "x_offset", "host_name"].into_iter().any(is_placeholder));
+    }
+
+    #[test]
+    fn a_word_ends_where_its_script_does() {
+        let words: Vec<_> = prose_words("税率见src/tax.py。请调用f()和，docs/指南.md (a.md).").collect();
+        assert_eq!(words, ["税率见", "src/tax.py", "请调用", "f()", "和", "docs/指南.md", "a.md)"]);
     }
 
     #[test]

@@ -3,17 +3,19 @@
 #[path = "../../tests/e2e/states/garble.rs"]
 mod garble;
 
+use std::sync::Arc;
+
 use proptest::prelude::*;
 use proptest::sample::select;
 
 use self::garble::{CARD, CONFIG, CONTEXT, DOC, MESSAGE, RULE_FILE, SOURCES, garbled, seeded};
 use crate::cards::{self, Place, Stamp};
+use crate::checks::Page;
 use crate::checks::message::statements as message;
-use crate::claims::{self, Doc};
-use crate::evidence::scripts::Manifest;
-use crate::evidence::uses;
+use crate::decide;
+use crate::documents::Document;
 use crate::index::sigmap;
-use crate::languages;
+use crate::languages::Language;
 use crate::model::settings::Settings;
 use crate::text::{Span, Text};
 use crate::{judge, skills};
@@ -31,24 +33,26 @@ fn assert_within(body: &str, spans: impl IntoIterator<Item = Span>) {
 
 #[test]
 fn the_import_of_a_blank_name_is_no_claim() {
-    let doc = Doc::parse(Text::new("a.md", "```ts\nimport { Till } from \" \";\n```\n"));
-    assert!(claims::references(&doc).iter().all(|claim| doc.text.body[claim.span.clone()] != *" "));
+    let page = Page::of_doc(Arc::new(Document::parse(Text::new("a.md", "```ts\nimport { Till } from \" \";\n```\n"))));
+    assert!(page.claims.iter().all(|claim| page.document.slice(&claim.span) != " "));
 }
 
 proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn docs(body in garbled(DOC, 40)) {
-        let doc = Doc::parse(Text::new("CLAUDE.md", &body));
-        for block in &doc.blocks {
+    fn docs(body in garbled(DOC, 40), name in select(&["CLAUDE.md", "a.mdx"][..])) {
+        let page = Page::of_doc(Arc::new(Document::parse(Text::new(name, &body))));
+        decide::of_document(&page.document, &Default::default(), false);
+        for block in &page.document.blocks {
             assert_within(&body, judge::statements(&body, crate::text::sentence::sentences(&body, block.span.clone())));
         }
         // The judge after `extract-highlights` would halt the run at a claim that is blank.
-        for claim in claims::references(&doc) {
+        for claim in &page.claims {
+            claim.reference.depends_on();
+            decide::of_claim(&page, claim, &Settings::default(), &|_| false);
             prop_assert!(!body[claim.span.clone()].trim().is_empty(), "{claim:?}");
         }
-        claims::subjects(&doc);
     }
 
     #[test]
@@ -60,9 +64,8 @@ proptest! {
 
     #[test]
     fn sources_and_manifests((path, body) in select(SOURCES).prop_flat_map(|(path, body)| (Just(path), garbled(body, 12)))) {
-        assert_within(&body, languages::of(path, &body).into_iter().flatten().map(|definition| definition.span));
-        uses::each(path, &body, |word, _| assert_eq!(&body[word.at..][..word.text.len()], word.text));
-        Manifest::read(path, &body);
+        let outline = Language::of_path(path).unwrap().outline(&body);
+        assert_within(&body, outline.declarations.into_iter().map(|declaration| declaration.span));
     }
 
     #[test]

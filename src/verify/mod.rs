@@ -1,5 +1,6 @@
 //! Wires settings, evidence, the judge and the skills into a run.
 
+mod explain;
 pub mod fix;
 #[cfg(test)]
 mod fuzz;

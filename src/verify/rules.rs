@@ -5,10 +5,10 @@ use anyhow::{Result, bail};
 use crate::model::rule::Rule;
 use crate::model::settings::{CONFIG_PATH, Settings};
 use crate::text::spelling::did_you_mean;
-use crate::{cards, ground, judge, skills};
+use crate::{cards, checks, judge, skills};
 
 pub fn all() -> impl Iterator<Item = &'static Rule> {
-    ground::rules().chain([judge::RULES, cards::RULES, skills::RULES].into_iter().flatten().copied())
+    checks::rules().chain([judge::RULES, cards::RULES, skills::RULES].into_iter().flatten().copied())
 }
 
 /// A misspelt id would otherwise leave its rule as it was, in silence.

@@ -123,7 +123,10 @@ impl Session {
             status: outcome.status,
             grounded: outcome.status == Status::Success,
             judge_score: conclusion.score.into_iter().chain(boundary).reduce(f64::min),
-            coverage: outcome.get(COVERAGE).or_else(|| outcome.rejected(COVERAGE)).as_deref().copied(),
+            coverage: outcome
+                .get(COVERAGE)
+                .or_else(|| outcome.rejected(COVERAGE))
+                .map(|coverage| *coverage * (1.0 - grounding.cut_short)),
             highlights: highlights.unwrap_or_default(),
             halted_at: outcome.halt.as_ref().map(|halt| halt.skill.clone()),
             reason: outcome.halt.as_ref().map(|halt| halt.reason.clone()),
@@ -132,6 +135,7 @@ impl Session {
             checked: grounding.checked,
             not_judged: grounding.not_judged,
             claims,
+            docs: grounding.docs,
             cards: conclusion.cards.unwrap_or_default(),
             findings: conclusion.findings,
             notices: outcome.notices.clone(),

@@ -1,4 +1,166 @@
-//! The one door to the checking core.
+//! The one door to the checking core: which docs to read, and what becomes of each claim. It needs no pipeline.
 
-pub mod commits;
+mod assess;
+mod blame;
+mod docs;
+mod explain;
+mod fault;
+mod filter;
+mod finding;
+mod peers;
+mod reading;
+mod removal;
+mod side;
+pub mod statements;
 pub mod waivers;
+
+use std::sync::{Arc, OnceLock};
+
+use anyhow::Result;
+
+use self::assess::Assessment;
+pub use self::docs::{is_doc, why_skipped};
+pub use self::explain::{Explained, Explanation, Verdict};
+use self::reading::Reading;
+use self::side::Side;
+use crate::checks::{Claim, Page};
+use crate::git::{Change, FileChange, Snapshot, Version};
+use crate::index::{Earlier, Fact, History, Index, Memo, Moment};
+use crate::model::outcome::Outcome;
+use crate::model::parallel;
+use crate::model::settings::Settings;
+use crate::model::verdict::{DocCounts, SkippedDoc};
+
+/// Below this many claims, starting threads costs more than it saves.
+const PARALLEL_FROM: usize = 64;
+
+pub struct Workspace {
+    index: Index,
+    settings: Settings,
+    past: Past,
+    /// The docs to read, in order.
+    docs: Vec<Version>,
+    /// Those that their paths rule out.
+    skipped: Vec<SkippedDoc>,
+    /// The files that the user named, which are docs wherever they lie.
+    named: Vec<String>,
+}
+
+/// What came before the snapshot under test.
+enum Past {
+    /// A change, against each of its parents.
+    Change(Vec<Side>),
+    /// All of history, with the commits that took each fact away.
+    History(OnceLock<Arc<History>>, Memo<(u32, String), Vec<Loss>>),
+    /// An answer has none.
+    Unknown,
+}
+
+/// One commit's taking away of a fact, and the index before it.
+type Loss = (Moment, Vec<FileChange>, OnceLock<Arc<Earlier>>);
+
+impl Workspace {
+    /// For the docs that a change writes or may have broken.
+    pub fn of_change(change: &Arc<Change>, settings: &Settings) -> Self {
+        let index = Index::of(Arc::clone(&change.head));
+        let mut sides = Side::all(change, &index);
+        let (docs, skipped) = filter::affected(change, &index, &mut sides, settings);
+        Self { docs, skipped, ..Self::new(index, settings, Past::Change(sides)) }
+    }
+
+    /// For an audit of the docs at and below `paths`, or of all where there are none.
+    pub fn of_snapshot(snapshot: &Arc<Snapshot>, paths: &[String], settings: &Settings) -> Result<Self> {
+        let (docs, skipped, named) = docs::at(snapshot, paths, &settings.docs)?;
+        snapshot.repo.fetch_absent(docs.iter().map(|doc| doc.id));
+        Ok(Self { docs, skipped, named, ..Self::of_history(snapshot, settings) })
+    }
+
+    /// For an audit of pages that the caller picks.
+    pub fn of_history(snapshot: &Arc<Snapshot>, settings: &Settings) -> Self {
+        Self::new(Index::of(Arc::clone(snapshot)), settings, Past::History(OnceLock::new(), Memo::default()))
+    }
+
+    /// For an audit of one doc as it stands in an editor, whatever the snapshot has at its path.
+    pub fn of_unsaved(snapshot: &Snapshot, path: &str, text: &str, settings: &Settings) -> Result<Self> {
+        Self::of_snapshot(&Arc::new(snapshot.with_text(path, text)?), &[path.to_owned()], settings)
+    }
+
+    /// For answers about a snapshot.
+    pub fn of_answers(snapshot: Snapshot, settings: &Settings) -> Self {
+        Self::new(Index::of(Arc::new(snapshot)), settings, Past::Unknown)
+    }
+
+    fn new(index: Index, settings: &Settings, past: Past) -> Self {
+        Self { index, settings: settings.clone(), past, docs: Vec::new(), skipped: Vec::new(), named: Vec::new() }
+    }
+
+    /// The docs and cards to read and [check](Self::check).
+    pub fn docs(&self) -> &[Version] {
+        &self.docs
+    }
+
+    pub fn snapshot(&self) -> &Arc<Snapshot> {
+        self.index.snapshot()
+    }
+
+    /// Holds the claims of `pages` against the snapshot. A change answers only for those that it wrote or broke.
+    pub fn check<'a>(&self, pages: impl IntoIterator<Item = &'a Page>) -> (Outcome, DocCounts) {
+        let pages: Vec<_> = pages.into_iter().collect();
+        let readings = parallel::map(&pages, 16, |page| Reading::of(self, page));
+        let claims = readings.iter().flat_map(|reading| reading.page.claims.iter().map(move |claim| (reading, claim)));
+        let open: Vec<_> = claims.filter(|(reading, claim)| self.is_in_question(reading, claim)).collect();
+        let mut outcome = Outcome::default();
+        for assessment in self.assess_all(&open) {
+            match assessment {
+                Assessment { is_old: true, .. } => {}
+                Assessment { finding: None, target: Some(_), .. } => outcome.counts.grounded += 1,
+                Assessment { finding, .. } => outcome.record(finding),
+            }
+        }
+        outcome.limits = self.limits();
+        let skipped =
+            readings.iter().filter_map(|reading| Some(SkippedDoc::new(reading.page.path(), reading.skipped?.id())));
+        let mut skipped: Vec<_> = skipped.chain(self.skipped.iter().cloned()).collect();
+        skipped.sort_by(|a, b| a.path.cmp(&b.path));
+        (outcome, DocCounts { checked: readings.iter().filter(|reading| reading.skipped.is_none()).count(), skipped })
+    }
+
+    /// Reads the tree once for all the names that the claims depend on, and then assesses each.
+    fn assess_all(&self, claims: &[(&Reading, &Claim)]) -> Vec<Assessment> {
+        let facts = claims.iter().flat_map(|(_, claim)| claim.reference.depends_on());
+        let names: Vec<_> =
+            facts.filter_map(|fact| if let Fact::Name(name) = fact { Some(name) } else { None }).collect();
+        // Where every word is not yet known, a claim may start a search, which needs the cores itself.
+        let is_parallel = self.index.prepare(&names);
+        if let (Some(history), false) = ((!claims.is_empty()).then(|| self.history()).flatten(), names.is_empty()) {
+            history.prepare();
+        }
+        parallel::map(claims, if is_parallel { PARALLEL_FROM } else { usize::MAX }, |(reading, claim)| {
+            self.assess(reading, claim)
+        })
+    }
+
+    fn history(&self) -> Option<&Arc<History>> {
+        let Past::History(history, _) = &self.past else { return None };
+        Some(history.get_or_init(|| Arc::new(History::of(&self.index))))
+    }
+
+    fn sides(&self) -> &[Side] {
+        if let Past::Change(sides) = &self.past { sides } else { &[] }
+    }
+
+    /// Where work was cut short.
+    fn limits(&self) -> Vec<String> {
+        const NAMED: usize = 10;
+        let unread = self.index.sources.unread();
+        let mut limits: Vec<_> =
+            unread.iter().take(NAMED).map(|(path, why)| format!("{path} was not searched for names: {why}")).collect();
+        limits.extend(
+            (unread.len() > NAMED).then(|| format!("{} more source files were not searched", unread.len() - NAMED)),
+        );
+        if let Past::History(history, _) = &self.past {
+            limits.extend(history.get().into_iter().flat_map(|history| history.limits()));
+        }
+        limits
+    }
+}

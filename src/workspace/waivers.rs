@@ -1,7 +1,8 @@
 //! Waivers: `Skillweave-Waive: ID reason` in a message, or `ID reason` from the environment.
 
 use crate::checks::message::statements::trailers;
-use crate::model::finding::{Finding, Severity};
+use crate::decide::{self, Excuse};
+use crate::model::finding::Finding;
 use crate::model::settings::Exemptions;
 use crate::text::Text;
 
@@ -59,7 +60,7 @@ impl Waivers {
             Exemptions::Allow => format!(" (waived in {origin}: {reason})"),
         };
         if exemptions == Exemptions::Allow {
-            finding.severity = Severity::Warning;
+            *finding = decide::excused(finding.clone(), Some(Excuse::Waived));
         }
     }
 

@@ -11,6 +11,7 @@ use crate::cards::card::{Card, Check, clipped, unquoted};
 use crate::cards::formats::{INVALID, is_card, locate};
 use crate::cards::load::Cards;
 use crate::cards::touched::Touched;
+use crate::decide::{Excuse, excused};
 use crate::git::{Change, File, FileChange, Kind, TextDiff, Unreadable, Version};
 use crate::model::finding::{Finding, Severity};
 use crate::model::rule::Rule;
@@ -152,7 +153,7 @@ impl Checker<'_> {
                 let message = format!("this moves into the scope of the card `{}`, which forbids it", card.id);
                 let lines = (1..=diff.new.body.lines().count()).map(|line| diff.new.line_span(line));
                 let carried = lines.filter(|line| !holds(&written, line)).filter_map(|line| offence(line, &message));
-                findings.extend(carried.map(|finding| finding.with_severity(Severity::Warning)));
+                findings.extend(carried.map(|finding| excused(finding, Some(Excuse::Inherited))));
             }
         }
         findings
@@ -207,7 +208,7 @@ impl Checker<'_> {
             Some((diff, line)) => diff.new.finding(&CHANGE_REQUIRED, line.start..line.start, message),
             None => Finding::new(&CHANGE_REQUIRED, changed.file.path(), message),
         };
-        Some(if whole_branch { finding } else { finding.with_severity(Severity::Warning) })
+        Some(excused(finding, (!whole_branch).then_some(Excuse::Unproven)))
     }
 
     /// Each side is named by its path.

@@ -7,6 +7,7 @@ use crate::cards::formats::{Broken, Format, Place};
 use crate::cards::lint::{self, REVIEW_LAPSED};
 use crate::cards::load::{Cards, read};
 use crate::cards::touched::Touched;
+use crate::decide::{Excuse, excused};
 use crate::git::{Change, FileChange, Kind};
 use crate::model::finding::{Finding, Severity};
 use crate::model::rule::Rule;
@@ -33,20 +34,20 @@ pub fn after(head: &Cards, change: &Change) -> Vec<Finding> {
     for card in head.all().iter().filter(|card| card.is_native() && card.review != Review::Sealed) {
         let moved = || by_id.get(card.id.as_str()).copied().filter(|_| is_written(card));
         let before = former.get(card.path.as_str()).or_else(moved);
-        let (severity, message) = match (before.map(|card| card.review), card.review) {
+        let (excuse, message) = match (before.map(|card| card.review), card.review) {
             (Some(Review::Sealed | Review::Unsealed), Review::Lapsed | Review::Missing) => {
-                (Severity::Error, "this change voids the card's review")
+                (None, "this change voids the card's review")
             }
             (Some(Review::Sealed), Review::Unsealed) => {
-                (Severity::Warning, "this change removes the card's digest, so edits to it will go unnoticed")
+                (Some(Excuse::Advisory), "this change removes the card's digest, so edits to it will go unnoticed")
             }
-            (None, Review::Lapsed) if is_written(card) => (Severity::Error, "the card does not match its digest"),
+            (None, Review::Lapsed) if is_written(card) => (None, "the card does not match its digest"),
             (_, Review::Lapsed) if is_written(card) || touched.calls_up(card) => {
-                (Severity::Warning, "the card was edited after its review, so it is not enforced")
+                (Some(Excuse::Inherited), "the card was edited after its review, so it is not enforced")
             }
             _ => continue,
         };
-        findings.push(lint::about_review(head, card, &REVIEW_LAPSED, message).with_severity(severity));
+        findings.push(excused(lint::about_review(head, card, &REVIEW_LAPSED, message), excuse));
     }
     let takes_id = |card: &Card| is_written(card) && former.get(card.path.as_str()).is_none_or(|old| old.id != card.id);
     if head.all().iter().any(takes_id) {
@@ -63,7 +64,7 @@ pub fn after(head: &Cards, change: &Change) -> Vec<Finding> {
 /// A broken card fails a run only where checks would lapse with it.
 pub fn fault(cards: &Cards, broken: &Broken, was_in_force: bool) -> Finding {
     let finding = broken.shown(&cards.settings);
-    if broken.reviewed || was_in_force { finding } else { finding.with_severity(Severity::Warning) }
+    excused(finding, (!broken.reviewed && !was_in_force).then_some(Excuse::Advisory))
 }
 
 fn is_own(change: &Change, path: &str) -> bool {

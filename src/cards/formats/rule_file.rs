@@ -6,8 +6,9 @@ use super::sections::{Sections, locate, tidy};
 use super::{Format, IGNORED_KEY, INVALID, Place};
 use crate::cards::card::{Agent, Card};
 use crate::cards::scope::Scope;
-use crate::claims::authored_parts;
-use crate::model::finding::{Finding, Severity};
+use crate::decide::{Excuse, excused};
+use crate::documents::authored_parts;
+use crate::model::finding::Finding;
 use crate::model::settings::cards::{AnyCase, Sensitivity};
 use crate::model::yaml;
 use crate::text::glob::{Anchor, Glob, Globs};
@@ -212,7 +213,7 @@ impl Reader<'_> {
                 Ok(glob) => globs.push(glob),
                 Err(cause) => {
                     let span = locate(&self.text.body, self.format.glob_key().unwrap_or_default(), glob);
-                    self.remarks.push(self.text.finding(&INVALID, span, cause).with_severity(Severity::Warning));
+                    self.remarks.push(excused(self.text.finding(&INVALID, span, cause), Some(Excuse::Advisory)));
                 }
             }
         }

@@ -19,6 +19,7 @@ use super::formats::{CARD_SUFFIX, Format, IGNORED_KEY, Place, locate, rule_folde
 use super::load::Cards;
 use super::select::duplicates;
 use super::select::words::Words;
+use crate::decide::{Excuse, excused};
 use crate::model::finding::{Finding, Severity};
 use crate::model::rule::Rule;
 use crate::text::path;
@@ -121,7 +122,7 @@ fn lapsed(cards: &Cards, card: &Card) -> Finding {
     }
     let text = cards.text_of(card);
     let finding = text.finding(&REVIEW_LAPSED, locate(&text.body, "expires_at", ""), "the card has expired");
-    card.own(finding.with_severity(Severity::Warning), &cards.settings)
+    card.own(excused(finding, Some(Excuse::Advisory)), &cards.settings)
 }
 
 /// Points at the digest, or else at the id, and says how to review.

@@ -6,6 +6,7 @@ use crate::cards::formats::locate;
 use crate::cards::load::Cards;
 use crate::cards::scope::is_in_module;
 use crate::cards::touched::Touched;
+use crate::decide::{Excuse, excused};
 use crate::git::{Change, FileChange, Snapshot};
 use crate::model::finding::{Finding, Severity};
 use crate::model::rule::Rule;
@@ -118,19 +119,19 @@ pub fn dead_parts(cards: &Cards, card: &Card, history: &History) -> Vec<Finding>
         let departure = history.departure(&|path| part.matches(path));
         let is_known_dead = card.is_native() || departure.is_some();
         if is_known_dead || (is_empty && findings.is_empty()) {
-            let severity = if is_empty && is_known_dead { Severity::Error } else { Severity::Warning };
-            findings.push(part.finding(cards, card, departure.as_ref()).with_severity(severity));
+            let excuse = if is_empty { (!is_known_dead).then_some(Excuse::Unproven) } else { Some(Excuse::Advisory) };
+            findings.push(excused(part.finding(cards, card, departure.as_ref()), excuse));
         }
     }
     if is_empty && findings.is_empty() {
         let text = cards.text_of(card);
         let span = locate(&text.body, card.format.glob_key().unwrap_or_default(), "");
-        let severity = if card.is_native() { Severity::Error } else { Severity::Warning };
-        findings.push(text.finding(&DEAD_SCOPE, span, "no file meets every part of the scope").with_severity(severity));
+        let finding = text.finding(&DEAD_SCOPE, span, "no file meets every part of the scope");
+        findings.push(excused(finding, (!card.is_native()).then_some(Excuse::Unproven)));
     }
     for part in Part::all_required(card).filter(|part| part.is_dead(snapshot)) {
         let departure = history.departure(&|path| part.matches(path));
-        findings.push(part.finding(cards, card, departure.as_ref()).with_severity(Severity::Warning));
+        findings.push(excused(part.finding(cards, card, departure.as_ref()), Some(Excuse::Advisory)));
     }
     findings
 }
@@ -146,7 +147,7 @@ pub fn emptied_scopes(cards: &Cards, change: &Change) -> Vec<Finding> {
             if !part.is_dead(&cards.snapshot) {
                 continue;
             }
-            let mut finding = part.finding(cards, card, Some(&departure)).with_severity(Severity::Warning);
+            let mut finding = excused(part.finding(cards, card, Some(&departure)), Some(Excuse::Advisory));
             finding.fixable = finding.suggestion.as_deref().is_some_and(|rewritten| {
                 // The scope must come to hold the very files that it held: a reviewer agreed to no others.
                 let held = vacating().filter(|file| file.vacated().is_some_and(|path| part.matches(path)));

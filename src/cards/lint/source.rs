@@ -6,7 +6,7 @@ use super::history::{Departure, History};
 use crate::cards::card::Card;
 use crate::cards::formats::locate;
 use crate::cards::load::Cards;
-use crate::claims::{Doc, is_markdown};
+use crate::documents::{Document, is_readable};
 use crate::git::{Change, FileChange, Snapshot};
 use crate::model::finding::{Finding, Severity};
 use crate::model::rule::Rule;
@@ -37,8 +37,8 @@ fn lack(snapshot: &Snapshot, card: &Card) -> Option<Lack> {
             lack.get_or_insert(Lack::File);
             continue;
         };
-        let text = (is_markdown(&real) && !fragment.is_empty()).then(|| snapshot.text(file).ok())??;
-        if Doc::parse(text).has_anchor(fragment) {
+        let text = (is_readable(&real) && !fragment.is_empty()).then(|| snapshot.text(file).ok())??;
+        if Document::parse(text).has_anchor(fragment) {
             return None;
         }
         lack = Some(Lack::Heading);

@@ -12,8 +12,8 @@ use std::cell::LazyCell;
 use std::sync::Arc;
 
 use self::statements::{Action, Force, LONGEST_PASSAGE, Shape, Statement};
+use super::Report;
 use crate::git::Change;
-use crate::ground::Outcome;
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
 use crate::model::settings::Settings;
@@ -63,7 +63,7 @@ enum Verdict {
 struct Fault {
     rule: &'static Rule,
     reason: &'static str,
-    /// An error if so, and otherwise a warning.
+    /// Whether the evidence leaves no other reading.
     certain: bool,
     /// What a slip of the pen has made into the subject.
     meant: Option<String>,
@@ -82,10 +82,10 @@ impl Verdict {
     }
 }
 
-pub fn check(text: &Text, change: &Arc<Change>, settings: &Settings) -> Outcome {
-    let mut outcome = Outcome::default();
+pub fn check(text: &Text, change: &Arc<Change>, settings: &Settings) -> Report {
+    let mut report = Report::default();
     if !change.merged.is_empty() {
-        return outcome;
+        return report;
     }
     let mut statements = statements::statements(text, change.comment_prefix().as_deref());
     statements.retain(|statement| {
@@ -102,27 +102,26 @@ pub fn check(text: &Text, change: &Arc<Change>, settings: &Settings) -> Outcome 
             verdict = judge(statement, whole);
         }
         match verdict {
-            Verdict::Holds => outcome.counts.grounded += 1,
-            Verdict::Unverifiable => outcome.counts.unverifiable += 1,
+            Verdict::Holds => report.grounded += 1,
+            Verdict::Unverifiable => report.unverifiable += 1,
             Verdict::Fails(Fault { rule, reason, certain, meant }) => {
-                let is_error = certain && statement.force == Force::Firm && !diff.is_partial();
-                let severity = if is_error { Severity::Error } else { Severity::Warning };
+                let is_proven = certain && statement.force == Force::Firm && !diff.is_partial();
                 let finding = text.finding(rule, statement.subject.span.clone(), reason);
-                outcome.record(settings.levelled(finding.with_severity(severity).with_suggestion(meant)));
+                report.faults.push((finding.with_suggestion(meant), is_proven));
             }
         }
     }
     let misses = |diff: &Diff| unrelated::misses(&statements, diff);
-    if outcome.findings.is_empty() && misses(&diff) && amended.as_ref().is_none_or(misses) {
-        outcome.record(settings.levelled(unrelated::finding(text, &statements)));
+    if report.faults.is_empty() && misses(&diff) && amended.as_ref().is_none_or(misses) {
+        report.faults.push((unrelated::finding(text, &statements), true));
     }
-    outcome.notices.extend(diff.notices().iter().map(|notice| format!("{}: {notice}", text.name)));
+    report.limits.extend(diff.notices().iter().map(|notice| format!("{}: {notice}", text.name)));
     for passage in statements::too_long(text, change.comment_prefix().as_deref()) {
         let (name, line) = (&text.name, text.line_of(passage.start));
-        outcome.counts.unverifiable += 1;
-        outcome.notices.push(format!("{name}:{line}: a paragraph of over {LONGEST_PASSAGE} bytes is not checked"));
+        report.unverifiable += 1;
+        report.limits.push(format!("{name}:{line}: a paragraph of over {LONGEST_PASSAGE} bytes is not checked"));
     }
-    outcome
+    report
 }
 
 /// The passages in which the author describes the change. A merge has none, since its diff is other people's.

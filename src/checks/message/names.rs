@@ -3,7 +3,7 @@
 use super::diff::{Contents, Diff};
 use super::{NOT_ADDED, NOT_CHANGED, NOT_REMOVED, UNKNOWN_REFERENCE, Verdict, slips};
 use crate::checks::message::statements::{Action, Force, Shape, Statement, Subject};
-use crate::languages::{self, Definition, Kind};
+use crate::languages::{self, Declaration};
 use crate::text::Text;
 use crate::text::word::is_screaming;
 
@@ -33,7 +33,7 @@ fn not_added(subject: &Subject, diff: &Diff) -> Verdict {
         );
     }
     // Filling in a stub, or extending a type, is also called adding it.
-    let is_left_alone = |contents: &Contents, item: &Definition| {
+    let is_left_alone = |contents: &Contents, item: &Declaration| {
         let (first, last) = (contents.texts.new.line_of(item.span.start), contents.texts.new.line_of(item.span.end));
         !contents.texts.hunks.iter().any(|hunk| hunk.new.start <= last && first < hunk.new.end)
     };
@@ -100,8 +100,8 @@ fn is_meant_exactly(subject: &Subject, diff: &Diff) -> bool {
     is_marked(subject) || subject.shape == Shape::Identifier && diff.head_lacks(&subject.key)
 }
 
-fn items_named(name: &str, path: &str, text: &Text) -> Vec<Definition> {
-    let mut items = text.body.contains(name).then(|| languages::of(path, &text.body)).flatten().unwrap_or_default();
-    items.retain(|item| item.name == name && !matches!(item.kind, Kind::Parameter | Kind::Key | Kind::Field));
+fn items_named(name: &str, path: &str, text: &Text) -> Vec<Declaration> {
+    let mut items = text.body.contains(name).then(|| languages::parse(path, &text.body)).flatten().unwrap_or_default();
+    items.retain(|item| item.name == name && item.kind.is_item());
     items
 }

@@ -3,9 +3,10 @@
 use super::diff::Diff;
 use super::{NOT_ADDED, NOT_CHANGED, NOT_REMOVED, UNKNOWN_REFERENCE, Verdict, slips};
 use crate::checks::message::statements::{Action, Force, Statement};
-use crate::claims::is_markdown;
+use crate::documents::is_readable;
 use crate::git::{Ignores, Kind};
-use crate::model::role::{Role, is_code_extension};
+use crate::index::classify::{Area, Content};
+use crate::languages::is_code;
 use crate::text::path;
 
 pub fn judge(statement: &Statement, diff: &Diff) -> Verdict {
@@ -29,7 +30,7 @@ pub fn judge(statement: &Statement, diff: &Diff) -> Verdict {
         return Verdict::Unverifiable;
     }
     let is_template_changed = || {
-        let mut programs = diff.files().filter(|(file, _)| is_code_extension(path::extension(file.path())));
+        let mut programs = diff.files().filter(|(file, _)| is_code(file.path()));
         may_be_output(written) && programs.any(|(_, contents)| contents.texts.new.body.contains(name))
     };
     let untouched = |certain| Verdict::fails(&NOT_CHANGED, "the change does not touch this file", certain);
@@ -42,10 +43,14 @@ pub fn judge(statement: &Statement, diff: &Diff) -> Verdict {
             untouched(certain).unless_slip(|| slips::companion(&present, diff))
         }
         // A failing test or workflow is usually mended elsewhere.
-        _ if present.iter().any(|file| Role::of(file.path) == Role::Support) => Verdict::Unverifiable,
+        _ if present.iter().any(|file| is_support(file.path)) => Verdict::Unverifiable,
         Action::Locate => untouched(!may_be_output(written)).unless_slip(|| slips::companion(&present, diff)),
         _ => untouched(false),
     }
+}
+
+fn is_support(path: &str) -> bool {
+    Content::of(path).is_searched() && (!Area::of(path).is_own() || path.starts_with(".github/"))
 }
 
 /// Whether `written` is some run of the components of `path`.
@@ -66,7 +71,7 @@ fn leads_into_change(path: &str, diff: &Diff) -> bool {
 
 /// A bare name like `sitemap.xml` is as often what the program writes or reads as a file of the repository.
 fn may_be_output(written: &str) -> bool {
-    !written.contains('/') && !is_code_extension(path::extension(written))
+    !written.contains('/') && !is_code(written)
 }
 
 /// A path that neither side has.
@@ -76,16 +81,14 @@ fn absent(statement: &Statement, diff: &Diff) -> Verdict {
     let is_in_known_folder = written.contains('/') && head.files().any(|file| names(path::parent(written), file.path));
     let is_acted_on = force == Force::Firm && action != Action::Cite;
     let is_prominent = in_title || subject.in_backticks && force == Force::Firm;
-    let is_ours = is_in_known_folder
-        || is_prominent && is_code_extension(path::extension(written))
-        || in_title && is_markdown(written);
+    let is_ours = is_in_known_folder || is_prominent && is_code(written) || in_title && is_readable(written);
     if !is_acted_on && !is_ours {
         return Verdict::Unverifiable;
     }
     let is_behind_link = head.follow(written).is_none_or(|target| target != written);
     if is_behind_link
         || diff.is_in_texts(path::file_name(written))
-        || Ignores::of(head).covers(written)
+        || Ignores::of(&head.repo, head.files()).covers(written, path::extension(written).is_empty())
         || !diff.head_lacks(written)
     {
         return Verdict::Unverifiable;

@@ -2,7 +2,7 @@
 
 use super::diff::Diff;
 use crate::checks::message::statements::{Action, Statement};
-use crate::claims::is_markdown;
+use crate::documents::is_readable;
 use crate::git::File;
 use crate::text::spelling::{Among, distance};
 use crate::text::{path, word};
@@ -27,8 +27,8 @@ pub fn companion(files: &[File], diff: &Diff) -> Option<String> {
     let goes_with = |changed: &str, file: &File| {
         let is_beside = path::parent(changed) == path::parent(file.path)
             && [path::stem(file.path), path::file_name(file.path)].contains(&path::stem(changed));
-        let is_edition = is_markdown(file.path)
-            && is_markdown(changed)
+        let is_edition = is_readable(file.path)
+            && is_readable(changed)
             && path::stem(changed).split_once('.').is_some_and(|(first, _)| first == path::stem(file.path));
         is_beside || is_edition
     };

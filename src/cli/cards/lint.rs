@@ -35,7 +35,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let linted = cards::lint(&cards, is_wanted);
     let mut findings: Vec<_> = linted.findings.into_iter().filter_map(|found| settings.levelled(found)).collect();
     let references = cards::dead_references(&cards, is_wanted, &settings);
-    linted.notices.iter().chain(&references.notices).for_each(output::notice);
+    linted.notices.iter().chain(&references.limits).for_each(output::notice);
     findings.extend(references.findings);
     finding::sort(&mut findings);
     let errors = findings.iter().filter(|finding| finding.is_error()).count();

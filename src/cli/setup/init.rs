@@ -5,12 +5,12 @@ use clap::ValueEnum;
 
 use super::{hooks, survey};
 use crate::cards::{Agent, Card, Cards};
-use crate::claims::is_doc;
 use crate::cli::{Exit, output, repo};
 use crate::git::Kind;
 use crate::setup::agents::{AgentSettings, name_of};
 use crate::text::count;
 use crate::text::path::parent;
+use crate::workspace::is_doc;
 
 const NAMES_SHOWN: usize = 5;
 

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::evidence::Evidence;
 use super::{Task, anchors};
+use crate::decide;
 use crate::judge::caller::Caller;
 use crate::judge::patch::Patch;
 use crate::judge::reading::quote;
@@ -92,7 +93,7 @@ impl Breach {
         let added = written.strip_prefix('+');
         let text = added.or(written.strip_prefix('-')).unwrap_or(written).trim();
         Some(Finding {
-            severity: if card.is_binding { Severity::Error } else { AGAINST_CARD.severity },
+            severity: decide::against_card(&AGAINST_CARD, card.is_binding),
             line: patch.line_in_file(&diff.name, line) as u32,
             column: added.map_or(0, |line| line.chars().take_while(|c| c.is_whitespace()).count() as u32) + 1,
             text: text.to_owned(),

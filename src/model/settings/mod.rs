@@ -51,11 +51,16 @@ impl Settings {
 
     /// The finding with the severity that `rules` gives it, or nothing where its rule is off.
     pub fn levelled(&self, finding: Finding) -> Option<Finding> {
-        match self.rules.get(&finding.rule) {
-            None => Some(finding),
+        Some(Finding { severity: self.level(&finding.rule, Some(finding.severity))?, ..finding })
+    }
+
+    /// The level that `rules` gives to a finding that would have this one.
+    pub fn level(&self, rule: &str, level: Option<Severity>) -> Option<Severity> {
+        match self.rules.get(rule) {
+            None => level,
             Some(Level::Off) => None,
-            Some(Level::Warning) => Some(finding.with_severity(Severity::Warning)),
-            Some(Level::Error) => Some(finding.with_severity(Severity::Error)),
+            Some(Level::Warning) => level.and(Some(Severity::Warning)),
+            Some(Level::Error) => level.and(Some(Severity::Error)),
         }
     }
 }
@@ -84,6 +89,12 @@ pub struct DocSettings {
     /// Paths that are not docs.
     #[serde(deserialize_with = "one_or_many")]
     pub exclude: Vec<Pattern>,
+    /// Docs that describe the present, although they look like a changelog or a plan.
+    #[serde(deserialize_with = "one_or_many")]
+    pub current: Vec<Pattern>,
+    /// Docs that are a record of another time, and so are never stale.
+    #[serde(deserialize_with = "one_or_many")]
+    pub records: Vec<Pattern>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]

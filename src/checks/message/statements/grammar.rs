@@ -8,7 +8,7 @@ use super::subject::{Shape, Subject};
 use super::vocabulary::{self as english, Section, Verb};
 use super::words::{Token, sentences};
 use super::{Action, Force, Statement};
-use crate::claims::is_placeholder;
+use crate::text::word::is_placeholder;
 
 pub fn statements(body: &str, passage: &Passage) -> Vec<Statement> {
     let mut found = Vec::new();

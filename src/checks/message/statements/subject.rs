@@ -1,14 +1,12 @@
 //! The files and names that a message speaks of, in backticks or not.
 
 use super::vocabulary::Words;
+use crate::index::classify::is_file_name;
 use crate::text::Span;
 use crate::text::path;
 
-/// Without a folder, only these tell a file from a member like `config.timeout`.
-const EXTENSIONS: Words = Words(
-    "rs py pyi ts tsx mts cts js jsx mjs cjs go java kt kts c h cc cpp hpp cs rb php sh swift scala lua dart ex vue svelte \
-     md mdx rst txt json jsonc yml yaml toml xml html css scss sql proto gradle ini cfg svg png",
-);
+/// These end more members, like `schema.properties`, than files.
+const MEMBER_ENDINGS: Words = Words("properties conf lock example snap");
 
 /// English words that have the shape of a name.
 const PROPER_NOUNS: Words = Words(
@@ -56,9 +54,14 @@ fn as_path(written: &str, in_backticks: bool) -> Option<&str> {
     let is_product =
         !path.contains('/') && path.ends_with(".js") && path.starts_with(char::is_uppercase) && !in_backticks;
     let is_kind = path.starts_with(['.', '_']) && !path.contains('/') && !path.starts_with("__");
-    let is_pair = path::parent(path).split('/').any(|folder| EXTENSIONS.has(path::extension(folder)));
-    let is_file = EXTENSIONS.has(path::extension(path)) && !is_product && !is_kind && !is_pair;
+    let is_pair = path::parent(path).split('/').any(has_extension);
+    let is_file = has_extension(path) && !is_product && !is_kind && !is_pair;
     (is_plain && !is_outside && (is_file || is_folder)).then(|| path.trim_end_matches('/'))
+}
+
+fn has_extension(path: &str) -> bool {
+    let extension = path::extension(path);
+    !extension.is_empty() && !MEMBER_ENDINGS.has(extension) && is_file_name(path)
 }
 
 fn as_name(written: &str, in_backticks: bool) -> Option<(&str, Shape)> {

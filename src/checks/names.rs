@@ -1,0 +1,165 @@
+//! Looking a name up among the declarations, from the doc outwards. Symbols, flags, variables and keys share this.
+
+use super::{Context, Fit, Reason, Successor, Supplier, Target};
+use crate::index::classify::{self, Area, Audience, Content};
+use crate::index::{Declared, Earlier, Use};
+use crate::languages::Kind;
+use crate::model::rule::Rule;
+use crate::text::path::is_within;
+use crate::text::word::is_compound;
+
+/// A shorter name is one slip away from too many others.
+pub const TELLING_LENGTH: usize = 8;
+
+/// The declaration of `name` that the doc most likely means, of those to which `fit` gives a fit.
+pub fn find(
+    context: &Context,
+    rule: &'static Rule,
+    name: &str,
+    fit: impl Fn(&Declared) -> Option<Fit>,
+) -> Option<Target> {
+    find_in(context, rule, name, |_| true, fit)
+}
+
+/// The same, in the files that `is_wanted`.
+pub fn find_in(
+    context: &Context,
+    rule: &'static Rule,
+    name: &str,
+    is_wanted: impl Fn(&str) -> bool,
+    fit: impl Fn(&Declared) -> Option<Fit>,
+) -> Option<Target> {
+    let mut best: Option<Target> = None;
+    let is_searched = |found: &Use| is_wanted(found.file.path) && reach(context, found.file.path).is_some();
+    for declared in context.index.declarations(name, is_searched) {
+        let Some(reach) =
+            reach(context, &declared.path).filter(|&reach| reach == Fit::Exact || declared.kind.is_item())
+        else {
+            continue;
+        };
+        let Some(fit) = fit(&declared) else { continue };
+        let fit = if is_hidden(context, &declared) { Fit::Chance } else { fit.max(reach) };
+        if best.as_ref().is_none_or(|best| fit < best.fit) {
+            best = Some(Target::declaration(rule, declared, fit));
+        }
+        if fit == Fit::Exact {
+            break;
+        }
+    }
+    best
+}
+
+/// The best fit that a declaration in the file at `path` can have. Tests and examples speak only for the docs among them
+/// and, more faintly, for contributors.
+fn reach(context: &Context, path: &str) -> Option<Fit> {
+    let is_beside = || {
+        let area = Area::of_folder(context.folder());
+        !area.is_own()
+            && (area != Area::Site || context.audience() > Audience::Users)
+            && is_within(path, context.folder())
+    };
+    match Area::of(path) {
+        area if area.is_own() || is_beside() => Some(Fit::Exact),
+        Area::Fixtures => None,
+        _ => context.is_for_insiders().then_some(Fit::Distant),
+    }
+}
+
+/// Whether a name is private to a package other than the doc's own.
+fn is_hidden(context: &Context, declared: &Declared) -> bool {
+    declared.is_private && {
+        let project = context.index.project();
+        let own = project.root_of(context.path);
+        !own.is_empty() && !is_within(&declared.path, own) && !project.root_of(&declared.path).is_empty()
+    }
+}
+
+/// How well a field, a parameter, a key or a string fits a name that is written without its owner.
+pub fn member_fit(context: &Context, name: &str, declared: &Declared) -> Option<Fit> {
+    let is_exact = declared.name == name;
+    let fit = match declared.kind {
+        // A field lends its name in another convention, unless its file spells that name out.
+        kind if kind.is_field() && !is_exact => {
+            let is_spelt_out = declared.facts.named(name).iter().any(|other| other.kind == Kind::Literal);
+            if is_spelt_out || kind == Kind::Parameter { Fit::Chance } else { Fit::Member }
+        }
+        _ if !is_exact => return None,
+        Kind::Parameter if is_named_by_doc(context, declared) => Fit::Exact,
+        // With a digit, a string is more likely the id of a model or a version than a name of the project's.
+        Kind::Literal if name.contains(|c: char| c.is_ascii_digit()) => Fit::Chance,
+        Kind::Parameter | Kind::String | Kind::Guess => Fit::Chance,
+        Kind::Setting if !classify::is_settings(&declared.path) => return None,
+        Kind::Field | Kind::Key | Kind::Variant | Kind::Literal | Kind::Setting => {
+            if is_named_by_doc(context, declared) { Fit::Exact } else { Fit::Member }
+        }
+        _ => return None,
+    };
+    Some(fit)
+}
+
+/// Whether the doc names a member's owner, or another member beside it.
+pub fn is_named_by_doc(context: &Context, declared: &Declared) -> bool {
+    let is_sibling = |other: &&crate::languages::Declaration| {
+        other.kind == declared.kind
+            && other.owner == declared.owner
+            && other.name != declared.name
+            && is_compound(&other.name)
+    };
+    declared.owner.as_ref().is_some_and(|owner| context.page.names(owner))
+        || declared.facts.all().iter().filter(is_sibling).any(|other| context.page.names(&other.name))
+}
+
+/// Whether code that must build and run uses this very word. An example may be as stale as the doc.
+pub fn is_used(found: &Use) -> bool {
+    found.is_exact
+        && found.is_in_code()
+        && matches!(Area::of(found.file.path), Area::Product | Area::Tooling | Area::Tests)
+}
+
+/// Why the repository as a whole is an open scope for `name`, where that is quickly told.
+pub fn openness(context: &Context, name: &str) -> Option<Reason> {
+    let uses = context.index.uses(name);
+    if uses.iter().any(is_used) {
+        Some(Reason::Used)
+    } else {
+        uses.iter().any(|found| found.is_exact).then_some(Reason::Mentioned)
+    }
+}
+
+/// The places that use `name` or declare it beyond the doc's reach, among the files that `is_wanted`.
+pub fn suppliers(context: &Context, name: &str, is_wanted: impl Fn(&str) -> bool) -> Vec<Supplier> {
+    let supplier = |found: &Use| {
+        let declares = || {
+            let is_example = matches!(Area::of(found.file.path), Area::Examples | Area::Site);
+            is_example
+                && context.index.declarations_in(found.file, name).iter().any(|it| it.kind.is_item() && it.name == name)
+        };
+        let is_source = Content::of(found.file.path).language().is_some();
+        let reason = match found.is_exact {
+            true if is_used(found) => Reason::Used,
+            true if is_source && found.seen.in_code && declares() => Reason::DeclaredElsewhere,
+            true => Reason::Mentioned,
+            false => return None,
+        };
+        Some(Supplier { reason, place: Some((found.file.path.to_owned(), name.to_owned())) })
+    };
+    context.index.uses(name).iter().filter(|found| is_wanted(found.file.path)).filter_map(supplier).collect()
+}
+
+/// The reference with `written` replaced by the new name of a declaration. `restyle` writes that as the doc would.
+pub fn successor(
+    context: &Context,
+    earlier: &Earlier,
+    declared: &Declared,
+    written: &str,
+    restyle: impl Fn(&str) -> String,
+) -> Option<Successor> {
+    let rename = earlier.renamed(declared)?;
+    // In an audit, the new name may have gone too.
+    let is_current = || {
+        let mut current = context.index.declarations(&rename.name, |found| Area::of(found.file.path) != Area::Fixtures);
+        current.any(|found| found.name == rename.name && found.kind == declared.kind)
+    };
+    let text = context.rewritten(written, &restyle(&rename.name)).filter(|text| text != context.text())?;
+    (earlier.moment.is_none() || is_current()).then_some(Successor { text, is_certain: rename.is_certain })
+}

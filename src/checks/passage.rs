@@ -1,0 +1,125 @@
+//! What a check reads claims from, and where it puts them.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+
+use super::{Claim, Reference, Site};
+use crate::documents::commands::{self, Command};
+use crate::documents::snippet::{Bindings, Snippet};
+use crate::documents::{Document, Label, Style, TokenKind};
+use crate::languages::Family;
+use crate::text::Span;
+use crate::text::word::prose_words;
+
+/// One token of a document, read once for every check.
+pub struct Passage<'a> {
+    pub document: &'a Document,
+    pub position: usize,
+    pub kind: TokenKind,
+    pub style: Style,
+    pub span: Span,
+    pub text: &'a str,
+    pub commands: Vec<Command<'a>>,
+    pub snippet: Option<&'a Snippet<'a>>,
+    pub bindings: &'a Bindings<'a>,
+    /// The words of running prose that have a sign inside, and so may be more than English.
+    pub words: Vec<&'a str>,
+}
+
+impl<'a> Passage<'a> {
+    pub fn of(document: &'a Document, position: usize, snippet: Option<&'a Snippet>, bindings: &'a Bindings) -> Self {
+        let token = &document.tokens[position];
+        let text = document.slice(&token.span);
+        let holds_commands = match token.kind {
+            TokenKind::Code => text.contains(' '),
+            TokenKind::Fence(Label::Language(language)) => language.family == Family::Shell,
+            kind => matches!(kind, TokenKind::Fence(Label::None)),
+        };
+        let commands = if holds_commands { commands::commands(&document.text.body, &token.span) } else { Vec::new() };
+        let prose = if matches!(token.kind, TokenKind::Text) { text } else { "" };
+        let words = prose_words(prose).filter(|word| word.contains(['.', '/', '('])).collect();
+        let (kind, style, span) = (token.kind, token.style, token.span.clone());
+        Self { document, position, kind, style, span, text, commands, snippet, bindings, words }
+    }
+
+    pub fn is_code_span(&self) -> bool {
+        matches!(self.kind, TokenKind::Code)
+    }
+
+    /// A block that does not say what it holds may be output, or even prose.
+    pub fn is_unlabelled(&self) -> bool {
+        matches!(self.kind, TokenKind::Fence(Label::None))
+    }
+
+    pub fn family(&self) -> Option<Family> {
+        if let TokenKind::Fence(Label::Language(language)) = self.kind { Some(language.family) } else { None }
+    }
+
+    /// The place in the doc of a slice of its text.
+    pub fn span_of(&self, slice: &str) -> Span {
+        let start = slice.as_ptr().addr() - self.document.text.body.as_ptr().addr();
+        start..start + slice.len()
+    }
+
+    /// The running text `steps` tokens away, or nothing where that is something else.
+    pub fn prose_at(&self, steps: isize) -> &'a str {
+        let token = self.document.beside(self.position, steps).filter(|token| matches!(token.kind, TokenKind::Text));
+        token.map_or("", |token| self.document.slice(&token.span))
+    }
+
+    /// The word of prose just before it, and the one just after it.
+    pub fn neighbours(&self) -> [&'a str; 2] {
+        let is_boundary = |c: char| !c.is_alphabetic();
+        let before = self.prose_at(-1).trim_end().rsplit(is_boundary).next();
+        [before, self.prose_at(1).trim_start().split(is_boundary).next()].map(Option::unwrap_or_default)
+    }
+}
+
+/// The claims of one document. A check's own may nest, as a call's and its keywords' do, but may not overlap those of an
+/// earlier check.
+#[derive(Default)]
+pub struct Claims {
+    all: Vec<Claim>,
+    /// The check that is running, its token and that token's site.
+    current: Option<(&'static str, usize, Site)>,
+    /// The end of what the earlier checks took of this token, by its start.
+    taken: BTreeMap<usize, usize>,
+    /// How many claims there were when the present check began.
+    settled: usize,
+    created: FxHashSet<String>,
+}
+
+impl Claims {
+    pub(super) fn start(&mut self, kind: &'static str, passage: &Passage) {
+        if self.current.is_some_and(|(_, token, _)| token == passage.position) {
+            self.taken.extend(self.all[self.settled..].iter().map(|claim| (claim.span.start, claim.span.end)));
+        } else {
+            self.taken.clear();
+        }
+        let site = match passage.kind {
+            TokenKind::Code | TokenKind::Target => Site::Span,
+            TokenKind::Fence(_) => Site::Fence,
+            TokenKind::Text => Site::Prose,
+        };
+        (self.current, self.settled) = (Some((kind, passage.position, site)), self.all.len());
+    }
+
+    pub fn add(&mut self, span: Span, reference: impl Reference + 'static) {
+        let is_taken = self.taken.range(..span.end).next_back().is_some_and(|(_, &end)| end > span.start);
+        if let Some((kind, token, site)) = self.current.filter(|_| !is_taken) {
+            self.all.push(Claim { kind, span, token, site, reference: Box::new(reference) });
+        }
+    }
+
+    /// Notes a file that the doc has its reader make.
+    pub fn create(&mut self, path: &str) {
+        let path = path.trim_end_matches('/');
+        let starts = path.match_indices('/').map(|(at, _)| at + 1).chain([0]);
+        self.created.extend(starts.map(|start| path[start..].to_owned()));
+    }
+
+    pub(super) fn finish(self) -> (Vec<Claim>, FxHashSet<String>) {
+        (self.all, self.created)
+    }
+}

@@ -1,0 +1,72 @@
+//! What can be told of a path that is not there: what it was meant to be, and whether the source makes it.
+
+use crate::checks::{Context, Reason, Supplier};
+use crate::index::classify::Area;
+use crate::languages::is_code;
+use crate::languages::lexer::is_word_byte;
+use crate::text::path::file_name;
+use crate::text::spelling::{self, Among, Slip};
+
+/// A like name in the folder `home`, or the one file of this name elsewhere, which `spell` writes as the doc would.
+pub fn likely_meant(context: &Context, wanted: &str, home: &str, spell: impl Fn(&str) -> String) -> Option<Slip> {
+    let name = file_name(wanted);
+    let entries = context.index.entries(home);
+    let close = entries.iter().filter(|entry| entry.len().abs_diff(name.len()) <= 2 && *entry != name);
+    let close = close.filter_map(|entry| Some((spelling::distance(name, entry, Among::Names)?, entry)));
+    let sibling = close.min().filter(|&(edits, _)| edits <= 1 + name.len() / 12).map(|(_, entry)| entry);
+    let mut elsewhere = context.index.ending_in(name);
+    elsewhere.retain(|found| Area::of(found) != Area::Fixtures);
+    let meant = match (sibling, &elsewhere[..]) {
+        (Some(sibling), _) => context.rewritten(name, sibling),
+        (None, [only]) => context.rewritten(wanted, &spell(only)),
+        _ => None,
+    };
+    Some(Slip { meant: meant?, is_misspelling: false })
+}
+
+/// The programs of the project that spell the path out, whole or in parts, and so make it or look for it.
+pub fn spelt_by_source(context: &Context, wanted: &str) -> Vec<Supplier> {
+    let parts: Vec<_> = wanted.split('/').filter(|part| !matches!(*part, "" | "." | "..")).collect();
+    let Some(&name) = parts.last() else { return Vec::new() };
+    let word = name.split(|c: char| !c.is_alphanumeric() && c != '_').max_by_key(|word| word.len()).unwrap_or(name);
+    let uses = context.index.uses(word).into_iter();
+    let programs = uses.filter(|found| {
+        found.is_exact
+            && !found.seen.is_only_in_comments()
+            && Area::of(found.file.path).is_own()
+            && is_code(found.file.path)
+    });
+    let spelling =
+        programs.filter(|found| context.index.sources.text(found.file).is_some_and(|source| spells(&source, &parts)));
+    spelling
+        .map(|found| Supplier {
+            reason: Reason::BuiltBySource,
+            place: Some((found.file.path.to_owned(), name.to_owned())),
+        })
+        .collect()
+}
+
+/// Whether `parts` stand in order with only slashes, quotes and commas between them, and not as the end of a longer path.
+fn spells(source: &str, parts: &[&str]) -> bool {
+    let Some((name, folders)) = parts.split_last() else { return false };
+    source.match_indices(name).any(|(at, _)| {
+        let before = folders.iter().rev().try_fold(&source[..at], |before, folder| {
+            before.trim_end_matches(['/', '"', '\'', ',', ' ']).strip_suffix(folder)
+        });
+        let is_joined = |byte: Option<&u8>| byte.is_some_and(|&byte| is_word_byte(byte) || byte == b'-');
+        before.is_some_and(|before| !is_joined(before.trim_end_matches('/').as_bytes().last()))
+            && !is_joined(source.as_bytes().get(at + name.len()))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_may_be_joined_from_parts_but_not_be_the_end_of_another() {
+        let spelt = |source| spells(source, &["data", "a.db"]);
+        assert!(spelt("join('data', 'a.db')") && spelt(r#"root / "data" / "a.db""#) && spelt("`${dir}/data/a.db`"));
+        assert!(!spelt("'old/data/a.db'") && !spelt("'metadata/a.db'") && !spelt("'data/a.dbx'"));
+    }
+}

@@ -1,0 +1,151 @@
+//! What a check answers with.
+
+use crate::index::Declared;
+use crate::model::rule::Rule;
+
+#[derive(Clone)]
+pub enum Resolution {
+    Found(Target),
+    /// Its scope does not have it.
+    Absent(Problem),
+    /// It is there, but not as the doc states.
+    Mismatch(Problem),
+    Unknown(Reason),
+}
+
+/// What a reference resolves to.
+#[derive(Clone)]
+pub struct Target {
+    /// The rule that its loss raises.
+    pub rule: &'static Rule,
+    /// Empty for what is in no file.
+    pub path: String,
+    pub line: Option<u32>,
+    pub fit: Fit,
+    pub declared: Option<Declared>,
+}
+
+/// How surely a doc means what was found, from the surest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    Exact,
+    /// It lies beyond where the doc points, as the end of a longer path or a test's helper does.
+    Distant,
+    /// It is a member of something that the doc does not name.
+    Member,
+    /// The match may be chance: a common file name, a parameter of some function, another package's private name.
+    Chance,
+}
+
+#[derive(Clone)]
+pub struct Problem {
+    pub rule: &'static Rule,
+    /// The name or the path that does not hold.
+    pub subject: String,
+    /// One whole sentence, without its full stop.
+    pub message: String,
+    pub binding: Binding,
+    /// Why not everything in its scope can be listed. `None` for a closed scope.
+    pub open: Option<Reason>,
+}
+
+/// What the way in which a reference is written says of whose it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Binding {
+    /// Its syntax says that it is this repository's.
+    Bound,
+    /// A call, a path or a command that is this repository's if the text is about it.
+    Bare,
+    /// A name that is this repository's if those beside it are.
+    Plain,
+    /// It could be anyone's.
+    Loose,
+}
+
+/// Why nothing is known of a reference, or why its scope is open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    Foreign,
+    DefinedInDoc,
+    Outside,
+    Unreadable,
+    CommonWord,
+    UnknownFolder,
+    HiddenAnchors,
+    UnlistedCommands,
+    Mentioned,
+    Used,
+    DeclaredElsewhere,
+    ForeignBase,
+    Wildcard,
+    BuiltBySource,
+    SiteRoute,
+    GitIgnored,
+}
+
+impl Reason {
+    /// Its id, and what that means.
+    pub fn described(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Foreign => ("foreign", "it belongs to a dependency, another tool or another repository"),
+            Self::DefinedInDoc => ("defined-in-doc", "the doc defines it or has the reader make it"),
+            Self::Outside => {
+                ("outside", "it leads out of the repository, into a submodule, or past what this clone has")
+            }
+            Self::Unreadable => ("unreadable", "the file that would tell cannot be read"),
+            Self::CommonWord => ("common-word", "it is one plain word, which could be anything's"),
+            Self::UnknownFolder => ("unknown-folder", "it does not name a file in one of the repository's folders"),
+            Self::HiddenAnchors => ("hidden-anchors", "a site may give the page anchors that its source does not show"),
+            Self::UnlistedCommands => {
+                ("unlisted-commands", "the program's flags, commands or tasks are not listed here")
+            }
+            Self::Mentioned => ("mentioned", "a comment, a string, an example or a file of data has the word"),
+            Self::Used => ("used", "the code uses it, so something that was not read declares it"),
+            Self::DeclaredElsewhere => {
+                ("declared-elsewhere", "something that the doc is less likely to mean has this name")
+            }
+            Self::ForeignBase => ("foreign-base", "its type inherits from one that is not in the repository"),
+            Self::Wildcard => ("wildcard", "an include, a pattern or a whole module that is taken in may provide it"),
+            Self::BuiltBySource => ("built-by-source", "the source spells it out, or builds it from parts"),
+            Self::SiteRoute => ("site-route", "it may be a route or a redirect of the docs site"),
+            Self::GitIgnored => ("git-ignored", "git ignores it, so it may be made by a build or by each user"),
+        }
+    }
+
+    /// Whether this could still provide something that is known to have been removed.
+    pub fn can_supply(self) -> bool {
+        use Reason::{BuiltBySource, DeclaredElsewhere, ForeignBase, GitIgnored, SiteRoute, Used, Wildcard};
+        matches!(self, Used | DeclaredElsewhere | ForeignBase | Wildcard | BuiltBySource | SiteRoute | GitIgnored)
+    }
+}
+
+/// Something that could provide a reference that does not resolve.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Supplier {
+    pub reason: Reason,
+    /// The file, and the word in it, where it is one place in the source.
+    pub place: Option<(String, String)>,
+}
+
+impl From<Reason> for Supplier {
+    fn from(reason: Reason) -> Self {
+        Self { reason, place: None }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Successor {
+    /// A replacement for the whole reference.
+    pub text: String,
+    pub is_certain: bool,
+}
+
+impl Target {
+    pub fn file(rule: &'static Rule, path: &str, fit: Fit) -> Self {
+        Self { rule, path: path.to_owned(), line: None, fit, declared: None }
+    }
+
+    pub fn declaration(rule: &'static Rule, declared: Declared, fit: Fit) -> Self {
+        Self { rule, path: declared.path.clone(), line: Some(declared.line), fit, declared: Some(declared) }
+    }
+}

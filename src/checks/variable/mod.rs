@@ -1,0 +1,125 @@
+//! Environment variables, and the constants that are written like them.
+
+use super::names::{self, TELLING_LENGTH};
+use super::{
+    Binding, Check, Claims, Context, Fit, Passage, Problem, Reason, Reference, Resolution, Site, Successor, Supplier,
+    Target,
+};
+use crate::index::classify::{Area, Audience};
+use crate::index::{Declared, Earlier, Fact};
+use crate::languages::lexer::{self, Syntax};
+use crate::languages::{Family, Kind};
+use crate::model::finding::Severity;
+use crate::model::rule::Rule;
+use crate::text::spelling::Slip;
+use crate::text::word::{is_among, is_screaming};
+
+pub const CHECK: Check = Check { kind: "variable", rules: &[&MISSING_VARIABLE], extract };
+
+const MISSING_VARIABLE: Rule = Rule {
+    id: "missing-variable",
+    severity: Severity::Error,
+    summary: "The source no longer reads this environment variable or defines this constant, or never had one of this name.",
+    before: "Set `SHOP_TOKEN` first.",
+    after: "Set `SHOP_API_TOKEN` first.",
+};
+
+/// The first words of variables that a platform reads whether or not the project does.
+const PLATFORMS: &str =
+    "node npm rust cargo python pip uv java gradle git github http https no xdg ld aws ssl docker lc cgo";
+
+#[derive(Debug)]
+pub struct Variable(pub String);
+
+fn extract(passage: &Passage, claims: &mut Claims) {
+    let is_script = passage.is_unlabelled() || passage.family() == Some(Family::Shell);
+    if !is_script && !passage.is_code_span() || passage.bindings.defined.contains(passage.text) {
+        return;
+    }
+    let is_bare = passage.is_code_span() && is_screaming(passage.text);
+    lexer::words(passage.text, Syntax::Script, |word| {
+        if word.context == lexer::Context::Comment || !is_screaming(word.text) {
+            return;
+        }
+        let (before, after) = (&passage.text[..word.at], &passage.text[word.at + word.text.len()..]);
+        if is_bare || after.starts_with('=') || ["$", "${", "env."].iter().any(|sign| before.ends_with(sign)) {
+            claims.add(passage.span_of(word.text), Variable(word.text.to_owned()));
+        }
+    });
+}
+
+impl Variable {
+    fn prefix(&self) -> &str {
+        self.0.split('_').next().unwrap_or_default()
+    }
+}
+
+impl Reference for Variable {
+    fn depends_on(&self) -> Vec<Fact<'_>> {
+        vec![Fact::Name(&self.0)]
+    }
+
+    fn resolve(&self, context: &Context) -> Resolution {
+        let name = self.0.as_str();
+        let is_ours = context.index.project().is_named(self.prefix());
+        let is_platforms = !is_ours && is_among(self.prefix(), PLATFORMS);
+        let fit = |declared: &Declared| match declared.kind {
+            _ if declared.name != name => None,
+            kind if kind.is_item() => Some(Fit::Exact),
+            _ if is_platforms => None,
+            Kind::Literal if is_ours => Some(Fit::Exact),
+            _ => names::member_fit(context, name, declared),
+        };
+        if let Some(target) = names::find(context, &MISSING_VARIABLE, name, fit) {
+            return Resolution::Found(target);
+        }
+        // A script's own variables look the same.
+        let binding = match context.claim.site {
+            Site::Span if is_ours || context.audience() == Audience::Asker => Binding::Bare,
+            Site::Span => Binding::Plain,
+            _ => Binding::Loose,
+        };
+        Resolution::Absent(Problem {
+            rule: &MISSING_VARIABLE,
+            subject: name.to_owned(),
+            message: format!("nothing in the source reads or defines `{name}`"),
+            binding,
+            open: names::openness(context, name).or(is_platforms.then_some(Reason::Foreign)),
+        })
+    }
+
+    fn suppliers(&self, context: &Context) -> Vec<Supplier> {
+        let name = self.0.as_str();
+        let is_in_source = |word: &str, is_fit: &dyn Fn(&crate::index::Use) -> bool| {
+            context.index.uses(word).iter().any(|found| Area::of(found.file.path).is_own() && is_fit(found))
+        };
+        // A library for settings makes `SHOP_MAX_SIZE` of a field called `max_size`, with or without a prefix.
+        let has_prefix = || {
+            let is_spelt = |prefix: &str| is_in_source(prefix, &|found| found.is_exact && found.seen.in_string);
+            is_spelt(self.prefix())
+                || is_spelt(&format!("{}_", self.prefix()))
+                || is_in_source("SetEnvPrefix", &|found| found.is_exact)
+        };
+        let is_field = |word: &str| {
+            let mut found = context.index.declarations(word, |found| Area::of(found.file.path).is_own());
+            found.any(|found| {
+                found.kind.is_field() && found.name != name || found.kind == Kind::Literal && found.name == word
+            })
+        };
+        let mut endings = name.match_indices('_').map(|(at, _)| &name[at + 1..]);
+        let is_built = is_field(name) || has_prefix() && endings.any(is_field);
+        names::suppliers(context, name, |_| true)
+            .into_iter()
+            .chain(is_built.then(|| Reason::BuiltBySource.into()))
+            .collect()
+    }
+
+    fn nearest(&self, context: &Context) -> Option<Slip> {
+        let is_telling = self.0.len() >= TELLING_LENGTH && context.index.uses(&self.0).is_empty();
+        is_telling.then(|| context.index.near_miss(&self.0, |spelling, _| is_screaming(spelling)))?
+    }
+
+    fn successor(&self, context: &Context, target: &Target, earlier: &Earlier) -> Option<Successor> {
+        names::successor(context, earlier, target.declared.as_ref()?, &self.0, str::to_owned)
+    }
+}

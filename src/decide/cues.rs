@@ -1,0 +1,232 @@
+//! The signals of one claim: what its sentence, its lead-in and its headings say of it.
+
+use super::records::is_release;
+use super::{Signal, words};
+use crate::checks::{Claim, Page};
+use crate::documents::{Block, BlockKind, Document, Origin, Style, TokenKind};
+use crate::model::settings::Settings;
+use crate::text::Span;
+use crate::text::sentence::sentences;
+use crate::text::word::is_among;
+
+/// The signals that the text raises. `is_foreign` tells the name of another project, such as a dependency's.
+pub fn of_claim(page: &Page, claim: &Claim, settings: &Settings, is_foreign: &dyn Fn(&str) -> bool) -> Vec<Signal> {
+    let document = &*page.document;
+    let token = &document.tokens[claim.token];
+    let block = &document.blocks[token.block];
+    let mut signals = Vec::from_iter(exemptions(page, claim, settings));
+    // A reader follows a link whatever is said around it.
+    if !claim.reference.is_followed() {
+        signals.extend(match token.style {
+            Style::Struck => Some(Signal::Past),
+            _ => block.is_unticked.then_some(Signal::NearPast),
+        });
+        let sentence = Sentence::around(document, block, &claim.span);
+        signals.extend(sentence.signals(is_foreign));
+        signals.extend(block.lead_in.and_then(|lead_in| of_lead_in(document, &document.blocks[lead_in], block.kind)));
+        let sections = document.headings_of(token.block).filter_map(|heading| of_section(document, heading));
+        signals.extend(sections.filter(|&signal| signal != Signal::PastSection || !sentence.vouches()));
+    }
+    signals.retain(|signal| signal.is_on());
+    signals.sort_unstable();
+    signals.dedup();
+    signals
+}
+
+/// Whether a claim is taken out of the check, whatever its sentence says.
+pub fn is_exempt(page: &Page, claim: &Claim, settings: &Settings) -> bool {
+    exemptions(page, claim, settings).next().is_some()
+}
+
+fn exemptions(page: &Page, claim: &Claim, settings: &Settings) -> impl Iterator<Item = Signal> {
+    let (document, text) = (&*page.document, page.document.slice(&claim.span));
+    let is_ignored = document.ignores(claim.span.start) || settings.ignore.iter().any(|pattern| pattern.matches(text));
+    let origin = match document.blocks[document.tokens[claim.token].block].origin {
+        Origin::Author => None,
+        Origin::FrontMatter => Some(Signal::FrontMatter),
+        Origin::Generator => Some(Signal::Generated),
+    };
+    origin.into_iter().chain(is_ignored.then_some(Signal::Ignored)).filter(|signal| signal.is_on())
+}
+
+/// The words of prose in one sentence, on each side of a reference. Other references are left out, so what is said of
+/// one in a list is said of all.
+#[derive(Default)]
+struct Sentence {
+    before: Vec<String>,
+    after: Vec<String>,
+    is_quoted: bool,
+}
+
+impl Sentence {
+    fn around(document: &Document, block: &Block, reference: &Span) -> Self {
+        let body = &document.text.body;
+        let window = reference.start.saturating_sub(words::REACH)..reference.end + words::REACH;
+        let tokens = &document.tokens[block.tokens.clone()];
+        let near = tokens[tokens.partition_point(|token| token.span.end < window.start)..].iter();
+        let prose = near
+            .filter(|token| matches!(token.kind, TokenKind::Text))
+            .take_while(|token| token.span.start < window.end);
+        let prose: Vec<Span> = prose.map(|token| clipped(body, &token.span, &window)).collect();
+        let (Some(first), Some(last)) = (prose.first(), prose.last()) else { return Self::default() };
+        let start = if block.span.start >= window.start { block.span.start } else { first.start };
+        let all = sentences(body, start.min(reference.start)..last.end.max(reference.end));
+        let own = all.into_iter().find(|sentence| sentence.end > reference.start).unwrap_or(reference.clone());
+        let texts = |within: Span| prose.iter().map(move |span| &body[clipped(body, span, &within)]);
+        // A semicolon ends a cue's reach, as a full stop does.
+        let before = texts(own.start..reference.start).collect::<Vec<_>>().join(" ");
+        let after = texts(reference.end..own.end).collect::<Vec<_>>().join(" ");
+        let read =
+            |text: Option<&str>| words::of(text.unwrap_or_default()).filter(|word| !is_among(word, "and or")).collect();
+        let is_quoted = before.matches(['"', '“', '”']).count() % 2 == 1;
+        Self { before: read(before.rsplit(';').next()), after: read(after.split(';').next()), is_quoted }
+    }
+
+    fn just_before(&self, count: usize) -> &[String] {
+        &self.before[self.before.len().saturating_sub(count)..]
+    }
+
+    fn just_after(&self, count: usize) -> &[String] {
+        &self.after[..self.after.len().min(count)]
+    }
+
+    fn vouches(&self) -> bool {
+        words::has(self.just_before(1), words::VOUCHES)
+    }
+
+    fn signals(&self, is_foreign: &dyn Fn(&str) -> bool) -> impl Iterator<Item = Signal> {
+        let near = self.just_after(2 * words::ABOUT + 2);
+        let is_other_time =
+            words::has(&self.before, words::OTHER_TIME) && !self.vouches() || words::has(near, words::OTHER_TIME);
+        let is_example = self.is_quoted
+            || words::has(&self.before, words::EXAMPLE_BEFORE)
+            || words::has(self.just_before(words::ABOUT), words::EXAMPLE_JUST_BEFORE)
+            || words::has(near, words::EXAMPLE_AFTER);
+        let beside = [self.just_before(words::ABOUT), self.just_after(words::ABOUT + 1)];
+        let is_others = beside.iter().any(|side| {
+            words::has(side, words::OTHER_PROJECT) || side.iter().any(|word| is_foreign(word.trim_end_matches("'s")))
+        });
+        let raised = [
+            (self.says_it_is_gone(), Signal::Past),
+            (is_other_time, Signal::NearPast),
+            (self.denies_it() || words::has(near, words::DENIALS_AFTER), Signal::Denied),
+            (is_example, Signal::Example),
+            (is_others, Signal::OtherProject),
+        ];
+        raised.into_iter().filter_map(|(is_raised, signal)| is_raised.then_some(signal))
+    }
+
+    /// "Removed the old `x`", "the `x` option was removed", or "`x` (removed in 2.0)".
+    fn says_it_is_gone(&self) -> bool {
+        let opens_with_it = self.before.first().is_some_and(|first| is_among(first, words::GONE));
+        let is_former = opens_with_it || words::has(self.just_before(words::ABOUT), words::FORMER);
+        let is_predicate = |at: usize| match at.checked_sub(1) {
+            None => self.after.get(1).is_none_or(|next| is_among(next, words::DATES_IT)),
+            // One noun may stand between the reference and its verb.
+            Some(_) => self.after[..at].iter().skip(usize::from(at > 1)).all(|word| is_among(word, words::LINKS)),
+        };
+        let verb = self.just_after(words::ABOUT + 2).iter().position(|word| is_among(word, words::GONE));
+        is_former && !self.vouches()
+            || verb.is_some_and(is_predicate)
+            || words::has(self.just_after(words::ABOUT + 1), "no_longer_exists")
+    }
+
+    fn denies_it(&self) -> bool {
+        let near = self.just_before(words::DENIAL_REACH);
+        let is_denial = |at: usize| {
+            is_among(&near[at], words::DENIALS) && near.get(at + 1).is_none_or(|verb| !is_among(verb, words::PRESUMES))
+        };
+        // "Instead, use `x`" denies something else.
+        (0..near.len())
+            .any(|at| is_denial(at) && (near[at] != "instead" || near.get(at + 1).is_some_and(|next| next == "of")))
+    }
+}
+
+/// The part of `span` that lies within `window`, on whole characters.
+fn clipped(body: &str, span: &Span, window: &Span) -> Span {
+    let start = body.ceil_char_boundary(span.start.max(window.start)).min(span.end);
+    start..body.floor_char_boundary(span.end.min(window.end)).max(start)
+}
+
+/// The words of a block's last sentence.
+fn last_words(document: &Document, block: &Block) -> Vec<String> {
+    let text = document.slice(&block.span).trim_end().trim_end_matches(['.', ':', '*']);
+    let end = block.span.start + text.len();
+    Sentence::around(document, block, &(end..end)).before
+}
+
+/// What the block that introduces a list, a table or a snippet says of all that is in it.
+fn of_lead_in(document: &Document, lead_in: &Block, kind: BlockKind) -> Option<Signal> {
+    if kind != BlockKind::Code && !document.slice(&lead_in.span).trim_end_matches(['*', '\n', '\r', ' ']).ends_with(':')
+    {
+        return None;
+    }
+    let said = last_words(document, lead_in);
+    let is_gone =
+        |word: Option<&String>| kind != BlockKind::Code && word.is_some_and(|word| is_among(word, words::GONE));
+    match &said[..] {
+        [only] if is_among(only, words::OLD_WAY) => Some(Signal::Past),
+        _ if is_gone(said.first()) || is_gone(said.last()) => Some(Signal::Past),
+        _ if words::has(&said, words::OTHER_TIME) => Some(Signal::NearPast),
+        _ => words::has(&said, words::EXAMPLE_BEFORE).then_some(Signal::Example),
+    }
+}
+
+/// What a heading, or a status line right below it, says of its section.
+fn of_section(document: &Document, heading: usize) -> Option<Signal> {
+    let prose = |block: &Block| -> Vec<String> {
+        let tokens = document.tokens[block.tokens.clone()].iter().filter(|token| matches!(token.kind, TokenKind::Text));
+        tokens.flat_map(|token| words::of(document.slice(&token.span))).take(16).collect()
+    };
+    let title = prose(&document.blocks[heading]);
+    let status =
+        document.blocks.get(heading + 1).map(prose).filter(|line| line.first().is_some_and(|first| first == "status"));
+    if is_release(document.slice(&document.blocks[heading].span)) || words::has(&title, words::RECORD_HEADINGS) {
+        Some(Signal::Record)
+    } else if status.is_some_and(|status| words::has(&status, words::UNBUILT))
+        || words::has(&title, words::PAST_HEADINGS)
+    {
+        Some(Signal::PastSection)
+    } else {
+        words::has(&title, words::EXAMPLE_HEADINGS).then_some(Signal::Example)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::text::Text;
+
+    fn signals_on_x(text: &str) -> Vec<&'static str> {
+        let page = Page::of_doc(Arc::new(Document::parse(Text::new("a.md", text))));
+        let claim = page.claims.iter().find(|claim| page.document.slice(&claim.span) == "x.rs").unwrap();
+        of_claim(&page, claim, &Settings::default(), &|_| false).into_iter().map(Signal::id).collect()
+    }
+
+    #[test]
+    fn a_cue_counts_when_it_is_about_the_reference() {
+        for (text, signals) in [
+            ("`x.rs` was removed in 2.0.", &["past", "near-past"][..]),
+            ("The `x.rs` file is gone.", &["past"]),
+            ("Deleted unused helpers: `a.rs`, `b.rs` and `x.rs`.", &["past"]),
+            ("These were deleted:\n\n- `a.rs`\n- `x.rs`\n", &["past"]),
+            ("`x.rs` counts the rows that it removed.", &[]),
+            ("`a.rs` was renamed to `x.rs`.", &[]),
+            ("It is previously cached, as all of the code in `x.rs` is.", &["near-past"]),
+            ("Create a file, e.g. `x.rs`.", &["example"]),
+            ("Never touch it or add `x.rs`.", &["example"]),
+            ("There is no `x.rs`.", &["denied"]),
+            ("Do not edit `x.rs`.", &[]),
+        ] {
+            assert_eq!(signals_on_x(text), signals, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_cue_stays_in_its_sentence_and_out_of_code() {
+        assert_eq!(signals_on_x("That was removed. Open `x.rs`. It is not supported."), [""; 0]);
+        assert_eq!(signals_on_x("Both `deprecated` and `x.rs` are here."), [""; 0]);
+    }
+}

@@ -1,0 +1,103 @@
+//! An index as it was before one change, and what that change did with the things in it.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::renames::{self, Rename};
+use super::{Declared, History, Index, Memo, Moment};
+use crate::git::{FileChange, TextDiff, Version};
+use crate::text::path::file_name;
+
+pub struct Earlier {
+    pub index: Index,
+    /// By their old paths.
+    changes: FxHashMap<String, FileChange>,
+    /// By their new paths.
+    arrivals: FxHashMap<String, FileChange>,
+    /// Where the change lies in history, unless it is the one under test.
+    pub moment: Option<(Arc<History>, Moment)>,
+    diffs: Memo<String, Option<TextDiff>>,
+    renames: Memo<(String, usize), Option<Rename>>,
+    moves: Memo<String, Option<String>>,
+}
+
+impl Earlier {
+    pub fn of(now: &Index, changes: &[FileChange], moment: Option<(Arc<History>, Moment)>) -> Self {
+        let by_old_path = changes.iter().filter_map(|change| Some((change.old.as_ref()?.path.clone(), change.clone())));
+        let arrivals =
+            changes.iter().filter_map(|change| Some((change.new.as_ref()?.path.clone(), change.clone()))).collect();
+        let (diffs, renames, moves) = Default::default();
+        Self { index: now.before(changes), changes: by_old_path.collect(), arrivals, moment, diffs, renames, moves }
+    }
+
+    /// Whether the change took the file at `path` away altogether.
+    pub fn is_deleted(&self, path: &str) -> bool {
+        self.changes.get(path).is_some_and(|change| change.new.is_none()) && self.moved(path).is_none()
+    }
+
+    /// Whether the change left a declaration in its file.
+    pub fn keeps(&self, declared: &Declared) -> bool {
+        let change = self.changes.get(&declared.path);
+        change.is_none_or(|change| change.new.as_ref().is_some_and(|new| self.index.facts(new.file()).has(declared)))
+    }
+
+    /// Where a file went, or where most of a folder did.
+    pub fn moved(&self, path: &str) -> Option<String> {
+        let find = || {
+            let files: Vec<_> = self.index.file(path).into_iter().chain(self.index.under(path)).collect();
+            let mut votes = FxHashMap::<String, usize>::default();
+            for file in &files {
+                let place = self
+                    .moved_file(file.path)
+                    .and_then(|now| Some(now.strip_suffix(&file.path[path.len()..])?.to_owned()));
+                place
+                    .into_iter()
+                    .filter(|place| !place.is_empty())
+                    .for_each(|place| *votes.entry(place).or_default() += 1);
+            }
+            votes.into_iter().find(|&(_, count)| 2 * count > files.len()).map(|(place, _)| place)
+        };
+        Option::clone(&self.moves.get(path.to_owned(), find))
+    }
+
+    fn moved_file(&self, path: &str) -> Option<String> {
+        let change = self.changes.get(path).filter(|change| change.vacated().is_some())?;
+        let now = match &self.moment {
+            Some((history, moment)) => history.moved(path, *moment)?,
+            None => change.new.as_ref()?.path.clone(),
+        };
+        // Git pairs any two empty files.
+        let is_empty = || {
+            change
+                .old
+                .as_ref()
+                .is_some_and(|old| self.index.sources.repo.bytes(old.id).is_ok_and(|bytes| bytes.is_empty()))
+        };
+        (file_name(&now) == file_name(path) || !is_empty()).then_some(now)
+    }
+
+    /// The name that a declaration got.
+    pub fn renamed(&self, declared: &Declared) -> Option<Rename> {
+        let change = self.changes.get(&declared.path)?;
+        let find = || {
+            let diff = self.diff(change);
+            renames::find(declared, &declared.facts, &self.index.facts(change.new.as_ref()?.file()), (*diff).as_ref()?)
+        };
+        Option::clone(&self.renames.get((declared.path.clone(), declared.at), find))
+    }
+
+    /// Whether the change writes a line that holds `word` into the file now at `path`.
+    pub fn adds(&self, path: &str, word: &str) -> bool {
+        let diff = self.arrivals.get(path).map(|change| self.diff(change));
+        let diff = diff.as_deref().and_then(Option::as_ref);
+        diff.is_some_and(|diff| diff.added_lines().any(|line| diff.new.body[line].contains(word)))
+    }
+
+    fn diff(&self, change: &FileChange) -> Arc<Option<TextDiff>> {
+        let text = |side: &Option<Version>| {
+            side.as_ref().map_or(Some(String::new()), |side| self.index.sources.text(side.file()))
+        };
+        self.diffs.get(change.path().to_owned(), || Some(TextDiff::new(text(&change.old)?, text(&change.new)?)))
+    }
+}

@@ -1,0 +1,236 @@
+//! The facts that claims depend on, and those that a change takes away. A claim can only break where the two meet, so a
+//! commit that meets no doc's facts reads no doc.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use super::Index;
+use super::classify::Content;
+use super::manifest::{self, Manifest};
+use crate::documents;
+use crate::git::{self, Change, FileChange, Kind as FileKind, Version};
+use crate::languages::lexer::{self, Context};
+use crate::languages::{Declaration, Family, Kind, Language};
+use crate::model::parallel;
+use crate::text::path::{ancestors, file_name, stem};
+use crate::text::word::Key;
+
+/// Below this many files, starting threads costs more than it saves.
+const PARALLEL_FROM: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Fact<'a> {
+    /// Something of this name is declared in a source file.
+    Name(&'a str),
+    /// A task file offers this task.
+    Task(&'a str),
+    /// A file or a folder has this name, with or without its extension.
+    File(&'a str),
+    /// The length of the files of this name.
+    Lines(&'a str),
+    Heading(Key),
+    /// Every file's being there.
+    AnyFile,
+    /// What the project's types inherit from, and which modules are taken in whole.
+    Inheritance,
+    /// What the project's packages and programs are called. Every claim depends on this.
+    Packages,
+}
+
+impl Fact<'_> {
+    /// Short, for caches, where a collision only costs a second look.
+    pub fn key(self) -> u32 {
+        let key = match self {
+            Self::Name(name) | Self::Task(name) | Self::File(name) | Self::Lines(name) => Key::of(name),
+            Self::Heading(key) => key,
+            Self::AnyFile | Self::Inheritance | Self::Packages => Key::of(""),
+        };
+        FxBuildHasher.hash_one((std::mem::discriminant(&self), key)) as u32
+    }
+}
+
+/// What a change takes away. Names are first told from the text alone, and a file is parsed only to [confirm] one that
+/// some doc cites.
+///
+/// [confirm]: Losses::confirm
+#[derive(Default)]
+pub struct Losses {
+    certain: FxHashSet<u32>,
+    /// Each with the positions of the changed files that may have lost it.
+    suspected: FxHashMap<u32, Vec<usize>>,
+}
+
+impl Losses {
+    pub fn of(change: &Change, index: &Index) -> Self {
+        let mut losses = Self::default();
+        let found = parallel::map(&change.files, PARALLEL_FROM, |file| of_file(file, index));
+        for (position, (certain, suspected)) in found.into_iter().enumerate() {
+            losses.certain.extend(certain);
+            suspected.into_iter().for_each(|key| losses.suspected.entry(key).or_default().push(position));
+        }
+        if losses.certain.contains(&Fact::AnyFile.key()) {
+            losses.certain.extend(dangling_links(change));
+        }
+        losses
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.certain.is_empty() && self.suspected.is_empty()
+    }
+
+    /// Settles each suspicion for which `is_cited`, and drops the rest.
+    pub fn confirm(&mut self, change: &Change, index: &Index, is_cited: impl Fn(u32) -> bool) {
+        let suspected = std::mem::take(&mut self.suspected).into_iter();
+        let mut files: Vec<usize> = suspected.filter(|&(key, _)| is_cited(key)).flat_map(|(_, files)| files).collect();
+        files.sort_unstable();
+        files.dedup();
+        let lost = parallel::map(&files, 2, |&position| lost_declarations(&change.files[position], index));
+        self.certain.extend(lost.into_iter().flatten());
+    }
+
+    pub fn has(&self, key: u32) -> bool {
+        self.certain.contains(&key) || self.certain.contains(&Fact::Packages.key())
+    }
+
+    pub fn suspects(&self, key: u32) -> bool {
+        self.suspected.contains_key(&key)
+    }
+}
+
+/// The keys of the facts that one file's change takes away, and of those that it may.
+fn of_file(file: &FileChange, index: &Index) -> (Vec<u32>, Vec<u32>) {
+    let Some(old) = &file.old else { return Default::default() };
+    let (mut certain, mut suspected) = (Vec::new(), Vec::new());
+    let kept = file.new.as_ref().filter(|new| new.path == old.path && new.kind == old.kind);
+    if kept.is_none() || old.kind != FileKind::File {
+        certain.extend(vacated(&old.path, index).map(Fact::key));
+    }
+    let read = |version: &Version| index.sources.text(version.file()).unwrap_or_default();
+    let (before, after) = (read(old), kept.map(read).unwrap_or_default());
+    if after.lines().count() < before.lines().count() {
+        certain.push(Fact::Lines(file_name(&old.path)).key());
+    }
+    let identity = |source: &str| Manifest::read(&old.path, || source.to_owned()).identity;
+    if manifest::is_manifest(&old.path)
+        && !index.is_subpackage(&old.path)
+        && (kept.is_none() || identity(&before) != identity(&after))
+    {
+        certain.push(Fact::Packages.key());
+    }
+    match Content::of(&old.path).language() {
+        Some(language) if language.family == Family::Tasks => certain.extend(lost_declarations(file, index)),
+        Some(language) if kept.is_none() => certain.extend(disturbed(&before, "", language)),
+        Some(language) => suspected = disturbed(&before, &after, language),
+        None if documents::is_readable(&old.path) && !is_plain_insertion(&before, &after) => {
+            let (before, after) = (index.anchors(old.file()), kept.map(|new| index.anchors(new.file())));
+            let is_kept = |key| after.as_deref().and_then(Option::as_ref).is_some_and(|after| after.has(key));
+            let lost = before.iter().flat_map(super::Anchors::keys).filter(|&key| !is_kept(key));
+            certain.extend(lost.map(|key| Fact::Heading(key).key()));
+        }
+        None => {}
+    }
+    (certain, suspected)
+}
+
+/// The names, of a file and of the folders above it, that go with it.
+fn vacated<'a>(path: &'a str, index: &Index) -> impl Iterator<Item = Fact<'a>> {
+    let emptied = ancestors(path).take_while(|folder| !index.is_folder(folder));
+    // A link to a folder stands for its index page.
+    let indexed = ancestors(path).take(usize::from(matches!(stem(path), "index" | "README" | "__init__")));
+    let names = emptied.chain(indexed).map(file_name).chain([file_name(path), stem(path)]);
+    names.map(Fact::File).chain([Fact::AnyFile])
+}
+
+/// The names of the symbolic links that lead nowhere after the change.
+fn dangling_links(change: &Change) -> impl Iterator<Item = u32> {
+    let head = &change.head;
+    let leads_nowhere =
+        |link: &git::File| head.follow(link.path).is_some_and(|end| head.get(&end).is_none() && !head.is_folder(&end));
+    let links = head.files().filter(|file| file.kind == FileKind::Symlink).filter(leads_nowhere);
+    links.flat_map(|link| [file_name(link.path), stem(link.path)]).map(|name| Fact::File(name).key())
+}
+
+fn lost_declarations(file: &FileChange, index: &Index) -> Vec<u32> {
+    let Some(old) = &file.old else { return Vec::new() };
+    let before = index.facts(old.file());
+    let after =
+        file.new.as_ref().filter(|new| new.path == old.path).map(|new| index.facts(new.file())).unwrap_or_default();
+    let describe =
+        |found: &Declaration| FxBuildHasher.hash_one((&found.name, found.kind, &found.owner, found.is_private));
+    let kept: FxHashSet<_> = after.all().iter().filter(|_| after.parser == before.parser).map(describe).collect();
+    let mut keys = Vec::new();
+    for lost in before.all().iter().filter(|found| !kept.contains(&describe(found))) {
+        match lost.kind {
+            Kind::Task => keys.push(Fact::Task(&lost.name).key()),
+            Kind::Base if lost.owner.as_ref().is_some_and(|owner| after.named(owner).is_empty()) => {}
+            Kind::Base | Kind::Wildcard => keys.push(Fact::Inheritance.key()),
+            _ => keys.push(Fact::Name(&lost.name).key()),
+        }
+    }
+    keys
+}
+
+/// The keys of the words that `after` no longer has in the same surroundings: on the same line, under the same less
+/// indented lines, and inside as many braces. Only such a word can have stopped being declared.
+fn disturbed(before: &str, after: &str, language: &Language) -> Vec<u32> {
+    let mut kept = FxHashMap::<u64, u32>::with_capacity_and_hasher(after.len() / 16, FxBuildHasher);
+    in_surroundings(after, language, |_, place, _| *kept.entry(place).or_default() += 1);
+    let mut keys = Vec::new();
+    in_surroundings(before, language, |word, place, line| match kept.get_mut(&place).filter(|left| **left > 0) {
+        Some(left) => *left -= 1,
+        None => {
+            keys.push(Fact::Name(word).key());
+            keys.extend((!after.is_empty() && may_inherit(word, line)).then(|| Fact::Inheritance.key()));
+        }
+    });
+    keys.sort_unstable();
+    keys.dedup();
+    keys
+}
+
+/// Whether a word may be part of a type's list of bases, or of an import of all of a module.
+fn may_inherit(word: &str, line: &str) -> bool {
+    let is_listed_alone = word.starts_with(char::is_uppercase) && !line.trim().contains([' ', '(', ':', '=']);
+    is_listed_alone
+        || matches!(word, "class" | "struct" | "trait" | "interface" | "impl" | "extends" | "implements" | "include")
+        || matches!(word, "import" | "export" | "use") && line.contains('*')
+}
+
+/// Visits each word outside comments with a hash of it and its surroundings, and with the start of its line.
+fn in_surroundings<'a>(source: &'a str, language: &Language, mut visit: impl FnMut(&'a str, u64, &'a str)) {
+    let mut enclosing = vec![(0, FxBuildHasher.hash_one(language.parser(source)))];
+    let (mut lines, mut line, mut line_end, mut depth, mut place) = (source.split_inclusive('\n'), "", 0, 0_isize, 0);
+    lexer::words(source, language.syntax, |word| {
+        if word.context == Context::Comment {
+            return;
+        }
+        if word.at >= line_end {
+            while word.at >= line_end {
+                depth += line.bytes().map(|byte| isize::from(byte == b'{') - isize::from(byte == b'}')).sum::<isize>();
+                line = lines.next().unwrap_or(source);
+                line_end += line.len();
+            }
+            let indentation = 1 + line.len() - line.trim_ascii_start().len();
+            while enclosing.pop_if(|(above, _)| *above >= indentation).is_some() {}
+            place = FxBuildHasher.hash_one((enclosing.last(), line.trim_ascii(), depth));
+            enclosing.push((indentation, place));
+        }
+        visit(
+            word.text,
+            FxBuildHasher.hash_one((place, word.text, word.context)),
+            &line[..line.floor_char_boundary(200)],
+        );
+    });
+}
+
+/// Whether whole lines were added in one place that can hide no heading, as a changelog's new entry is.
+fn is_plain_insertion(before: &str, after: &str) -> bool {
+    let lines = before.split_inclusive('\n').zip(after.split_inclusive('\n'));
+    let kept: usize = lines.take_while(|(old, new)| old == new).map(|(old, _)| old.len()).sum();
+    let inserted = after[kept..].strip_suffix(&before[kept..]);
+    let joins_a_heading =
+        before[kept..].lines().take(2).any(|line| line.starts_with(['=', '-']) && !line.contains(' '));
+    let hides_text = |text: &str| ["```", "~~~", "<", "---"].iter().any(|sign| text.contains(sign));
+    !joins_a_heading && inserted.is_some_and(|text| text.ends_with('\n') && !hides_text(text))
+}

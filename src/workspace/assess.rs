@@ -1,0 +1,95 @@
+//! One claim, from its resolution to its finding.
+
+use super::fault::Fault;
+use super::reading::Reading;
+use super::removal::{self, Removed};
+use super::side::Side;
+use super::{Past, Workspace};
+use crate::checks::{Claim, Context, Fit, Reason, Resolution, Target};
+use crate::documents::Style;
+use crate::model::finding::Finding;
+
+#[derive(Default)]
+pub struct Assessment {
+    /// What it resolves to.
+    pub target: Option<Target>,
+    /// The id and the meaning of each thing that bore on it.
+    pub reasons: Vec<(&'static str, &'static str)>,
+    pub finding: Option<Finding>,
+    /// It did not hold before the change either.
+    pub is_old: bool,
+}
+
+impl Workspace {
+    pub(super) fn assess(&self, reading: &Reading, claim: &Claim) -> Assessment {
+        let context = Context { index: &self.index, page: reading.page, claim, path: reading.page.path() };
+        if reading.page.document.tokens[claim.token].style == Style::ExternalLabel {
+            return Assessment { reasons: vec![Reason::Foreign.described()], ..Assessment::default() };
+        }
+        let key = (format!("{:?}", claim.reference), claim.site);
+        let now = reading.resolutions.get(key, || claim.reference.resolve(&context));
+        let holds = |target: &Target| Assessment { target: Some(target.clone()), ..Assessment::default() };
+        let problem = match &*now {
+            Resolution::Unknown(reason) => {
+                return Assessment { reasons: vec![reason.described()], ..Assessment::default() };
+            }
+            Resolution::Found(target) if target.fit == Fit::Exact => return holds(target),
+            Resolution::Found(target) => Err(target),
+            Resolution::Absent(problem) | Resolution::Mismatch(problem) => Ok(problem),
+        };
+        let removal = |side: usize, origin: &str, find: &dyn Fn() -> Option<Removed>| {
+            reading
+                .removals
+                .get((format!("{}{:?}", context.text(), claim.reference), claim.site, origin.to_owned(), side), find)
+        };
+        let never_held = |once: &Option<Removed>, side: Option<&Side>| match problem {
+            Ok(problem) => {
+                self.decide(reading, &context, self.never_held(reading, &context, problem, once.as_ref()), side)
+            }
+            Err(target) => holds(target),
+        };
+        let against = |(number, side): (usize, &Side)| {
+            let origin =
+                self.origins(side, reading, claim).next().filter(|_| !self.is_newly_meant(side, reading, claim));
+            let path = origin.map_or(context.path, |origin| origin.page.path());
+            let removed = removal(number, path, &|| removal::removed(&context, &now, side.earlier(&self.index), path));
+            match (origin, &*removed) {
+                (Some(origin), Some(removed)) => {
+                    let fault = self.broken(&context, removed);
+                    // Another doc's words may only happen to be the same, so what they meant there is a hint and no more.
+                    let is_fixable = fault.is_fixable && (origin.is_same_doc || removed.target.declared.is_some());
+                    self.decide(reading, &context, Fault { is_fixable, ..fault }, Some(side))
+                }
+                (Some(_), None) => problem.map_or_else(holds, |_| Assessment { is_old: true, ..Assessment::default() }),
+                (None, once) => never_held(once, Some(side)),
+            }
+        };
+        match &self.past {
+            // In a merge, that it was false in any parent is enough.
+            Past::Change(sides) => {
+                let all = sides.iter().enumerate().map(against);
+                all.max_by_key(|one| (one.is_old, one.finding.as_ref().map(|finding| finding.severity)))
+                    .unwrap_or_default()
+            }
+            Past::History(..) => {
+                let may_be_rot = problem
+                    .map_or_else(|target| target.fit == Fit::Distant, |problem| problem.open != Some(Reason::Used));
+                let removed = removal(0, "", &|| may_be_rot.then(|| self.removed_in_history(&context, &now)).flatten());
+                let was_cited = |removed: &&Removed| {
+                    self.history()
+                        .zip(removed.moment)
+                        .is_some_and(|(history, moment)| removal::was_cited(&context, history, moment))
+                };
+                let rotten = removed
+                    .iter()
+                    .find(was_cited)
+                    .map(|removed| self.decide(reading, &context, self.broken(&context, removed), None));
+                // A link that leads nowhere is as broken for having once led to a namesake.
+                rotten
+                    .filter(|rotten| rotten.finding.is_some() || removed.iter().all(|removed| !removed.is_namesake))
+                    .unwrap_or_else(|| never_held(&removed, None))
+            }
+            Past::Unknown => never_held(&None, None),
+        }
+    }
+}

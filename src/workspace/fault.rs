@@ -1,0 +1,112 @@
+//! How a claim fails and what ties it to the repository: all that the decision table asks, but for the signals in the text.
+
+use super::Workspace;
+use super::reading::Reading;
+use super::removal::Removed;
+use crate::checks::{Binding, Context, Fit, Problem, Reason};
+use crate::decide::{self, Failure, Signal, Tie};
+use crate::index::Fact;
+use crate::index::classify::Audience;
+use crate::model::rule::Rule;
+use crate::text::word::is_placeholder;
+
+/// A claim that does not hold, before signals are read.
+pub struct Fault {
+    pub rule: &'static Rule,
+    pub failure: Failure,
+    pub tie: Option<Tie>,
+    pub reasons: Vec<Reason>,
+    /// Those that follow from facts, and not from the text.
+    pub signals: Vec<Signal>,
+    pub message: String,
+    pub note: Option<String>,
+    pub suggestion: Option<String>,
+    pub is_fixable: bool,
+}
+
+impl Workspace {
+    pub(super) fn broken(&self, context: &Context, removed: &Removed) -> Fault {
+        let is_supplied = !removed.suppliers.is_empty();
+        let is_long_standing = || {
+            let days = self.history().zip(removed.moment).and_then(|(history, moment)| history.days_since(moment));
+            removed.target.declared.is_some()
+                && !context.is_for_insiders()
+                && days.is_some_and(decide::is_long_standing)
+        };
+        let signals = [(removed.is_namesake, Signal::Namesake), (is_long_standing(), Signal::LongStanding)];
+        Fault {
+            rule: removed.rule,
+            failure: if removed.moment.is_some() {
+                Failure::Rotten { is_supplied }
+            } else {
+                Failure::Broken { is_supplied }
+            },
+            tie: Some(Tie::Held),
+            reasons: removed.suppliers.clone(),
+            signals: signals.into_iter().filter_map(|(is_raised, signal)| is_raised.then_some(signal)).collect(),
+            message: removed.message.clone(),
+            note: removed
+                .target
+                .declared
+                .as_ref()
+                .map(|declared| format!("it was declared at {}:{}", declared.path, declared.line)),
+            suggestion: removed.successor.as_ref().map(|successor| successor.text.clone()),
+            is_fixable: removed.successor.as_ref().is_some_and(|successor| successor.is_certain),
+        }
+    }
+
+    /// `once` is the removal of what it would have meant, had it been written earlier. The costly questions are asked only
+    /// while a finding is still possible.
+    pub(super) fn never_held(
+        &self,
+        reading: &Reading,
+        context: &Context,
+        problem: &Problem,
+        once: Option<&Removed>,
+    ) -> Fault {
+        let reference = &context.claim.reference;
+        let once = once.filter(|once| !once.is_namesake && once.suppliers.is_empty() && once.target.fit == Fit::Exact);
+        let slip = reference.nearest(context);
+        let mut reasons = Vec::from_iter(problem.open.filter(|_| once.is_none()));
+        let tie = match problem.binding {
+            Binding::Bound => Some(Tie::Bound),
+            _ if slip.as_ref().is_some_and(|slip| slip.is_misspelling) => Some(Tie::Spelling),
+            Binding::Bare if context.audience() > Audience::Users => Some(Tie::Purpose),
+            Binding::Bare | Binding::Plain if reasons.is_empty() || slip.is_some() => {
+                reading.peers.are_siblings(context).then_some(Tie::Siblings)
+            }
+            _ => None,
+        };
+        let (mut signals, mut is_supplied) = (Vec::new(), false);
+        if tie.is_some() && (reasons.is_empty() || slip.is_some()) {
+            let suppliers = reference.suppliers(context);
+            is_supplied = !suppliers.is_empty();
+            reasons.extend(suppliers.iter().map(|supplier| supplier.reason));
+            let is_loose = problem.binding > Binding::Bound && context.audience() != Audience::Asker;
+            signals.extend(
+                (is_loose && !is_supplied && reading.peers.are_strangers(context)).then_some(Signal::OtherProject),
+            );
+        }
+        let depends_on_sources = || reference.depends_on().iter().any(|fact| matches!(fact, Fact::Name(_)));
+        signals
+            .extend((!self.index.sources.unread().is_empty() && depends_on_sources()).then_some(Signal::UnreadSource));
+        signals.extend(is_placeholder(&problem.subject).then_some(Signal::Placeholder));
+        let failure = match (reasons.is_empty(), slip.is_some() && !is_supplied) {
+            (true, _) => Failure::Absent,
+            (false, true) => Failure::NearMiss,
+            (false, false) => Failure::Unlisted,
+        };
+        let successor = once.and_then(|once| once.successor.clone());
+        Fault {
+            rule: problem.rule,
+            failure,
+            tie,
+            reasons,
+            signals,
+            message: once.map_or(&problem.message, |once| &once.message).clone(),
+            note: None,
+            is_fixable: successor.as_ref().is_some_and(|successor| successor.is_certain) && self.history().is_none(),
+            suggestion: successor.map(|successor| successor.text).or(slip.map(|slip| slip.meant)),
+        }
+    }
+}

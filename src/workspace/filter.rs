@@ -1,0 +1,84 @@
+//! The hook's filter: the docs that a change writes, and those with a claim that depends on a fact which it takes away.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::docs::{is_doc, standing};
+use super::side::Side;
+use crate::checks::Page;
+use crate::documents::Document;
+use crate::git::{Change, File, Kind, Version};
+use crate::index::{Cache, Index};
+use crate::model::parallel;
+use crate::model::settings::Settings;
+use crate::model::verdict::SkippedDoc;
+use crate::text::{Text, decode};
+
+/// Below this many docs, starting threads costs more than it saves.
+const PARALLEL_FROM: usize = 16;
+
+/// The docs to read, and the changed ones that are skipped. This also settles what each side loses.
+pub fn affected(
+    change: &Change,
+    index: &Index,
+    sides: &mut [Side],
+    settings: &Settings,
+) -> (Vec<Version>, Vec<SkippedDoc>) {
+    // A doc that only this change rules out is read, so that it cannot hide a break.
+    let is_read = |file: &File, sides: &[Side]| {
+        file.kind == Kind::File
+            && standing(file.path, &settings.docs).map_or_else(
+                || {
+                    sides
+                        .iter()
+                        .any(|side| side.settings.as_ref().is_some_and(|earlier| is_doc(file.path, &earlier.docs)))
+                },
+                |standing| standing.is_ok() || sides.iter().all(|side| side.was_doc(file.path, settings)),
+            )
+    };
+    let written = || change.own_files().flat_map(|file| &file.new).map(Version::file);
+    let skipped = written().filter(|file| file.kind == Kind::File && !is_read(file, sides));
+    let skipped = skipped
+        .filter_map(|file| Some(SkippedDoc::new(file.path, standing(file.path, &settings.docs)?.err()?.0)))
+        .collect();
+    if sides.iter().all(|side| side.losses.is_empty()) {
+        return (written().filter(|file| is_read(file, sides)).map(Version::from).collect(), skipped);
+    }
+    let all: Vec<_> = change.head.files().filter(|file| is_read(file, sides)).collect();
+    let cited = cited_keys(index, &all);
+    for side in sides.iter_mut() {
+        let suspects: FxHashSet<u32> =
+            cited.iter().flatten().flatten().copied().filter(|&key| side.losses.suspects(key)).collect();
+        side.confirm_losses(index, |key| suspects.contains(&key));
+    }
+    let is_touched = |side: &Side, file: &File, cited: &Option<Vec<u32>>| {
+        side.change().file(file.path).is_some()
+            || cited.as_ref().is_none_or(|keys| keys.iter().any(|&key| side.losses.has(key)))
+    };
+    let touched = all.iter().zip(&cited).filter(|(file, cited)| sides.iter().all(|side| is_touched(side, file, cited)));
+    (touched.map(|(&file, _)| file.into()).collect(), skipped)
+}
+
+/// The keys of the facts that each doc's claims depend on. `None` for a doc that cannot be read.
+fn cited_keys(index: &Index, docs: &[File]) -> Vec<Option<Vec<u32>>> {
+    let (snapshot, repo) = (index.snapshot(), &index.sources.repo);
+    let read = |file: &File| {
+        let bytes = snapshot.bytes_to_search(*file).or_else(|_| {
+            repo.fetch_absent([file.id]);
+            repo.bytes(file.id)
+        });
+        let page = Page::of_doc(Arc::new(Document::parse(Text::new(file.path, decode(&bytes.ok()?)))));
+        let mut keys: Vec<_> =
+            page.authored_claims().flat_map(|claim| claim.reference.depends_on()).map(|fact| fact.key()).collect();
+        keys.sort_unstable();
+        keys.dedup();
+        Some(keys)
+    };
+    let cache = Cache::open(repo, "citations", 1);
+    let mut cited: Vec<_> = docs.iter().map(|file| cache.get((file.path, file.id), || None)).collect();
+    let absent: Vec<_> = (0..docs.len()).filter(|&at| cited[at].is_none()).collect();
+    let made = parallel::map(&absent, PARALLEL_FROM, |&at| cache.get((docs[at].path, docs[at].id), || read(&docs[at])));
+    absent.into_iter().zip(made).for_each(|(at, keys)| cited[at] = keys);
+    cited
+}

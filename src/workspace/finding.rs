@@ -1,0 +1,109 @@
+//! A fault as a finding: its signals are read, the table gives its level, and a change that excuses itself is told so.
+
+use rustc_hash::FxHashSet;
+
+use super::Workspace;
+use super::assess::Assessment;
+use super::fault::Fault;
+use super::reading::Reading;
+use super::side::Side;
+use crate::checks::{Claim, Context, Page, Reason, Site};
+use crate::decide::{self, Case, Failure, Signal, Tie};
+use crate::index::classify::{self, Audience};
+use crate::model::finding::Finding;
+use crate::model::settings::Settings;
+
+impl Workspace {
+    /// Reads the signals, and asks the table.
+    pub(super) fn decide(&self, reading: &Reading, context: &Context, fault: Fault, side: Option<&Side>) -> Assessment {
+        let Fault { rule, failure, tie, mut reasons, mut signals, is_fixable, .. } = fault;
+        let is_possible = decide::level(Case { rule, failure, tie, is_answer: false, signals: &[] }).is_some();
+        if is_possible || reasons.contains(&Reason::GitIgnored) {
+            signals.extend(self.signals(reading, context, tie == Some(Tie::Bound), is_fixable));
+        }
+        signals.retain(|signal| signal.is_on());
+        signals.sort_unstable();
+        signals.dedup();
+        reasons.dedup();
+        let case = Case { rule, failure, tie, is_answer: context.audience() == Audience::Asker, signals: &signals };
+        let mut level = self.settings.level(rule.id, decide::level(case));
+        let mut exemption = None;
+        if let Some(side) = side {
+            let old = self.old_signals(side, reading, context.claim);
+            let is_new_doc = self.origins(side, reading, context.claim).next().is_none_or(|origin| !origin.is_same_doc);
+            // What is written as a record or by a generator excuses no break; an ignore comment on new text does.
+            let is_new = |signal: &Signal| {
+                signal.is_exemption() && !old.contains(signal) && (!is_new_doc || *signal == Signal::Ignored)
+            };
+            let kept: Vec<_> = signals.iter().copied().filter(|signal| !is_new(signal)).collect();
+            let is_supplied = reasons.iter().any(|&reason| reason != Reason::GitIgnored);
+            let failure =
+                if matches!(failure, Failure::Broken { .. }) { Failure::Broken { is_supplied } } else { failure };
+            let before = side
+                .settings
+                .as_ref()
+                .unwrap_or(&self.settings)
+                .level(rule.id, decide::level(Case { failure, signals: &kept, ..case }));
+            if let Some(excused) = decide::self_exempted(before, level, self.settings.exemptions) {
+                let cause = signals.iter().find(|signal| is_new(signal)).map(|signal| signal.described().1);
+                exemption = Some(cause.unwrap_or(if reasons.is_empty() {
+                    "the config lowers its rule"
+                } else {
+                    "git ignores it"
+                }));
+                level = Some(excused);
+            }
+        }
+        let finding = level.map(|severity| {
+            let finding = reading.page.document.text.finding(rule, context.claim.span.clone(), fault.message);
+            let finding = Finding { severity, suggestion: fault.suggestion, note: fault.note, ..finding };
+            match (exemption, finding.is_error()) {
+                (Some(cause), true) => {
+                    finding.with_note(format!("this change exempts it, which the config refuses: {cause}"))
+                }
+                (Some(cause), false) => finding.with_note(format!("this change exempts it: {cause}")),
+                (None, _) => Finding { fixable: is_fixable && decide::is_certain(case), ..finding },
+            }
+        });
+        let tie = tie.map_or(("no-tie", "nothing says that it is this repository's"), Tie::described);
+        let reasons =
+            reasons.iter().map(|reason| reason.described()).chain(signals.iter().map(|signal| signal.described()));
+        Assessment { reasons: std::iter::once(tie).chain(reasons).collect(), finding, ..Assessment::default() }
+    }
+
+    fn signals(&self, reading: &Reading, context: &Context, is_bound: bool, is_renamed: bool) -> Vec<Signal> {
+        let (page, claim) = (reading.page, context.claim);
+        let mut signals = self.cues(page, claim, &self.settings);
+        let is_example = |claim: &&Claim| {
+            claim.site != Site::Fence && self.cues(page, claim, &self.settings).contains(&Signal::Example)
+        };
+        let examples = reading.examples.get_or_init(|| {
+            let mut seen = FxHashSet::default();
+            let firsts = page.claims.iter().filter(|claim| seen.insert(reading.text(claim)));
+            firsts.filter(is_example).map(|claim| reading.text(claim).to_owned()).collect()
+        });
+        signals
+            .extend((!claim.reference.is_followed() && examples.contains(context.text())).then_some(Signal::Example));
+        // An example must still import what exists, and "never call `x`" is stale once `x` has another name.
+        signals.retain(|&signal| match signal {
+            Signal::Example => !(is_bound && claim.site == Site::Fence),
+            Signal::Denied | Signal::OtherProject => !is_renamed,
+            _ => true,
+        });
+        let is_followed = claim.reference.is_followed();
+        let of_place = [
+            (classify::is_translation(context.path), Signal::Translation),
+            (is_followed && classify::is_fragment(context.path), Signal::Fragment),
+            (!is_followed && !is_renamed && !is_bound && classify::is_for_export(context.path), Signal::OtherProject),
+        ];
+        signals.extend(
+            of_place.into_iter().filter_map(|(is_raised, signal)| is_raised.then_some(signal)).chain(reading.skipped),
+        );
+        signals
+    }
+
+    pub(super) fn cues(&self, page: &Page, claim: &Claim, settings: &Settings) -> Vec<Signal> {
+        let is_foreign = |word: &str| self.index.project().depends_on(word) && !self.index.project().is_named(word);
+        decide::of_claim(page, claim, settings, &is_foreign)
+    }
+}

@@ -1,0 +1,42 @@
+//! One page while it is checked.
+
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashSet;
+
+use super::Workspace;
+use super::peers::Peers;
+use super::removal::Removed;
+use crate::checks::{Claim, Page, Resolution, Site};
+use crate::decide::{self, Signal};
+use crate::index::Memo;
+use crate::index::classify::Audience;
+
+/// A page, with what is worked out once for all its claims.
+pub struct Reading<'a> {
+    pub page: &'a Page,
+    /// Why none of it is checked.
+    pub skipped: Option<Signal>,
+    pub peers: Peers,
+    /// A doc may repeat one reference very often.
+    pub resolutions: Memo<(String, Site), Resolution>,
+    pub removals: Memo<(String, Site, String, usize), Option<Removed>>,
+    /// For each side and text, the signals that all its earlier places had.
+    pub old_signals: Memo<(usize, String), Vec<Signal>>,
+    /// The references that it introduces as examples or as things to create.
+    pub examples: OnceLock<FxHashSet<String>>,
+}
+
+impl<'a> Reading<'a> {
+    pub fn of(workspace: &Workspace, page: &'a Page) -> Self {
+        let is_named = workspace.named.binary_search_by(|named| named.as_str().cmp(page.path())).is_ok();
+        let is_doc = page.audience != Audience::Asker;
+        let skipped = is_doc.then(|| decide::of_document(&page.document, &workspace.settings.docs, is_named)).flatten();
+        let (peers, resolutions, removals, old_signals, examples) = Default::default();
+        Self { page, skipped, peers, resolutions, removals, old_signals, examples }
+    }
+
+    pub fn text(&self, claim: &Claim) -> &'a str {
+        self.page.document.slice(&claim.span)
+    }
+}

@@ -1,0 +1,135 @@
+//! Whether a claim ever resolved, which change took its target away, and what could stand in its place.
+
+use std::sync::{Arc, OnceLock};
+
+use super::{Past, Workspace};
+use crate::checks::{Context, Fit, Problem, Reason, Resolution, Successor, Supplier, Target};
+use crate::index::{Earlier, Fact, History, Moment};
+use crate::languages::Kind;
+use crate::model::rule::Rule;
+use crate::text::path::file_name;
+
+/// A claim resolved before some change, and that change took its target away.
+#[derive(Clone)]
+pub struct Removed {
+    pub rule: &'static Rule,
+    pub target: Target,
+    pub message: String,
+    pub successor: Option<Successor>,
+    /// What may provide it all the same. For the change under test, only what that change adds.
+    pub suppliers: Vec<Reason>,
+    /// Whether nothing but the name says that the doc meant it.
+    pub is_namesake: bool,
+    /// Its place in history, unless it is the change under test.
+    pub moment: Option<Moment>,
+}
+
+/// What a change did to a claim that stood at `origin` before it, and resolves as `now` after it.
+pub fn removed(context: &Context, now: &Resolution, earlier: &Earlier, origin: &str) -> Option<Removed> {
+    let (reference, before) = (&context.claim.reference, Context { index: &earlier.index, path: origin, ..*context });
+    let Resolution::Found(target) = reference.resolve(&before) else { return None };
+    let is_gone = match &target.declared {
+        Some(declared) => !earlier.keeps(declared),
+        None => context.index.has_path(&target.path) == Some(false),
+    };
+    let successor = || reference.successor(context, &target, earlier);
+    let is_renamed = || successor().is_some_and(|successor| successor.is_certain);
+    // Where it still resolves, but less surely than it did, that may be to something else.
+    let (problem, namesake) = match now {
+        Resolution::Absent(problem) | Resolution::Mismatch(problem) => (Some(problem), None),
+        Resolution::Found(_) if !is_gone || target.fit != Fit::Exact => return None,
+        Resolution::Found(other) if other.fit == Fit::Distant || other.fit != Fit::Exact && is_renamed() => {
+            (None, None)
+        }
+        Resolution::Found(other) if other.fit == Fit::Chance => (None, Some(Reason::DeclaredElsewhere)),
+        Resolution::Found(_) | Resolution::Unknown(_) => return None,
+    };
+    let successor = successor();
+    let is_renamed = successor.as_ref().is_some_and(|successor| successor.is_certain);
+    let old_suppliers = std::cell::LazyCell::new(|| reference.suppliers(&before));
+    let counts = |supplier: &Supplier| match &supplier.place {
+        _ if !supplier.reason.can_supply() => false,
+        _ if earlier.moment.is_some() => true,
+        // A rename is surer than a line that uses the old name, which may be another's or have been left behind.
+        Some(_) if is_renamed && supplier.reason == Reason::Used => false,
+        Some((path, word)) => earlier.adds(path, word),
+        None => !old_suppliers.contains(supplier),
+    };
+    let open =
+        problem.and_then(|problem| problem.open).filter(|reason| earlier.moment.is_some() && reason.can_supply());
+    let suppliers = reference.suppliers(context).into_iter().filter(counts).map(|supplier| supplier.reason);
+    let mut suppliers: Vec<_> = suppliers.chain(open).chain(namesake).collect();
+    suppliers.dedup();
+    let has_other_name =
+        target.declared.as_ref().is_some_and(|declared| declared.kind != Kind::Parameter) && is_renamed;
+    Some(Removed {
+        rule: problem.map_or(target.rule, |problem| problem.rule),
+        message: message(context, problem.filter(|_| !is_gone), &target, successor.as_ref(), earlier),
+        is_namesake: target.fit == Fit::Chance && !has_other_name
+            || target.fit == Fit::Member && earlier.is_deleted(&target.path),
+        moment: earlier.moment.as_ref().map(|&(_, moment)| moment),
+        target,
+        successor,
+        suppliers,
+    })
+}
+
+fn message(
+    context: &Context,
+    problem: Option<&Problem>,
+    target: &Target,
+    successor: Option<&Successor>,
+    earlier: &Earlier,
+) -> String {
+    let text = context.text();
+    let commit =
+        earlier.moment.as_ref().and_then(|(history, moment)| history.commit(*moment)).map(|commit| commit.short());
+    let what = match (problem, successor) {
+        (Some(Problem { message, .. }), _) => {
+            return commit.map_or_else(
+                || format!("{message} after this change"),
+                |commit| format!("{message} since commit {commit}"),
+            );
+        }
+        (None, Some(Successor { text: new, is_certain: true })) => {
+            let is_moved = target.declared.is_none()
+                && file_name(text.trim_end_matches('/')) == file_name(new.trim_end_matches('/'));
+            format!("`{text}` was {} to `{new}`", if is_moved { "moved" } else { "renamed" })
+        }
+        (None, _) => match earlier.moved(&target.path).filter(|_| target.declared.is_none()) {
+            Some(now) => format!("`{text}` was moved to {now}"),
+            None => format!("`{text}` was removed"),
+        },
+    };
+    commit.map_or(what.clone(), |commit| format!("{what} in commit {commit}"))
+}
+
+impl Workspace {
+    /// The latest commit that took away what a claim meant, the surest fit first.
+    pub(super) fn removed_in_history(&self, context: &Context, now: &Resolution) -> Option<Removed> {
+        let (history, Past::History(_, losses)) = (self.history()?, &self.past) else { return None };
+        let mut namesake = None;
+        for fact in context.claim.reference.depends_on() {
+            let (Fact::Name(name) | Fact::Task(name) | Fact::File(name)) = fact else { continue };
+            let find = || {
+                history.losses(fact).into_iter().map(|(moment, changes)| (moment, changes, OnceLock::new())).collect()
+            };
+            for (moment, changes, earlier) in losses.get((fact.key(), name.to_owned()), find).iter() {
+                let earlier = earlier
+                    .get_or_init(|| Arc::new(Earlier::of(&self.index, changes, Some((Arc::clone(history), *moment)))));
+                match removed(context, now, earlier, context.path) {
+                    Some(removed) if removed.is_namesake => namesake = namesake.or(Some(removed)),
+                    Some(removed) => return Some(removed),
+                    None => {}
+                }
+            }
+        }
+        namesake
+    }
+}
+
+/// Whether the doc already made this claim when the thing went. If it did not, it may mean something else.
+pub fn was_cited(context: &Context, history: &History, moment: Moment) -> bool {
+    let name = file_name(context.text().trim_end_matches('/')).trim_end_matches("()");
+    history.text_before(context.path, moment).is_some_and(|text| text.contains(name))
+}
