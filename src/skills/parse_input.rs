@@ -25,7 +25,7 @@ pub const UNREADABLE_DOC: Rule = Rule {
     severity: Severity::Warning,
     summary: "A doc or a card could not be read, so nothing in it was checked. It lowers the run's coverage, and a \
               run halts below 70%.",
-    before: "# docs/dump.md is larger than 16 MiB",
+    before: "# docs/dump.md is larger than 16 MiB\ndocs:\n  exclude: []",
     after: "docs:\n  exclude: [docs/dump.md]",
 };
 

@@ -41,8 +41,8 @@ pub const CHANGE_REQUIRED: Rule = Rule {
     severity: Severity::Error,
     summary: "The change touches a card's scope but none of its `require_change` paths. \
               It is a warning with `--staged` and `--worktree`, which cannot see the rest of the branch.",
-    before: "M src/billing/pay.rs",
-    after: "M src/billing/pay.rs\nM tests/billing/pay.rs",
+    before: "git add src/billing/pay.rs",
+    after: "git add src/billing/pay.rs tests/billing/pay.rs",
 };
 
 /// How much of a card a finding quotes.

@@ -16,8 +16,8 @@ pub const DELETED: Rule = Rule {
     id: "card-deleted",
     severity: Severity::Warning,
     summary: "The change deletes a reviewed card, and its checks with it.",
-    before: "D cards/money.card.md",
-    after: "R cards/money.card.md -> cards/billing/money.card.md",
+    before: "git rm cards/money.card.md",
+    after: "git mv cards/money.card.md cards/cents.card.md",
 };
 
 pub fn after(head: &Cards, change: &Change) -> Vec<Finding> {

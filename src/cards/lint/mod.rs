@@ -37,8 +37,8 @@ pub const REVIEW_LAPSED: Rule = Rule {
     severity: Severity::Error,
     summary: "A card's body, scope or checks no longer match its digest, or a change removes its reviewer. \
               It is neither selected nor enforced until it is reviewed again.",
-    before: "$ $EDITOR cards/money.card.md",
-    after: "$ $EDITOR cards/money.card.md\n$ skillweave cards review skill:money-is-cents",
+    before: "echo 'Round once.' >> cards/money.card.md",
+    after: "echo 'Round once.' >> cards/money.card.md\nskillweave cards review skill:money-is-cents",
 };
 
 pub const DUPLICATE_ID: Rule = Rule {
@@ -53,16 +53,18 @@ pub const NEAR_DUPLICATE: Rule = Rule {
     id: "card-near-duplicate",
     severity: Severity::Warning,
     summary: "Two cards use nearly the same words. A selection keeps only one, and they will drift apart.",
-    before: "Amounts are integer cents.\nThe amounts are in integer cents.",
-    after: "Amounts are integer cents.",
+    before: "skillweave cards new money --text 'Amounts are integer cents.'\n\
+             skillweave cards new cents --text 'The amounts are in integer cents.'",
+    after: "skillweave cards new money --text 'Amounts are integer cents.'",
 };
 
 pub const TOO_LARGE: Rule = Rule {
     id: "card-too-large",
     severity: Severity::Warning,
     summary: "A card has more tokens than the largest budget, so no selection can hold its whole text.",
-    before: "cards/everything.card.md",
-    after: "cards/money.card.md\ncards/errors.card.md",
+    before: "skillweave cards new everything --text \"$(cat docs/*.md)\"",
+    after: "skillweave cards new money --text \"$(cat docs/money.md)\"\n\
+            skillweave cards new errors --text \"$(cat docs/errors.md)\"",
 };
 
 /// Everything but the references in the cards' text, for the cards at the paths that `is_wanted`.
