@@ -1,6 +1,7 @@
 //! End-to-end tests: the real binary, in sealed repositories.
 
 mod cards;
+mod cases;
 mod judges;
 mod messages;
 mod references;

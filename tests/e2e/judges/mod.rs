@@ -10,7 +10,7 @@ mod faults;
 mod local;
 mod offline;
 mod prompt_skills;
-mod provider;
+pub mod provider;
 mod requests;
 mod verdicts;
 
