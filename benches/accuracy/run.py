@@ -238,7 +238,8 @@ def build() -> Path:
     done = subprocess.run(command, cwd=PROJECT, stdout=subprocess.PIPE, text=True, check=False)
     if done.returncode:
         sys.exit("the build failed")
-    return next(Path(line["executable"]) for line in map(json.loads, done.stdout.splitlines()) if line.get("executable"))
+    messages = map(json.loads, done.stdout.splitlines())
+    return next(Path(message["executable"]) for message in messages if message.get("executable"))
 
 
 def documented_signals() -> list[str]:
