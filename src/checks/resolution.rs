@@ -63,7 +63,7 @@ pub enum Binding {
 }
 
 /// Why nothing is known of a reference, or why its scope is open.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reason {
     Foreign,
     DefinedInDoc,

@@ -136,7 +136,10 @@ impl Reader<'_> {
             }
             Tag::Strikethrough => return self.style(Style::Struck, &span),
             Tag::Strong => return self.style(Style::Bold, &span),
-            Tag::Emphasis => return _ = self.extend_block(&span),
+            Tag::Emphasis => {
+                self.extend_block(&span);
+                return;
+            }
             Tag::TableCell => return,
             Tag::Heading { .. } => Some(BlockKind::Heading),
             Tag::Paragraph => Some(BlockKind::Paragraph),

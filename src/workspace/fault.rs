@@ -84,7 +84,8 @@ impl Workspace {
             reasons.extend(suppliers.iter().map(|supplier| supplier.reason));
             let is_loose = problem.binding > Binding::Bound && context.audience() != Audience::Asker;
             signals.extend(
-                (is_loose && !is_supplied && reading.peers.are_strangers(context)).then_some(Signal::OtherProject),
+                (is_loose && !is_supplied && once.is_none() && reading.peers.are_strangers(context))
+                    .then_some(Signal::OtherProject),
             );
         }
         let depends_on_sources = || reference.depends_on().iter().any(|fact| matches!(fact, Fact::Name(_)));

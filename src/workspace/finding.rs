@@ -24,6 +24,7 @@ impl Workspace {
         signals.retain(|signal| signal.is_on());
         signals.sort_unstable();
         signals.dedup();
+        reasons.sort_unstable();
         reasons.dedup();
         let case = Case { rule, failure, tie, is_answer: context.audience() == Audience::Asker, signals: &signals };
         let mut level = self.settings.level(rule.id, decide::level(case));

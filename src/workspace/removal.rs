@@ -7,7 +7,7 @@ use crate::checks::{Context, Fit, Problem, Reason, Resolution, Successor, Suppli
 use crate::index::{Earlier, Fact, History, Moment};
 use crate::languages::Kind;
 use crate::model::rule::Rule;
-use crate::text::path::file_name;
+use crate::text::path::{file_name, parent};
 
 /// A claim resolved before some change, and that change took its target away.
 #[derive(Clone)]
@@ -58,20 +58,29 @@ pub fn removed(context: &Context, now: &Resolution, earlier: &Earlier, origin: &
     let open =
         problem.and_then(|problem| problem.open).filter(|reason| earlier.moment.is_some() && reason.can_supply());
     let suppliers = reference.suppliers(context).into_iter().filter(counts).map(|supplier| supplier.reason);
-    let mut suppliers: Vec<_> = suppliers.chain(open).chain(namesake).collect();
-    suppliers.dedup();
+    let suppliers = suppliers.chain(open).chain(namesake).collect();
     let has_other_name =
         target.declared.as_ref().is_some_and(|declared| declared.kind != Kind::Parameter) && is_renamed;
     Some(Removed {
         rule: problem.map_or(target.rule, |problem| problem.rule),
         message: message(context, problem.filter(|_| !is_gone), &target, successor.as_ref(), earlier),
-        is_namesake: target.fit == Fit::Chance && !has_other_name
-            || target.fit == Fit::Member && earlier.is_deleted(&target.path),
+        is_namesake: target.fit == Fit::Chance && !has_other_name || went_with_its_project(context, &target, earlier),
         moment: earlier.moment.as_ref().map(|&(_, moment)| moment),
         target,
         successor,
         suppliers,
     })
+}
+
+/// A whole subproject takes many fields and keys with it, and a doc elsewhere seldom meant one of them.
+fn went_with_its_project(context: &Context, target: &Target, earlier: &Earlier) -> bool {
+    let folder =
+        match target.declared.as_ref().filter(|declared| !declared.kind.is_item() && declared.kind != Kind::Task) {
+            None => return false,
+            Some(_) if target.fit == Fit::Member => parent(&target.path),
+            Some(_) => target.path.split_once('/').map_or("", |(top, _)| top),
+        };
+    !context.index.is_folder(folder) && earlier.is_deleted(&target.path)
 }
 
 fn message(

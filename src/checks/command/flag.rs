@@ -8,7 +8,9 @@ use crate::index::{Declared, Earlier, Fact, Use};
 use crate::languages::{Kind, Parser};
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
+use crate::text::path::extension;
 use crate::text::spelling::Slip;
+use crate::text::word::Key;
 
 pub const MISSING_FLAG: Rule = Rule {
     id: "missing-flag",
@@ -85,7 +87,7 @@ impl Reference for Flag {
         }
         let negated = || {
             let target = self.find(context, &format!("--{}", self.first().strip_prefix("--no-")?))?;
-            Some(Target { fit: target.fit.max(Fit::Distant), ..target })
+            (target.fit == Fit::Exact).then_some(Target { fit: Fit::Distant, ..target })
         };
         let found = self.find(context, self.first()).or_else(negated);
         let key = |key: &str| {
@@ -109,12 +111,12 @@ impl Reference for Flag {
     }
 
     fn suppliers(&self, context: &Context) -> Vec<Supplier> {
-        let name = self.parts().last().unwrap_or_default();
+        let name = self.unknown_part(context).or(self.parts().last()).unwrap_or_default();
         let supplier = |found: Use| {
             let path = found.file.path;
             // A table of options, wherever it lies, may make `--dry-run` of `dryRun`.
             let is_option = || {
-                let is_script = matches!(crate::text::path::extension(path), "js" | "ts" | "mjs" | "cjs");
+                let is_script = matches!(extension(path), "js" | "ts" | "mjs" | "cjs");
                 is_script && found.seen.in_code
                     || classify::is_command_line(path)
                         && context.index.facts(found.file).parser == Some(Parser::Deriving)
@@ -123,8 +125,14 @@ impl Reference for Flag {
                 if Area::of(path) == Area::Product && is_option() { Reason::BuiltBySource } else { Reason::Mentioned };
             (!found.seen.is_only_in_comments()).then(|| Supplier::from(reason))
         };
-        let uses = [name].into_iter().chain(name.strip_prefix("--no-")).flat_map(|name| context.index.uses(name));
-        uses.filter_map(supplier).collect()
+        let is_negation = name.strip_prefix("--no-").is_some_and(|turned| !context.index.uses(turned).is_empty());
+        context
+            .index
+            .uses(name)
+            .into_iter()
+            .filter_map(supplier)
+            .chain(is_negation.then(|| Reason::Mentioned.into()))
+            .collect()
     }
 
     fn nearest(&self, context: &Context) -> Option<Slip> {
@@ -141,7 +149,7 @@ impl Reference for Flag {
     fn successor(&self, context: &Context, target: &Target, earlier: &Earlier) -> Option<Successor> {
         let declared = target.declared.as_ref()?;
         let last = self.parts().last()?;
-        let is_negated = crate::text::word::Key::of(last) != crate::text::word::Key::of(&declared.name);
+        let is_negated = Key::of(last) != Key::of(&declared.name);
         let written = if is_negated { last.strip_prefix("--no-")? } else { last };
         let style = if is_negated { "--" } else { written };
         let restyle = |new: &str| if is_negated { dashed(style, new)[2..].to_owned() } else { dashed(style, new) };

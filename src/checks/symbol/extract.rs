@@ -19,9 +19,9 @@ pub fn extract(passage: &Passage, claims: &mut Claims) {
     for call in passage.words.iter().filter_map(|word| word.strip_suffix("()")) {
         add(passage, call, true, claims);
     }
-    // A list of tools or fields often sets each name in bold. With a capital, it is a brand's.
+    // A list of tools or fields often sets each name in bold.
     let is_bold = matches!(passage.kind, TokenKind::Text) && passage.style == Style::Bold;
-    if is_bold && is_compound(passage.text) && passage.text.starts_with(char::is_lowercase) {
+    if is_bold && is_compound(passage.text) {
         add(passage, passage.text, false, claims);
     }
     passage.snippet.into_iter().for_each(|snippet| in_snippet(passage, snippet, claims));

@@ -150,6 +150,14 @@ impl Symbol {
         let is_owned = found.owner.as_deref().is_some_and(|owner| self.is_qualified_by(owner))
             || self.is_qualified_by(stem(&found.path));
         let is_telling = is_compound(name) || is_owned;
+        // In running text, a word with a capital is more often a brand than a constant or a key.
+        if context.claim.site == Site::Prose
+            && !self.is_explicit
+            && name.starts_with(char::is_uppercase)
+            && found.kind != Kind::Type
+        {
+            return None;
+        }
         if found.kind.is_item() && found.name == name {
             let is_marked = self.qualifiers.is_empty() && context.claim.site != Site::Fence;
             let is_sure =

@@ -6,7 +6,7 @@ use super::{
     Target,
 };
 use crate::index::classify::{Area, Audience};
-use crate::index::{Declared, Earlier, Fact};
+use crate::index::{Declared, Earlier, Fact, Use};
 use crate::languages::lexer::{self, Syntax};
 use crate::languages::{Family, Kind};
 use crate::model::finding::Severity;
@@ -90,15 +90,14 @@ impl Reference for Variable {
 
     fn suppliers(&self, context: &Context) -> Vec<Supplier> {
         let name = self.0.as_str();
-        let is_in_source = |word: &str, is_fit: &dyn Fn(&crate::index::Use) -> bool| {
+        let is_in_source = |word: &str, is_fit: fn(&Use) -> bool| {
             context.index.uses(word).iter().any(|found| Area::of(found.file.path).is_own() && is_fit(found))
         };
-        // A library for settings makes `SHOP_MAX_SIZE` of a field called `max_size`, with or without a prefix.
+        let is_spelt = |prefix: &str| is_in_source(prefix, |found| found.is_exact && found.seen.in_string);
+        // A library for settings makes `SHOP_DB_HOST` of a prefix and a field called `db_host`, or of `db` and its `host`.
         let has_prefix = || {
-            let is_spelt = |prefix: &str| is_in_source(prefix, &|found| found.is_exact && found.seen.in_string);
-            is_spelt(self.prefix())
-                || is_spelt(&format!("{}_", self.prefix()))
-                || is_in_source("SetEnvPrefix", &|found| found.is_exact)
+            is_spelt(&format!("{}_", self.prefix()))
+                || ["env_prefix", "SetEnvPrefix"].iter().any(|word| is_in_source(word, |found| found.seen.in_code))
         };
         let is_field = |word: &str| {
             let mut found = context.index.declarations(word, |found| Area::of(found.file.path).is_own());
@@ -107,7 +106,9 @@ impl Reference for Variable {
             })
         };
         let mut endings = name.match_indices('_').map(|(at, _)| &name[at + 1..]);
-        let is_built = is_field(name) || has_prefix() && endings.any(is_field);
+        let is_built = is_field(name)
+            || is_spelt(self.prefix()) && endings.clone().next().is_some_and(is_field)
+            || has_prefix() && endings.any(is_field);
         names::suppliers(context, name, |_| true)
             .into_iter()
             .chain(is_built.then(|| Reason::BuiltBySource.into()))

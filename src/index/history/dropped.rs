@@ -10,8 +10,8 @@ use super::Timeline;
 use crate::git::{ObjectId, Repo, Unreadable};
 use crate::index::classify::{Area, Content};
 use crate::index::{Cache, Fact};
-use crate::languages::Language;
 use crate::languages::lexer::{self, Context};
+use crate::languages::{Family, Language};
 use crate::model::parallel;
 
 /// About this many versions are read, beside each file's last.
@@ -37,8 +37,12 @@ pub struct Dropped {
 
 impl Dropped {
     pub(super) fn of(repo: &Arc<Repo>, timelines: &[Timeline]) -> Self {
-        let language =
-            |timeline: &Timeline| Content::of(&timeline.path).language().filter(|_| Area::of(&timeline.path).is_own());
+        let language = |timeline: &Timeline| {
+            let area = Area::of(&timeline.path);
+            Content::of(&timeline.path)
+                .language()
+                .filter(|language| area.is_own() || language.family == Family::Tasks && area != Area::Fixtures)
+        };
         let sources: Vec<_> =
             timelines.iter().enumerate().filter(|(_, timeline)| language(timeline).is_some()).collect();
         let total: usize = sources.iter().map(|(_, timeline)| timeline.versions.len() - 1).sum();
