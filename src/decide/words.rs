@@ -38,7 +38,7 @@ pub const EXAMPLE_JUST_BEFORE: &str = "add adding called";
 pub const EXAMPLE_AFTER: &str = "generated created written gitignored ignored optional your present exists";
 pub const EXAMPLE_HEADINGS: &str = "example examples your tutorial output outputs";
 
-pub const OTHER_PROJECT: &str = "upstream their prefer std stdlib builtin standard that_repo that_repository other_repo \
+pub const OTHER_PROJECT: &str = "upstream prefer std stdlib builtin standard that_repo that_repository other_repo \
     other_repository another_repo another_repository separate_repo separate_repository";
 /// A doc is about another project when its references that do not resolve outnumber those that do by more than this.
 pub const STRANGERS: usize = 3;

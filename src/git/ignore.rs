@@ -19,7 +19,8 @@ impl Ignores {
         files.sort_by_key(|file| file.path.len());
         let mut search = Search::default();
         for file in files {
-            if let Ok(patterns) = repo.bytes(file.id) {
+            // Git reads a list with NUL bytes in it too, as PowerShell leaves when it appends a line.
+            if let Ok(patterns) = repo.blob(file.id) {
                 // This fails only for a path that is not valid on this platform, which then ignores nothing.
                 let _ = search.add_patterns_buffer(&patterns, file.path, Some(Path::new("")), Default::default());
             }

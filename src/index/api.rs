@@ -29,6 +29,13 @@ impl Index {
         self.project().package_of(module).is_some() || self.package_folder(module).is_some()
     }
 
+    /// Whether the product imports this name from one of its dependencies.
+    pub fn borrows(&self, name: &str) -> bool {
+        let is_foreign = |package: &String| self.project().depends_on(package) && !self.is_own_module(package);
+        let mut found = self.declarations(name, |found| found.is_exact && Area::of(found.file.path) == Area::Product);
+        found.any(|found| found.kind == Kind::Import && found.owner.as_ref().is_some_and(is_foreign))
+    }
+
     /// The file that an import of `rest` from `package` reads, where the usual layouts tell.
     pub fn module_file(&self, package: &Package, rest: &str) -> Option<File<'_>> {
         let candidates: Vec<String> = match file_name(&package.manifest) {
@@ -50,8 +57,8 @@ impl Index {
         let Some(file) = file else { return Export::Unlisted };
         let is_python = path::extension(file.path).starts_with("py");
         let is_offered = |found: &Declared| {
-            let is_name = found.kind.is_item() || found.kind == Kind::Import;
-            is_name && found.name == name && found.owner.is_none() && (is_python || !found.is_private)
+            let is_name = found.kind.is_item() && found.owner.is_none() || found.kind == Kind::Import;
+            is_name && found.name == name && (is_python || !found.is_private)
         };
         if let Some(found) = self.declarations_in(file, name).into_iter().find(is_offered) {
             return Export::Found(found);

@@ -46,7 +46,8 @@ pub enum Kind {
     Key,
     /// A second name for something.
     Alias,
-    /// A name that the module imports or exports again, and that is declared elsewhere.
+    /// A name that the module imports or exports again, and that is declared elsewhere. Its owner is the package that
+    /// it is imported from.
     Import,
     /// A module or a file all of whose names are taken in, or a rule that matches any name.
     Wildcard,

@@ -21,7 +21,13 @@ pub fn visit(walk: &mut Walk) {
             walk.define(Kind::Wildcard, walk.field("source").filter(|_| child(walk.node, "*").is_some()));
             walk.descend();
         }
-        "import_specifier" => walk.define(Kind::Import, walk.field("alias").or(walk.field("name"))),
+        "import_statement" => {
+            let listed = child(walk.node, "import_clause").and_then(|clause| child(clause, "named_imports"));
+            for imported in listed.map(children).unwrap_or_default() {
+                let name = imported.child_by_field_name("alias").or(imported.child_by_field_name("name"));
+                walk.define_import(name, walk.field_text("source"));
+            }
+        }
         "function_declaration" | "generator_function_declaration" | "function_signature" => {
             function(walk, walk.field("name"), walk.node);
         }

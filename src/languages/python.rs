@@ -94,7 +94,11 @@ fn imports(walk: &mut Walk) {
     for imported in fields(walk.node, "name") {
         let (name, alias) = (imported.child_by_field_name("name"), imported.child_by_field_name("alias"));
         let is_renamed = alias.zip(name).is_some_and(|(alias, name)| walk.text(alias) != walk.text(name));
-        walk.define(if is_renamed { Kind::Alias } else { Kind::Import }, alias.or(Some(imported)));
+        if is_renamed {
+            walk.define(Kind::Alias, alias);
+        } else {
+            walk.define_import(alias.or(Some(imported)), walk.field_text("module_name"));
+        }
     }
 }
 

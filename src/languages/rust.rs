@@ -36,7 +36,7 @@ fn imports(walk: &mut Walk) {
     let mut pending = Vec::from_iter(walk.field("argument"));
     while let Some(node) = pending.pop() {
         match node.kind() {
-            "identifier" => walk.define(Kind::Import, [node]),
+            "identifier" => walk.define_import(Some(node), walk.field_text("argument")),
             "scoped_identifier" => pending.extend(node.child_by_field_name("name")),
             "use_as_clause" => walk.define(Kind::Alias, node.child_by_field_name("alias")),
             "use_wildcard" if !walk.is_private => walk.define(Kind::Wildcard, [node]),

@@ -107,6 +107,14 @@ impl<'a> Walk<'a> {
         }
     }
 
+    /// Records a name that is imported from `module`, whose package is then its owner.
+    pub fn define_import(&mut self, name: Option<Node<'a>>, module: &'a str) {
+        let package = module.trim_matches(['"', '\'']).split(['.', ':']).next().filter(|package| !package.is_empty());
+        if let Some(name) = name {
+            self.record(Kind::Import, self.name(name), name, self.node, package);
+        }
+    }
+
     /// Records the present item under what its `name` fields say.
     pub fn define_named(&mut self, kind: Kind) {
         self.define(kind, fields(self.node, "name"));

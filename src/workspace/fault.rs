@@ -15,6 +15,8 @@ pub struct Fault {
     pub rule: &'static Rule,
     pub failure: Failure,
     pub tie: Option<Tie>,
+    /// Whether its syntax says that it is this repository's, whatever else does.
+    pub is_bound: bool,
     pub reasons: Vec<Reason>,
     /// Those that follow from facts, and not from the text.
     pub signals: Vec<Signal>,
@@ -42,6 +44,7 @@ impl Workspace {
                 Failure::Broken { is_supplied }
             },
             tie: Some(Tie::Held),
+            is_bound: removed.is_bound,
             reasons: removed.suppliers.clone(),
             signals: signals.into_iter().filter_map(|(is_raised, signal)| is_raised.then_some(signal)).collect(),
             message: removed.message.clone(),
@@ -102,6 +105,7 @@ impl Workspace {
             rule: problem.rule,
             failure,
             tie,
+            is_bound: problem.binding == Binding::Bound,
             reasons,
             signals,
             message: once.map_or(&problem.message, |once| &once.message).clone(),

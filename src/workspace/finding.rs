@@ -16,10 +16,10 @@ use crate::model::settings::Settings;
 impl Workspace {
     /// Reads the signals, and asks the table.
     pub(super) fn decide(&self, reading: &Reading, context: &Context, fault: Fault, side: Option<&Side>) -> Assessment {
-        let Fault { rule, failure, tie, mut reasons, mut signals, is_fixable, .. } = fault;
+        let Fault { rule, failure, tie, is_bound, mut reasons, mut signals, is_fixable, .. } = fault;
         let is_possible = decide::level(Case { rule, failure, tie, is_answer: false, signals: &[] }).is_some();
         if is_possible || reasons.contains(&Reason::GitIgnored) {
-            signals.extend(self.signals(reading, context, tie == Some(Tie::Bound), is_fixable));
+            signals.extend(self.signals(reading, context, is_bound, is_fixable));
         }
         signals.retain(|signal| signal.is_on());
         signals.sort_unstable();

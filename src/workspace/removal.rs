@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::{Past, Workspace};
-use crate::checks::{Context, Fit, Problem, Reason, Resolution, Successor, Supplier, Target};
+use crate::checks::{Binding, Context, Fit, Problem, Reason, Resolution, Successor, Supplier, Target};
 use crate::index::{Earlier, Fact, History, Moment};
 use crate::languages::Kind;
 use crate::model::rule::Rule;
@@ -20,6 +20,7 @@ pub struct Removed {
     pub suppliers: Vec<Reason>,
     /// Whether nothing but the name says that the doc meant it.
     pub is_namesake: bool,
+    pub is_bound: bool,
     /// Its place in history, unless it is the change under test.
     pub moment: Option<Moment>,
 }
@@ -61,10 +62,14 @@ pub fn removed(context: &Context, now: &Resolution, earlier: &Earlier, origin: &
     let suppliers = suppliers.chain(open).chain(namesake).collect();
     let has_other_name =
         target.declared.as_ref().is_some_and(|declared| declared.kind != Kind::Parameter) && is_renamed;
+    let is_bound = problem.is_some_and(|problem| problem.binding == Binding::Bound);
+    let is_borrowed = || !is_bound && target.declared.as_ref().is_some_and(|it| context.index.borrows(&it.name));
     Some(Removed {
         rule: problem.map_or(target.rule, |problem| problem.rule),
         message: message(context, problem.filter(|_| !is_gone), &target, successor.as_ref(), earlier),
-        is_namesake: target.fit == Fit::Chance && !has_other_name || went_with_its_project(context, &target, earlier),
+        is_namesake: (target.fit == Fit::Chance || is_borrowed()) && !has_other_name
+            || went_with_its_project(context, &target, earlier),
+        is_bound,
         moment: earlier.moment.as_ref().map(|&(_, moment)| moment),
         target,
         successor,

@@ -153,6 +153,7 @@ impl Reference for Flag {
         let written = if is_negated { last.strip_prefix("--no-")? } else { last };
         let style = if is_negated { "--" } else { written };
         let restyle = |new: &str| if is_negated { dashed(style, new)[2..].to_owned() } else { dashed(style, new) };
-        names::successor(context, earlier, declared, written, restyle)
+        let is_opposite = |new: &Successor| new.text.replace("--no-", "--") == context.text().replace("--no-", "--");
+        names::successor(context, earlier, declared, written, restyle).filter(|new| !is_opposite(new))
     }
 }
