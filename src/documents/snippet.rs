@@ -138,7 +138,10 @@ fn import<'a>(body: &'a str, words: &[Word<'a>], syntax: Syntax, bindings: &mut 
         statement.find(['"', '\'']).and_then(|at| Some(at + 1..at + 1 + statement[at + 1..].find(['"', '\''])?));
     let (module, listed) = match (keyword.text, quoted) {
         ("from", _) => (0..dotted, statement.find(" import ")? + 8..statement.len()),
-        ("use", _) => (0..dotted, dotted..statement.len()),
+        ("use", _) => {
+            let path = statement.split(['{', ';', ' ']).next()?;
+            path.rfind("::").map_or((0..dotted, 0..0), |last| (0..last, last..statement.len()))
+        }
         (_, Some(quoted)) => (quoted.clone(), statement.find('{').unwrap_or(0)..statement.find('}').unwrap_or(0)),
         (_, None) if syntax == Syntax::Python => (0..dotted, 0..0),
         (_, None) => statement[..dotted].rfind('.').map(|dot| (0..dot, dot..dotted))?,
@@ -151,7 +154,9 @@ fn import<'a>(body: &'a str, words: &[Word<'a>], syntax: Syntax, bindings: &mut 
             bindings.defined.insert(word.text);
         } else if !matches!(word.text, "as" | "type" | "from" | "import" | "self" | "static") {
             bindings.imported.insert(word.text, &body[module.clone()]);
-            names.extend(listed.contains(&word.at).then(|| word.at..word.at + word.text.len()));
+            // In `use a::{b::C}`, `C` is not the module's own.
+            let is_nested = body[listed.start..word.at.max(listed.start)].matches("::").count() > 1;
+            names.extend((listed.contains(&word.at) && !is_nested).then(|| word.at..word.at + word.text.len()));
         }
         is_alias = word.text == "as";
     }

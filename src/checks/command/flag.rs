@@ -8,7 +8,7 @@ use crate::index::{Declared, Earlier, Fact, Use};
 use crate::languages::{Kind, Parser};
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
-use crate::text::path::extension;
+use crate::text::path::{extension, stem};
 use crate::text::spelling::Slip;
 use crate::text::word::Key;
 
@@ -61,7 +61,10 @@ impl Flag {
                 Kind::Key if is_in_parser(declared) => Fit::Exact,
                 _ => return None,
             };
-            let is_telling = self.program.is_some() || name.len() >= TELLING_LENGTH || declared.name == name;
+            // A flag by itself is seldom one that only some script of the project takes.
+            let is_near = Area::of(&declared.path) == Area::Product || context.page.names(stem(&declared.path));
+            let is_telling =
+                self.program.is_some() || is_near && (name.len() >= TELLING_LENGTH || declared.name == name);
             Some(if is_telling { fit } else { Fit::Chance })
         };
         names::find(context, &MISSING_FLAG, name, fit)

@@ -4,7 +4,8 @@ use super::{dashed, is_in_parser, is_own, openness};
 use crate::checks::{
     Binding, Context, Fit, Problem, Reason, Reference, Resolution, Successor, Supplier, Target, names,
 };
-use crate::index::{Declared, Earlier, Fact};
+use crate::index::classify::Area;
+use crate::index::{Declared, Earlier, Fact, Use};
 use crate::languages::Kind;
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
@@ -56,7 +57,12 @@ impl Reference for Subcommand {
     }
 
     fn suppliers(&self, context: &Context) -> Vec<Supplier> {
-        Vec::from_iter((!context.index.uses(&self.name).is_empty()).then(|| Reason::Mentioned.into()))
+        // The settings that a program ships with may define aliases.
+        let is_shipped = |found: &Use| found.is_exact && Area::of(found.file.path) == Area::Product;
+        let aliases = context.index.declarations(&self.name, is_shipped).filter(|found| found.kind == Kind::Setting);
+        let aliases = aliases
+            .map(|alias| Supplier { reason: Reason::BuiltBySource, place: Some((alias.path, self.name.clone())) });
+        aliases.chain((!context.index.uses(&self.name).is_empty()).then(|| Reason::Mentioned.into())).collect()
     }
 
     fn nearest(&self, context: &Context) -> Option<Slip> {

@@ -160,6 +160,15 @@ impl Symbol {
         }
         if found.kind.is_item() && found.name == name {
             let is_marked = self.qualifiers.is_empty() && context.claim.site != Site::Fence;
+            // After a qualifier, a free item is meant only if that is its module.
+            let is_free = found.owner.is_none() && found.kind != Kind::Type && self.origin.is_none();
+            if is_free
+                && !self.qualifiers.is_empty()
+                && !found.path.split(['/', '.']).any(|part| self.is_qualified_by(part))
+                && !self.qualifiers.iter().any(|qualifier| context.index.project().is_named(qualifier))
+            {
+                return is_telling.then_some(Fit::Chance);
+            }
             let is_sure =
                 is_telling || self.origin.is_some() || is_marked && (self.is_explicit || found.kind == Kind::Type);
             return if is_sure { Some(Fit::Exact) } else { is_marked.then_some(Fit::Chance) };
