@@ -155,11 +155,13 @@ pub fn successor(
     restyle: impl Fn(&str) -> String,
 ) -> Option<Successor> {
     let rename = earlier.renamed(declared)?;
-    // In an audit, the new name may have gone too.
-    let is_current = || {
-        let mut current = context.index.declarations(&rename.name, |found| Area::of(found.file.path) != Area::Fixtures);
-        current.any(|found| found.name == rename.name && found.kind == declared.kind)
+    let is_declared = |name: &str| {
+        let mut current = context.index.declarations(name, |found| Area::of(found.file.path) != Area::Fixtures);
+        current.any(|found| found.name == name && found.kind == declared.kind)
     };
     let text = context.rewritten(written, &restyle(&rename.name)).filter(|text| text != context.text())?;
-    (earlier.moment.is_none() || is_current()).then_some(Successor { text, is_certain: rename.is_certain })
+    // In an audit, the new name may have gone too. What is still declared has more likely moved.
+    let is_likely =
+        (earlier.moment.is_none() || is_declared(&rename.name)) && (rename.is_certain || !is_declared(&declared.name));
+    is_likely.then_some(Successor { text, is_certain: rename.is_certain })
 }

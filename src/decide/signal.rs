@@ -55,14 +55,12 @@ impl Signal {
             Self::Example => ("example", KEEPS_A_LOSS, "it is an example, or a thing that someone is to create"),
             Self::Placeholder => ("placeholder", KEEPS_A_LOSS, "it stands for a name of the reader's own"),
             Self::OtherProject => ("other-project", WARNS_OF_A_BREAK, "the text is about another project"),
-            Self::Namesake => ("namesake", WARNS_OF_A_BREAK, "what was removed may only have shared its name"),
-            Self::LongStanding => {
-                ("long-standing", [Some(Warning); 3], "a guide has kept it for over a year since it went")
-            }
+            Self::Namesake => ("namesake", SILENT, "what was removed may only have shared its name"),
+            Self::LongStanding => ("long-standing", SILENT, "a guide has kept it for over a year since it went"),
             Self::Translation => {
                 ("translation", WARNS_IF_NEVER_HELD, "it is in a translation, whose cues cannot be read")
             }
-            Self::Fragment => ("fragment", WARNS_IF_NEVER_HELD, "the doc is pasted into pages that lie elsewhere"),
+            Self::Fragment => ("fragment", KEEPS_A_LOSS, "the doc is pasted into pages that lie elsewhere"),
             Self::UnreadSource => {
                 ("unread-source", WARNS_IF_NEVER_HELD, "a source that could not be read may declare it")
             }

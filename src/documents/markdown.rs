@@ -98,8 +98,9 @@ impl Reader<'_> {
             Event::End(TagEnd::Heading(level)) => self.end_heading(level, span.start),
             Event::End(TagEnd::List(_) | TagEnd::Table) => drop(self.groups.pop()),
             Event::End(TagEnd::CodeBlock) => {
-                // What looks like a component there is part of the code.
-                while self.components.pop_if(|tag| tag.start < span.end).is_some() {}
+                // What looks like a component in a fence is part of the code. MDX has no indented code.
+                let is_fenced = self.body[span.clone()].starts_with(['`', '~']);
+                while self.components.pop_if(|tag| is_fenced && tag.start < span.end).is_some() {}
                 self.is_open = false;
             }
             Event::End(TagEnd::Paragraph | TagEnd::Item | TagEnd::TableRow | TagEnd::TableHead) => self.is_open = false,

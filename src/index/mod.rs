@@ -10,7 +10,7 @@ mod earlier;
 mod fact;
 mod files;
 mod history;
-mod manifest;
+pub mod manifest;
 mod memo;
 mod names;
 mod project;

@@ -90,7 +90,7 @@ mod tests {
     fn a_use_imports_or_gives_a_second_name() {
         assert_eq!(
             outline("a.rs", "use a::hidden; pub use a::{b::c, d as e, f::*};"),
-            "Import hidden, Import c, Alias e, Wildcard f::*"
+            "Import a.hidden, Import a.c, Alias e, Wildcard f::*"
         );
     }
 

@@ -14,6 +14,7 @@ use crate::checks::Page;
 use crate::checks::message::statements as message;
 use crate::decide;
 use crate::documents::Document;
+use crate::index::manifest::Manifest;
 use crate::index::sigmap;
 use crate::languages::Language;
 use crate::model::settings::Settings;
@@ -64,8 +65,9 @@ proptest! {
 
     #[test]
     fn sources_and_manifests((path, body) in select(SOURCES).prop_flat_map(|(path, body)| (Just(path), garbled(body, 12)))) {
-        let outline = Language::of_path(path).unwrap().outline(&body);
-        assert_within(&body, outline.declarations.into_iter().map(|declaration| declaration.span));
+        let outline = Language::of_path(path).map(|language| language.outline(&body));
+        assert_within(&body, outline.into_iter().flat_map(|outline| outline.declarations).map(|found| found.span));
+        Manifest::read(path, || body.clone());
     }
 
     #[test]

@@ -36,8 +36,8 @@ mod tests {
 <!-- Generated from the code by `UPDATE_DOCS=1 cargo test --lib rules`. Its examples are false on purpose. -->
 <!-- skillweave: ignore-file -->
 
-Each finding names its rule. The severity below is that of a finding which the evidence fully supports; with weaker
-evidence it is a warning. To change one, set it to `off`, `warning` or `error` under `rules` in the
+Each finding names its rule. The severity below is the one that the rule has earned. Weaker evidence or a
+[signal](references.md#signals) lowers it. To change one, set it to `off`, `warning` or `error` under `rules` in the
 [config](configuration.md).
 
 | Rule | Severity |

@@ -1,8 +1,9 @@
 //! The hook's filter: the docs that a change writes, and those with a claim that depends on a fact which it takes away.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::docs::{is_doc, standing};
 use super::side::Side;
@@ -46,7 +47,7 @@ pub fn affected(
         return (written().filter(|file| is_read(file, sides)).map(Version::from).collect(), skipped);
     }
     let all: Vec<_> = change.head.files().filter(|file| is_read(file, sides)).collect();
-    let cited = cited_keys(index, &all);
+    let cited = cited_keys(index, &all, |file| change.file(file.path).is_some());
     for side in sides.iter_mut() {
         let suspects: FxHashSet<u32> =
             cited.iter().flatten().flatten().copied().filter(|&key| side.losses.suspects(key)).collect();
@@ -61,7 +62,7 @@ pub fn affected(
 }
 
 /// The keys of the facts that each doc's claims depend on. `None` for a doc that cannot be read.
-fn cited_keys(index: &Index, docs: &[File]) -> Vec<Option<Vec<u32>>> {
+fn cited_keys(index: &Index, docs: &[File], is_changed: impl Fn(&File) -> bool + Sync) -> Vec<Option<Vec<u32>>> {
     let (snapshot, repo) = (index.snapshot(), &index.sources.repo);
     let read = |file: &File| {
         let bytes = snapshot.bytes_to_search(*file).or_else(|_| {
@@ -69,16 +70,20 @@ fn cited_keys(index: &Index, docs: &[File]) -> Vec<Option<Vec<u32>>> {
             repo.bytes(file.id)
         });
         let page = Page::of_doc(Arc::new(Document::parse(Text::new(file.path, decode(&bytes.ok()?)))));
+        // A change may have only now marked the text as a generator's.
+        let claims: Vec<_> =
+            if is_changed(file) { page.claims.iter().collect() } else { page.authored_claims().collect() };
         let mut keys: Vec<_> =
-            page.authored_claims().flat_map(|claim| claim.reference.depends_on()).map(|fact| fact.key()).collect();
+            claims.iter().flat_map(|claim| claim.reference.depends_on()).map(|fact| fact.key()).collect();
         keys.sort_unstable();
         keys.dedup();
         Some(keys)
     };
     let cache = Cache::open(repo, "citations", 1);
-    let mut cited: Vec<_> = docs.iter().map(|file| cache.get((file.path, file.id), || None)).collect();
+    let key = |file: &File| FxBuildHasher.hash_one((file.path, file.id, is_changed(file)));
+    let mut cited: Vec<_> = docs.iter().map(|file| cache.get(key(file), || None)).collect();
     let absent: Vec<_> = (0..docs.len()).filter(|&at| cited[at].is_none()).collect();
-    let made = parallel::map(&absent, PARALLEL_FROM, |&at| cache.get((docs[at].path, docs[at].id), || read(&docs[at])));
+    let made = parallel::map(&absent, PARALLEL_FROM, |&at| cache.get(key(&docs[at]), || read(&docs[at])));
     absent.into_iter().zip(made).for_each(|(at, keys)| cited[at] = keys);
     cited
 }

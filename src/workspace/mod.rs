@@ -14,6 +14,7 @@ mod side;
 pub mod statements;
 pub mod waivers;
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
@@ -30,6 +31,7 @@ use crate::model::outcome::Outcome;
 use crate::model::parallel;
 use crate::model::settings::Settings;
 use crate::model::verdict::{DocCounts, SkippedDoc};
+use crate::text::count;
 
 /// Below this many claims, starting threads costs more than it saves.
 const PARALLEL_FROM: usize = 64;
@@ -151,13 +153,15 @@ impl Workspace {
 
     /// Where work was cut short.
     fn limits(&self) -> Vec<String> {
-        const NAMED: usize = 10;
-        let unread = self.index.sources.unread();
-        let mut limits: Vec<_> =
-            unread.iter().take(NAMED).map(|(path, why)| format!("{path} was not searched for names: {why}")).collect();
-        limits.extend(
-            (unread.len() > NAMED).then(|| format!("{} more source files were not searched", unread.len() - NAMED)),
-        );
+        const NAMED: usize = 3;
+        let mut unread = BTreeMap::<_, Vec<_>>::new();
+        self.index.sources.unread().into_iter().for_each(|(path, why)| unread.entry(why).or_default().push(path));
+        let describe = |(why, paths): (String, Vec<String>)| {
+            let more = if paths.len() > NAMED { ", …" } else { "" };
+            let named = paths[..paths.len().min(NAMED)].join(", ");
+            format!("{} could not be searched ({named}{more}): {why}", count(paths.len(), "source file"))
+        };
+        let mut limits: Vec<_> = unread.into_iter().map(describe).collect();
         if let Past::History(history, _) = &self.past {
             limits.extend(history.get().into_iter().flat_map(|history| history.limits()));
         }

@@ -38,10 +38,12 @@ pub fn removed(context: &Context, now: &Resolution, earlier: &Earlier, origin: &
     // Where it still resolves, but less surely than it did, that may be to something else.
     let (problem, namesake) = match now {
         Resolution::Absent(problem) | Resolution::Mismatch(problem) => (Some(problem), None),
-        Resolution::Found(_) if !is_gone || target.fit != Fit::Exact => return None,
-        Resolution::Found(other) if other.fit == Fit::Distant || other.fit != Fit::Exact && is_renamed() => {
-            (None, None)
-        }
+        Resolution::Found(other) if !is_gone || other.fit <= target.fit => return None,
+        // A string that arrives with the rename keeps the old name working, as in a module's `__getattr__`.
+        Resolution::Found(other) if is_shim(other, earlier) => (None, Some(Reason::BuiltBySource)),
+        Resolution::Found(_) if is_renamed() => (None, None),
+        Resolution::Found(_) if target.fit != Fit::Exact => return None,
+        Resolution::Found(other) if other.fit == Fit::Distant => (None, None),
         Resolution::Found(other) if other.fit == Fit::Chance => (None, Some(Reason::DeclaredElsewhere)),
         Resolution::Found(_) | Resolution::Unknown(_) => return None,
     };
@@ -75,6 +77,11 @@ pub fn removed(context: &Context, now: &Resolution, earlier: &Earlier, origin: &
         successor,
         suppliers,
     })
+}
+
+fn is_shim(target: &Target, earlier: &Earlier) -> bool {
+    let string = target.declared.as_ref().filter(|found| matches!(found.kind, Kind::Literal | Kind::String));
+    string.is_some_and(|string| earlier.adds(&string.path, &string.name))
 }
 
 /// A whole subproject takes many fields and keys with it, and a doc elsewhere seldom meant one of them.

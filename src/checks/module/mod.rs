@@ -48,7 +48,12 @@ impl Reference for Module {
         let index = context.index;
         let found = |path: &str| Resolution::Found(Target::file(&MISSING_MODULE, path, Fit::Exact));
         let Some((package, rest)) = index.project().package_of(&self.0) else {
-            return match index.package_folder(&self.0) {
+            // Python's namespace packages have no file of their own.
+            let in_namespace = || {
+                let files = index.ending_in(&format!("{}.py", self.0.replace('.', "/")));
+                files.into_iter().find(|file| self.0.contains('.') && Area::of(file) == Area::Product)
+            };
+            return match index.package_folder(&self.0).or_else(in_namespace) {
                 Some(folder) => found(folder),
                 None if index.project().depends_on(&self.0) => Resolution::Unknown(Reason::Foreign),
                 None => self.absent(Binding::Loose, Some(Reason::Foreign)),

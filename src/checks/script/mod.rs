@@ -83,7 +83,8 @@ impl Reference for Script {
         if !self.is_certain && self.runner == "npm" && index.project().depends_on(name) {
             return Resolution::Unknown(Reason::Foreign);
         }
-        if !context.is_for_insiders() && self.is_the_readers(context) {
+        // The manual of a task runner is full of its readers' tasks.
+        if !context.is_for_insiders() && (index.project().is_own_program(self.runner) || self.is_the_readers(context)) {
             return Resolution::Unknown(Reason::DefinedInDoc);
         }
         if let Some(declared) = index.task_files(self.runner).find_map(offered) {
@@ -95,7 +96,7 @@ impl Reference for Script {
             "just" => "recipe",
             _ => "task",
         };
-        let is_unread = near.iter().any(|&file| !index.facts(file).is_complete);
+        let is_unread = index.task_files(self.runner).any(|file| !index.facts(file).is_complete);
         let is_open = near.iter().any(|&file| index.facts(file).of_kind(Kind::Wildcard).next().is_some());
         Resolution::Absent(Problem {
             rule: &MISSING_SCRIPT,

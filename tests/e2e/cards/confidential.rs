@@ -37,6 +37,7 @@ fn all_that_is_shown(repo: &Sandbox, format: &str) -> String {
     for checking in [&["cards", "lint"][..], &["verify", "--staged"], &["verify", "--all"]] {
         commands.push([checking, &["--format", format]].concat());
     }
+    commands.extend([vec!["explain", PATH], vec!["explain", PATH, "--staged", "--format", "json"]]);
     for format in ["text", "json", "prompt", "context-items"] {
         commands.push(vec!["cards", "select", "--staged", "--query", "deal", "--format", format]);
     }

@@ -5,6 +5,7 @@
 mod commits;
 mod escapes;
 mod faults;
+mod filter;
 mod fuzz;
 mod garble;
 mod limits;

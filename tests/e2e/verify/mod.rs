@@ -4,6 +4,7 @@ mod audit;
 mod change;
 mod config;
 mod context;
+mod explain;
 mod fix;
 mod hook;
 mod input;

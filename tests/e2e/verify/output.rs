@@ -11,13 +11,13 @@ fn a_finding_reads_like_a_compiler_s() {
     repo.git(&["mv", "src/pay.rs", "src/billing.rs"]);
     repo.skillweave(&["verify", "--staged"]).assert().code(1).stdout(
         "\
-error[missing-path]: this change renames it
+error[missing-path]: `src/pay.rs` was renamed to `src/billing.rs`
  --> AGENTS.md:5:14
   |
 5 | It lives in `src/pay.rs`.
   |              ^^^^^^^^^^ help: write `src/billing.rs`
 
-skillweave: failed: 1 error; checked references; 1 of 1 claim false; AGENTS.md applies
+skillweave: failed: 1 error; checked references; 1 of 2 claims false; AGENTS.md applies
 ",
     );
 }
