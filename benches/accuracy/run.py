@@ -202,7 +202,7 @@ class Bench:
         self.jobs: int = options.jobs
         self.labels: dict[str, dict[str, list[Record]]] = {name: {} for name in sets}
         for name, by_repo in self.labels.items():
-            for label in map(json.loads, (LABELS / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()):
+            for label in map(json.loads, (options.labels / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()):
                 if not options.repo or label["repo"] in options.repo:
                     by_repo.setdefault(label["repo"], []).append(label)
         repos = sorted({repo for by_repo in self.labels.values() for repo in by_repo})
@@ -308,6 +308,7 @@ def parse_options() -> argparse.Namespace:
     add = parser.add_argument
     add("parts", nargs="*", metavar="PART", help=f"any of {', '.join(known)}; by default all but signals")
     add("--clones", type=Path, required=True, metavar="DIR", help="holds full clones named OWNER+NAME; only read")
+    add("--labels", type=Path, default=LABELS, metavar="DIR", help="take the files of labels from here")
     add("--bin", help="measure this program instead of building one")
     add("--repo", action="append", default=[], metavar="OWNER/NAME", help="keep to this repository; repeatable")
     add("--signals", metavar="A,B", help="the signals to switch off; by default those of docs/references.md")

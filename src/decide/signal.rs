@@ -18,6 +18,7 @@ pub enum Signal {
     Placeholder,
     OtherProject,
     Namesake,
+    Guessed,
     LongStanding,
     Translation,
     Fragment,
@@ -56,6 +57,7 @@ impl Signal {
             Self::Placeholder => ("placeholder", KEEPS_A_LOSS, "it stands for a name of the reader's own"),
             Self::OtherProject => ("other-project", WARNS_OF_A_BREAK, "the text is about another project"),
             Self::Namesake => ("namesake", SILENT, "what was removed may only have shared its name"),
+            Self::Guessed => ("guessed", WARNS_OF_A_BREAK, "no grammar reads the file that seemed to declare it"),
             Self::LongStanding => ("long-standing", SILENT, "a guide has kept it for over a year since it went"),
             Self::Translation => {
                 ("translation", WARNS_IF_NEVER_HELD, "it is in a translation, whose cues cannot be read")

@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::fact::{Fact, disturbed};
 use super::renames::{self, Rename};
 use super::{Declared, History, Index, Memo, Moment};
 use crate::git::{FileChange, TextDiff, Version};
+use crate::languages::Language;
 use crate::text::path::file_name;
 
 pub struct Earlier {
@@ -20,6 +22,7 @@ pub struct Earlier {
     diffs: Memo<String, Option<TextDiff>>,
     renames: Memo<(String, usize), Option<Rename>>,
     moves: Memo<String, Option<String>>,
+    disturbed: Memo<String, Vec<u32>>,
 }
 
 impl Earlier {
@@ -27,8 +30,17 @@ impl Earlier {
         let by_old_path = changes.iter().filter_map(|change| Some((change.old.as_ref()?.path.clone(), change.clone())));
         let arrivals =
             changes.iter().filter_map(|change| Some((change.new.as_ref()?.path.clone(), change.clone()))).collect();
-        let (diffs, renames, moves) = Default::default();
-        Self { index: now.before(changes), changes: by_old_path.collect(), arrivals, moment, diffs, renames, moves }
+        let (diffs, renames, moves, disturbed) = Default::default();
+        Self {
+            index: now.before(changes),
+            changes: by_old_path.collect(),
+            arrivals,
+            moment,
+            diffs,
+            renames,
+            moves,
+            disturbed,
+        }
     }
 
     /// Whether the change took the file at `path` away altogether.
@@ -40,6 +52,20 @@ impl Earlier {
     pub fn keeps(&self, declared: &Declared) -> bool {
         let change = self.changes.get(&declared.path);
         change.is_none_or(|change| change.new.as_ref().is_some_and(|new| self.index.facts(new.file()).has(declared)))
+    }
+
+    /// Whether a declaration stands as it did, and only a fault elsewhere in its file hides it from the grammar.
+    /// The hook's filter goes by the same words, so the two agree on a file that does not compile.
+    pub fn hides(&self, declared: &Declared) -> bool {
+        let change = self.changes.get(&declared.path).filter(|change| change.vacated().is_none());
+        let diff = change.filter(|_| self.moment.is_none() && !self.keeps(declared)).map(|change| self.diff(change));
+        diff.as_deref().and_then(Option::as_ref).zip(Language::of_path(&declared.path)).is_some_and(
+            |(diff, language)| {
+                let disturbed =
+                    self.disturbed.get(declared.path.clone(), || disturbed(&diff.old.body, &diff.new.body, language));
+                disturbed.binary_search(&Fact::Name(&declared.name).key()).is_err()
+            },
+        )
     }
 
     /// Where a file went, or where most of a folder did.

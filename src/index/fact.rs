@@ -173,7 +173,7 @@ fn lost_declarations(file: &FileChange, index: &Index) -> Vec<u32> {
 
 /// The keys of the words that `after` no longer has in the same surroundings: on the same line, under the same less
 /// indented lines, and inside as many brackets. Only such a word can have stopped being declared.
-fn disturbed(before: &str, after: &str, language: &Language) -> Vec<u32> {
+pub(super) fn disturbed(before: &str, after: &str, language: &Language) -> Vec<u32> {
     let mut kept = FxHashMap::<u64, u32>::with_capacity_and_hasher(after.len() / 16, FxBuildHasher);
     in_surroundings(after, language, |_, place, _| *kept.entry(place).or_default() += 1);
     let mut keys = Vec::new();
@@ -207,7 +207,10 @@ fn in_surroundings<'a>(source: &'a str, language: &Language, mut visit: impl FnM
         }
         if word.at >= line_end {
             while word.at >= line_end {
-                depth += line.bytes().map(|byte| isize::from(matches!(byte, b'{' | b'(')) - isize::from(matches!(byte, b'}' | b')'))).sum::<isize>();
+                depth += line
+                    .bytes()
+                    .map(|byte| isize::from(matches!(byte, b'{' | b'(')) - isize::from(matches!(byte, b'}' | b')')))
+                    .sum::<isize>();
                 line = lines.next().unwrap_or(source);
                 line_end += line.len();
             }

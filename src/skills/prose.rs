@@ -6,9 +6,10 @@ use super::extract_highlights::Highlights;
 use super::host::Host;
 use super::load_context::Context;
 use crate::cards;
+use crate::decide::{self, Excuse};
 use crate::git::Change;
 use crate::judge::{Patch, Review, Ruling, UNSUPPORTED_DESCRIPTION, UNSUPPORTED_SENTENCE};
-use crate::model::finding::{Finding, Severity};
+use crate::model::finding::Finding;
 use crate::model::rule::Rule;
 use crate::model::settings::Settings;
 use crate::model::verdict::ClaimCounts;
@@ -68,7 +69,7 @@ pub fn of_description(
     let mut judged = Judged::of(&decided, &UNSUPPORTED_DESCRIPTION, message, settings);
     judged.counts.unverifiable += unverifiable + doubted.len();
     let doubts = doubted.iter().filter_map(|doubt| settings.levelled(doubt.finding(&UNSUPPORTED_DESCRIPTION, message)));
-    judged.findings.extend(doubts.map(|finding| Finding { severity: Severity::Warning, ..finding }));
+    judged.findings.extend(doubts.map(|finding| decide::excused(finding, Some(Excuse::Unproven))));
     Ok(Some(judged))
 }
 

@@ -7,6 +7,7 @@ use crate::checks::{Binding, Context, Fit, Problem, Reason};
 use crate::decide::{self, Failure, Signal, Tie};
 use crate::index::Fact;
 use crate::index::classify::Audience;
+use crate::languages::Kind;
 use crate::model::rule::Rule;
 use crate::text::word::is_placeholder;
 
@@ -35,7 +36,11 @@ impl Workspace {
                 && !context.is_for_insiders()
                 && days.is_some_and(decide::is_long_standing)
         };
-        let signals = [(removed.is_namesake, Signal::Namesake), (is_long_standing(), Signal::LongStanding)];
+        let is_guess = removed.target.declared.as_ref().is_some_and(|declared| declared.kind == Kind::Guess);
+        let signals = [
+            (removed.is_namesake, if is_guess { Signal::Guessed } else { Signal::Namesake }),
+            (is_long_standing(), Signal::LongStanding),
+        ];
         Fault {
             rule: removed.rule,
             failure: if removed.moment.is_some() {

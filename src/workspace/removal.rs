@@ -29,6 +29,9 @@ pub struct Removed {
 pub fn removed(context: &Context, now: &Resolution, earlier: &Earlier, origin: &str) -> Option<Removed> {
     let (reference, before) = (&context.claim.reference, Context { index: &earlier.index, path: origin, ..*context });
     let Resolution::Found(target) = reference.resolve(&before) else { return None };
+    if target.declared.as_ref().is_some_and(|declared| earlier.hides(declared)) {
+        return None;
+    }
     let is_gone = match &target.declared {
         Some(declared) => !earlier.keeps(declared),
         None => context.index.has_path(&target.path) == Some(false),

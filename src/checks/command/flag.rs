@@ -61,8 +61,10 @@ impl Flag {
                 Kind::Key if is_in_parser(declared) => Fit::Exact,
                 _ => return None,
             };
-            // A flag by itself is seldom one that only some script of the project takes.
-            let is_near = Area::of(&declared.path) == Area::Product || context.page.names(stem(&declared.path));
+            // A flag of one word, by itself, is seldom one that only some script of the project takes.
+            let is_near = bare.contains('-')
+                || Area::of(&declared.path) == Area::Product
+                || context.page.names(stem(&declared.path));
             let is_telling =
                 self.program.is_some() || is_near && (name.len() >= TELLING_LENGTH || declared.name == name);
             Some(if is_telling { fit } else { Fit::Chance })

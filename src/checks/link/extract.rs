@@ -4,13 +4,14 @@ use percent_encoding::percent_decode_str;
 
 use super::{Form, Link};
 use crate::checks::{Claims, Passage, path};
-use crate::documents::TokenKind;
+use crate::documents::{Style, TokenKind};
 use crate::index::classify::is_agent_file;
 
 pub fn extract(passage: &Passage, claims: &mut Claims) {
     let target = matches!(passage.kind, TokenKind::Target).then_some(passage.text);
     let words = || passage.words.iter().map(|word| word.trim_end_matches(')'));
-    for written in target.into_iter().chain(words().filter(|word| word.starts_with("https://"))) {
+    let urls = words().filter(|word| word.starts_with("https://") && passage.style != Style::ExternalLabel);
+    for written in target.into_iter().chain(urls) {
         link(written).into_iter().for_each(|link| claims.add(passage.span_of(written), link));
     }
     // `@scope/package` and `@someone` have no extension.

@@ -54,7 +54,7 @@ const UNKNOWN_REFERENCE: Rule = Rule {
     after: "Fix the rounding in src/billing/pay.rs",
 };
 
-enum Verdict {
+enum Standing {
     Holds,
     Unverifiable,
     Fails(Fault),
@@ -69,7 +69,7 @@ struct Fault {
     meant: Option<String>,
 }
 
-impl Verdict {
+impl Standing {
     fn fails(rule: &'static Rule, reason: &'static str, certain: bool) -> Self {
         Self::Fails(Fault { rule, reason, certain, meant: None })
     }
@@ -96,15 +96,15 @@ pub fn check(text: &Text, change: &Arc<Change>, settings: &Settings) -> Report {
     let amended = LazyCell::new(|| amended(text, change).map(|whole| Diff::of(Arc::new(whole), &statements)));
     for statement in &statements {
         let mut verdict = judge(statement, &diff);
-        if matches!(verdict, Verdict::Fails(_))
+        if matches!(verdict, Standing::Fails(_))
             && let Some(whole) = amended.as_ref().filter(|whole| can_vouch(&whole.change, statement))
         {
             verdict = judge(statement, whole);
         }
         match verdict {
-            Verdict::Holds => report.grounded += 1,
-            Verdict::Unverifiable => report.unverifiable += 1,
-            Verdict::Fails(Fault { rule, reason, certain, meant }) => {
+            Standing::Holds => report.grounded += 1,
+            Standing::Unverifiable => report.unverifiable += 1,
+            Standing::Fails(Fault { rule, reason, certain, meant }) => {
                 let is_proven = certain && statement.force == Force::Firm && !diff.is_partial();
                 let finding = text.finding(rule, statement.subject.span.clone(), reason);
                 report.faults.push((finding.with_suggestion(meant), is_proven));
@@ -136,9 +136,9 @@ pub fn amended(text: &Text, change: &Change) -> Option<Change> {
     })
 }
 
-fn judge(statement: &Statement, diff: &Diff) -> Verdict {
+fn judge(statement: &Statement, diff: &Diff) -> Standing {
     match statement.subject.shape {
-        _ if statement.force == Force::Aside => Verdict::Unverifiable,
+        _ if statement.force == Force::Aside => Standing::Unverifiable,
         Shape::Path => paths::judge(statement, diff),
         _ => names::judge(statement, diff),
     }

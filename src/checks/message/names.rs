@@ -1,32 +1,32 @@
 //! Statements about functions, types and other names.
 
 use super::diff::{Contents, Diff};
-use super::{NOT_ADDED, NOT_CHANGED, NOT_REMOVED, UNKNOWN_REFERENCE, Verdict, slips};
+use super::{NOT_ADDED, NOT_CHANGED, NOT_REMOVED, Standing, UNKNOWN_REFERENCE, slips};
 use crate::checks::message::statements::{Action, Force, Shape, Statement, Subject};
 use crate::languages::{self, Declaration};
 use crate::text::Text;
 use crate::text::word::is_screaming;
 
-pub fn judge(statement: &Statement, diff: &Diff) -> Verdict {
+pub fn judge(statement: &Statement, diff: &Diff) -> Standing {
     let Statement { action, force, ref subject, .. } = *statement;
     let name = subject.key.as_str();
     let verdict = match action {
-        Action::Add if diff.adds(name) => Verdict::Holds,
+        Action::Add if diff.adds(name) => Standing::Holds,
         Action::Add if force == Force::Firm => not_added(subject, diff),
         // Taking out a call is also called removing the function.
-        Action::Remove if diff.removes(name) => Verdict::Holds,
+        Action::Remove if diff.removes(name) => Standing::Holds,
         Action::Remove if force == Force::Firm => not_removed(subject, diff),
-        Action::Add | Action::Remove if diff.surrounds(name) => Verdict::Unverifiable,
-        _ if diff.surrounds(name) => Verdict::Holds,
+        Action::Add | Action::Remove if diff.surrounds(name) => Standing::Unverifiable,
+        _ if diff.surrounds(name) => Standing::Holds,
         _ => outside_the_change(statement, diff),
     };
     if diff.surrounds(name) { verdict } else { verdict.unless_slip(|| slips::of_name(statement, diff)) }
 }
 
-fn not_added(subject: &Subject, diff: &Diff) -> Verdict {
+fn not_added(subject: &Subject, diff: &Diff) -> Standing {
     let name = subject.key.as_str();
     if !diff.surrounds(name) {
-        return Verdict::fails(
+        return Standing::fails(
             &NOT_ADDED,
             "no line that the change adds has this name",
             is_meant_exactly(subject, diff),
@@ -42,29 +42,29 @@ fn not_added(subject: &Subject, diff: &Diff) -> Verdict {
     });
     match items.reduce(|all, one| all && one) {
         Some(true) if !diff.removes(name) => {
-            Verdict::fails(&NOT_ADDED, "this was defined before the change", is_marked(subject))
+            Standing::fails(&NOT_ADDED, "this was defined before the change", is_marked(subject))
         }
-        _ => Verdict::Unverifiable,
+        _ => Standing::Unverifiable,
     }
 }
 
-fn not_removed(subject: &Subject, diff: &Diff) -> Verdict {
+fn not_removed(subject: &Subject, diff: &Diff) -> Standing {
     let name = subject.key.as_str();
     if !diff.surrounds(name) {
-        return Verdict::fails(
+        return Standing::fails(
             &NOT_REMOVED,
             "no line that the change removes has this name",
             is_meant_exactly(subject, diff),
         );
     }
     if diff.files().any(|(file, contents)| !items_named(name, file.path(), &contents.texts.new).is_empty()) {
-        return Verdict::fails(&NOT_REMOVED, "this is still defined after the change", is_marked(subject));
+        return Standing::fails(&NOT_REMOVED, "this is still defined after the change", is_marked(subject));
     }
-    Verdict::Unverifiable
+    Standing::Unverifiable
 }
 
 /// A name that no changed file has.
-fn outside_the_change(statement: &Statement, diff: &Diff) -> Verdict {
+fn outside_the_change(statement: &Statement, diff: &Diff) -> Standing {
     let Statement { action, force, ref subject, in_title } = *statement;
     let is_acted_on = force == Force::Firm && action != Action::Cite;
     let is_checked = if is_acted_on || in_title {
@@ -77,17 +77,17 @@ fn outside_the_change(statement: &Statement, diff: &Diff) -> Verdict {
             && diff.is_worth_a_search(&subject.key)
     };
     if !is_checked {
-        return Verdict::Unverifiable;
+        return Standing::Unverifiable;
     }
     if diff.head_lacks(&subject.key) {
         // "Fix `TimeoutError`" names a symptom, which the repository need not spell out.
         let certain = is_acted_on && (action != Action::Affect || subject.shape == Shape::Code);
-        return Verdict::fails(&UNKNOWN_REFERENCE, "no file has this name before or after the change", certain);
+        return Standing::fails(&UNKNOWN_REFERENCE, "no file has this name before or after the change", certain);
     }
     if is_acted_on && action == Action::Edit {
-        return Verdict::fails(&NOT_CHANGED, "no file that has this name is changed", false);
+        return Standing::fails(&NOT_CHANGED, "no file that has this name is changed", false);
     }
-    Verdict::Unverifiable
+    Standing::Unverifiable
 }
 
 /// Whether the author set the word apart as a name in the code.

@@ -1,7 +1,7 @@
 //! Statements about files and folders.
 
 use super::diff::Diff;
-use super::{NOT_ADDED, NOT_CHANGED, NOT_REMOVED, UNKNOWN_REFERENCE, Verdict, slips};
+use super::{NOT_ADDED, NOT_CHANGED, NOT_REMOVED, Standing, UNKNOWN_REFERENCE, slips};
 use crate::checks::message::statements::{Action, Force, Statement};
 use crate::documents::is_readable;
 use crate::git::{Ignores, Kind};
@@ -9,11 +9,11 @@ use crate::index::classify::{Area, Content};
 use crate::languages::is_code;
 use crate::text::path;
 
-pub fn judge(statement: &Statement, diff: &Diff) -> Verdict {
+pub fn judge(statement: &Statement, diff: &Diff) -> Standing {
     let Statement { action, force, ref subject, .. } = *statement;
     let (written, head) = (subject.key.as_str(), &diff.change.head);
     if diff.paths(action).any(|path| names(written, path)) {
-        return Verdict::Holds;
+        return Standing::Holds;
     }
     let is_changed = diff.paths(Action::Edit).any(|path| names(written, path));
     let present: Vec<_> = head.files().filter(|file| names(written, file.path)).collect();
@@ -22,28 +22,28 @@ pub fn judge(statement: &Statement, diff: &Diff) -> Verdict {
     }
     let mut links = present.iter().filter(|file| file.kind == Kind::Symlink);
     if action == Action::Cite || links.any(|link| leads_into_change(link.path, diff)) {
-        return Verdict::Holds;
+        return Standing::Holds;
     }
     // "Add a.md to the index" changes a line that names the file.
     let name = path::file_name(written);
     if force < Force::Firm || diff.is_in_changed_lines(name) {
-        return Verdict::Unverifiable;
+        return Standing::Unverifiable;
     }
     let is_template_changed = || {
         let mut programs = diff.files().filter(|(file, _)| is_code(file.path()));
         may_be_output(written) && programs.any(|(_, contents)| contents.texts.new.body.contains(name))
     };
-    let untouched = |certain| Verdict::fails(&NOT_CHANGED, "the change does not touch this file", certain);
+    let untouched = |certain| Standing::fails(&NOT_CHANGED, "the change does not touch this file", certain);
     match action {
-        Action::Add => Verdict::fails(&NOT_ADDED, "this file was there before the change", !is_changed),
-        Action::Remove => Verdict::fails(&NOT_REMOVED, "this file is still there after the change", true),
+        Action::Add => Standing::fails(&NOT_ADDED, "this file was there before the change", !is_changed),
+        Action::Remove => Standing::fails(&NOT_REMOVED, "this file is still there after the change", true),
         Action::Edit => {
             // A commit that seems empty may change permissions.
             let certain = !diff.change.files.is_empty() && !is_template_changed();
             untouched(certain).unless_slip(|| slips::companion(&present, diff))
         }
         // A failing test or workflow is usually mended elsewhere.
-        _ if present.iter().any(|file| is_support(file.path)) => Verdict::Unverifiable,
+        _ if present.iter().any(|file| is_support(file.path)) => Standing::Unverifiable,
         Action::Locate => untouched(!may_be_output(written)).unless_slip(|| slips::companion(&present, diff)),
         _ => untouched(false),
     }
@@ -75,7 +75,7 @@ fn may_be_output(written: &str) -> bool {
 }
 
 /// A path that neither side has.
-fn absent(statement: &Statement, diff: &Diff) -> Verdict {
+fn absent(statement: &Statement, diff: &Diff) -> Standing {
     let Statement { action, force, ref subject, in_title } = *statement;
     let (written, head) = (subject.key.as_str(), &diff.change.head);
     let is_in_known_folder = written.contains('/') && head.files().any(|file| names(path::parent(written), file.path));
@@ -83,7 +83,7 @@ fn absent(statement: &Statement, diff: &Diff) -> Verdict {
     let is_prominent = in_title || subject.in_backticks && force == Force::Firm;
     let is_ours = is_in_known_folder || is_prominent && is_code(written) || in_title && is_readable(written);
     if !is_acted_on && !is_ours {
-        return Verdict::Unverifiable;
+        return Standing::Unverifiable;
     }
     let is_behind_link = head.follow(written).is_none_or(|target| target != written);
     if is_behind_link
@@ -91,7 +91,7 @@ fn absent(statement: &Statement, diff: &Diff) -> Verdict {
         || Ignores::of(&head.repo, head.files()).covers(written, path::extension(written).is_empty())
         || !diff.head_lacks(written)
     {
-        return Verdict::Unverifiable;
+        return Standing::Unverifiable;
     }
     let certain = match action {
         Action::Add => !may_be_output(written) || !diff.adds(path::stem(written)),
@@ -101,8 +101,8 @@ fn absent(statement: &Statement, diff: &Diff) -> Verdict {
         Action::Cite => is_in_known_folder && !head.files().any(|file| names(path::file_name(written), file.path)),
     };
     match action {
-        Action::Add => Verdict::fails(&NOT_ADDED, "the change adds no such file", certain),
-        Action::Remove => Verdict::fails(&NOT_REMOVED, "there was no such file to remove", certain),
-        _ => Verdict::fails(&UNKNOWN_REFERENCE, "no such file exists before or after the change", certain),
+        Action::Add => Standing::fails(&NOT_ADDED, "the change adds no such file", certain),
+        Action::Remove => Standing::fails(&NOT_REMOVED, "there was no such file to remove", certain),
+        _ => Standing::fails(&UNKNOWN_REFERENCE, "no such file exists before or after the change", certain),
     }
 }
