@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::{Exit, output, repo};
+use crate::cli::output::Format;
 use crate::report::{explanation, json};
 use crate::verify::{Mode, PolicyFrom, Request, Session, read_text};
 
@@ -32,13 +33,6 @@ pub struct Command {
     /// How to print the explanation
     #[arg(long, value_enum, default_value_t)]
     format: Format,
-}
-
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Format {
-    #[default]
-    Text,
-    Json,
 }
 
 pub(super) fn run(Command { place, head, staged, base, input, unsaved, format }: Command) -> Result<Exit> {

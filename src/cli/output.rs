@@ -14,6 +14,15 @@ use serde::Serialize;
 use crate::report::{self, Rendered};
 use crate::text::printable;
 
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// For people
+    #[default]
+    Text,
+    /// For scripts
+    Json,
+}
+
 /// Prints a result, and ends its line if it does not.
 pub fn print(text: impl Display) -> Result<()> {
     rendered(&Rendered::plain(&text.to_string()))

@@ -28,8 +28,14 @@ pub fn of_path(path: &str, settings: &DocSettings, is_named: bool) -> Option<Sig
 /// The same, now that its contents can tell too.
 pub fn of_document(document: &Document, settings: &DocSettings, is_named: bool) -> Option<Signal> {
     let path = document.text.name.as_str();
-    let is_current =
-        || is_card(path) || is_agent_file(path) || settings.current.iter().any(|pattern| pattern.matches(path));
+    // It may show or end with a changelog, and that excuses those sections alone.
+    let is_front_page = parent(path).is_empty() && is_among(stem(path), "readme");
+    let is_current = || {
+        is_card(path)
+            || is_agent_file(path)
+            || is_front_page
+            || settings.current.iter().any(|pattern| pattern.matches(path))
+    };
     let is_generated =
         !document.blocks.is_empty() && document.blocks.iter().all(|block| block.origin == Origin::Generator);
     of_path(path, settings, is_named)

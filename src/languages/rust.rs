@@ -1,5 +1,7 @@
 //! Rust.
 
+use tree_sitter::Node;
+
 use super::Kind;
 use super::syntax::{child, children};
 use super::walk::{Place, Walk};
@@ -19,7 +21,10 @@ pub fn visit(walk: &mut Walk) {
         "mod_item" => walk.define_namespace(),
         "const_item" | "static_item" => walk.define_named(Kind::Constant),
         "field_declaration" => walk.define_named(Kind::Field),
-        "macro_definition" => walk.define_named(Kind::Macro),
+        "macro_definition" => {
+            walk.define_named(Kind::Macro);
+            fields_in_template(walk);
+        }
         "enum_variant" => {
             walk.define_named(Kind::Variant);
             walk.enter(Place::Type, walk.field("name"));
@@ -68,6 +73,17 @@ fn items_in_macro(walk: &mut Walk) {
     }
 }
 
+/// Every struct that a macro makes has the public fields of its template.
+fn fields_in_template(walk: &mut Walk) {
+    let mut pending = vec![walk.node];
+    while let Some(node) = pending.pop() {
+        let tokens: Vec<_> = node.children(&mut node.walk()).collect();
+        let is_field = |three: &&[Node]| three.iter().map(Node::kind).eq(["pub", "identifier", ":"]);
+        walk.define(Kind::Field, tokens.windows(3).filter(is_field).map(|three| three[1]));
+        pending.extend(tokens);
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::super::outline;
@@ -92,6 +108,12 @@ mod tests {
             outline("a.rs", "use a::hidden; pub use a::{b::c, d as e, f::*};"),
             "Import a.hidden, Import a.c, Alias e, Wildcard f::*"
         );
+    }
+
+    #[test]
+    fn public_fields_of_a_macro_s_template() {
+        let source = "macro_rules! page { ($name:ident) => { pub struct $name { pub next_cursor: u8, $more: u8 } } }";
+        assert_eq!(outline("a.rs", source), "Macro page, Field next_cursor");
     }
 
     #[test]

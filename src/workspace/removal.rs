@@ -43,7 +43,7 @@ pub fn removed(context: &Context, now: &Resolution, earlier: &Earlier, origin: &
         Resolution::Absent(problem) | Resolution::Mismatch(problem) => (Some(problem), None),
         Resolution::Found(other) if !is_gone || other.fit <= target.fit => return None,
         // A string that arrives with the rename keeps the old name working, as in a module's `__getattr__`.
-        Resolution::Found(other) if is_shim(other, earlier) => (None, Some(Reason::BuiltBySource)),
+        Resolution::Found(other) if is_shim(other, &target, earlier) => (None, Some(Reason::BuiltBySource)),
         Resolution::Found(_) if is_renamed() => (None, None),
         Resolution::Found(_) if target.fit != Fit::Exact => return None,
         Resolution::Found(other) if other.fit == Fit::Distant => (None, None),
@@ -82,9 +82,11 @@ pub fn removed(context: &Context, now: &Resolution, earlier: &Earlier, origin: &
     })
 }
 
-fn is_shim(target: &Target, earlier: &Earlier) -> bool {
-    let string = target.declared.as_ref().filter(|found| matches!(found.kind, Kind::Literal | Kind::String));
-    string.is_some_and(|string| earlier.adds(&string.path, &string.name))
+fn is_shim(now: &Target, before: &Target, earlier: &Earlier) -> bool {
+    let string = now.declared.as_ref().filter(|found| matches!(found.kind, Kind::Literal | Kind::String));
+    string
+        .zip(before.declared.as_ref())
+        .is_some_and(|(string, old)| string.name == old.name && earlier.adds(&string.path, &old.name))
 }
 
 /// A whole subproject takes many fields and keys with it, and a doc elsewhere seldom meant one of them.

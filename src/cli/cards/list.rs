@@ -4,6 +4,7 @@ use anyhow::Result;
 use serde_json::{Value as Json, json};
 
 use crate::cards::{Card, Cards};
+use crate::cli::output::Format;
 use crate::cli::{Exit, output};
 use crate::model::settings::cards::name_of;
 
@@ -11,15 +12,6 @@ use crate::model::settings::cards::name_of;
 pub struct Args {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
-}
-
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Format {
-    /// For people: a table
-    #[default]
-    Text,
-    /// For scripts
-    Json,
 }
 
 pub fn run(args: &Args) -> Result<Exit> {

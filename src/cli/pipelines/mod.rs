@@ -20,6 +20,7 @@ use serde_json::Value as Json;
 
 pub(super) use self::hook::fire_hook;
 pub(super) use self::launch::follow;
+use super::output::Format;
 use super::{Exit, output};
 use crate::git::Repo;
 use crate::report::graph;
@@ -65,15 +66,6 @@ pub enum Drawing {
     Text,
     /// A flowchart, which GitHub draws in Markdown
     Mermaid,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
-    /// For people
-    #[default]
-    Text,
-    /// For scripts
-    Json,
 }
 
 impl Format {
