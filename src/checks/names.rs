@@ -30,10 +30,11 @@ pub fn find_in(
     fit: impl Fn(&Declared) -> Option<Fit>,
 ) -> Option<Target> {
     let mut best: Option<Target> = None;
-    let is_searched = |found: &Use| is_wanted(found.file.path) && reach(context, found.file.path).is_some();
+    let is_searched =
+        |found: &Use| is_wanted(found.file.path) && reach(context, found.file.path, found.seen.area).is_some();
     for declared in context.index.declarations(name, is_searched) {
-        let Some(reach) =
-            reach(context, &declared.path).filter(|&reach| reach == Fit::Exact || declared.kind.is_item())
+        let Some(reach) = reach(context, &declared.path, Area::of(&declared.path))
+            .filter(|&reach| reach == Fit::Exact || declared.kind.is_item())
         else {
             continue;
         };
@@ -51,15 +52,13 @@ pub fn find_in(
 
 /// The best fit that a declaration in the file at `path` can have. Tests and examples speak only for the docs among them
 /// and, more faintly, for contributors.
-fn reach(context: &Context, path: &str) -> Option<Fit> {
+fn reach(context: &Context, path: &str, area: Area) -> Option<Fit> {
     let is_beside = || {
-        let area = Area::of_folder(context.folder());
-        !area.is_own()
-            && (area != Area::Site || context.audience() > Audience::Users)
-            && is_within(path, context.folder())
+        let is_apart = |own: Area| !own.is_own() && (own != Area::Site || context.audience() > Audience::Users);
+        is_within(path, context.folder()) && is_apart(Area::of_folder(context.folder()))
     };
-    match Area::of(path) {
-        area if area.is_own() || is_beside() => Some(Fit::Exact),
+    match area {
+        _ if area.is_own() || is_beside() => Some(Fit::Exact),
         Area::Fixtures => None,
         _ => context.is_for_insiders().then_some(Fit::Distant),
     }
@@ -111,9 +110,7 @@ pub fn is_named_by_doc(context: &Context, declared: &Declared) -> bool {
 
 /// Whether code that must build and run uses this very word. An example may be as stale as the doc.
 pub fn is_used(found: &Use) -> bool {
-    found.is_exact
-        && found.is_in_code()
-        && matches!(Area::of(found.file.path), Area::Product | Area::Tooling | Area::Tests)
+    found.is_exact && found.is_in_code() && matches!(found.seen.area, Area::Product | Area::Tooling | Area::Tests)
 }
 
 /// Why the repository as a whole is an open scope for `name`, where that is quickly told.
@@ -130,7 +127,7 @@ pub fn openness(context: &Context, name: &str) -> Option<Reason> {
 pub fn suppliers(context: &Context, name: &str, is_wanted: impl Fn(&str) -> bool) -> Vec<Supplier> {
     let supplier = |found: &Use| {
         let declares = || {
-            let is_example = matches!(Area::of(found.file.path), Area::Examples | Area::Site);
+            let is_example = matches!(found.seen.area, Area::Examples | Area::Site);
             is_example
                 && context.index.declarations_in(found.file, name).iter().any(|it| it.kind.is_item() && it.name == name)
         };
@@ -156,7 +153,7 @@ pub fn successor(
 ) -> Option<Successor> {
     let rename = earlier.renamed(declared)?;
     let is_declared = |name: &str| {
-        let mut current = context.index.declarations(name, |found| Area::of(found.file.path) != Area::Fixtures);
+        let mut current = context.index.declarations(name, |found| found.seen.area != Area::Fixtures);
         current.any(|found| found.name == name && found.kind == declared.kind)
     };
     let text = context.rewritten(written, &restyle(&rename.name)).filter(|text| text != context.text())?;

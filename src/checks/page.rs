@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
 
-use super::passage::{Claims, Passage};
+use super::passage::{Claims, Passage, Shown};
 use super::{CHECKS, Claim};
 use crate::documents::snippet::{Bindings, Snippet};
 use crate::documents::{BlockKind, Document, Label, Origin, Token, TokenKind};
@@ -18,8 +18,7 @@ pub struct Page {
     pub audience: Audience,
     /// In reading order.
     pub claims: Vec<Claim>,
-    /// The files that it has the reader make, and every ending of their paths.
-    created: FxHashSet<String>,
+    pub(super) shown: Shown,
     names: OnceLock<FxHashSet<Key>>,
 }
 
@@ -52,10 +51,10 @@ impl Page {
                 (check.extract)(&passage, &mut found);
             }
         }
-        let (mut claims, created) = found.finish();
+        let (mut claims, shown) = found.finish();
         claims.retain(|claim| !document.slice(&claim.span).trim().is_empty());
         claims.sort_by_key(|claim| claim.span.start);
-        Self { document, audience, claims, created, names: OnceLock::new() }
+        Self { document, audience, claims, shown, names: OnceLock::new() }
     }
 
     /// Where it lies in the repository. An answer is read from the root.
@@ -67,10 +66,6 @@ impl Page {
     pub fn authored_claims(&self) -> impl Iterator<Item = &Claim> {
         let origin = |claim: &Claim| self.document.blocks[self.document.tokens[claim.token].block].origin;
         self.claims.iter().filter(move |claim| origin(claim) == Origin::Author)
-    }
-
-    pub(super) fn creates(&self, path: &str) -> bool {
-        self.created.contains(path)
     }
 
     /// Whether its code or its headings have this name, in any convention.

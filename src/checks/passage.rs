@@ -87,7 +87,26 @@ pub struct Claims {
     taken: BTreeMap<usize, usize>,
     /// How many claims there were when the present check began.
     settled: usize,
-    created: FxHashSet<String>,
+    pub shown: Shown,
+}
+
+/// What a doc shows of the reader's own project.
+#[derive(Default)]
+pub struct Shown {
+    /// The files that it has the reader make, and every ending of their paths.
+    pub paths: FxHashSet<String>,
+    /// The keys of its task files and other data.
+    pub keys: FxHashSet<String>,
+    /// Whether a command so far makes a new project.
+    pub has_scaffold: bool,
+}
+
+impl Shown {
+    pub fn add_path(&mut self, path: &str) {
+        let path = path.trim_end_matches('/');
+        let starts = path.match_indices('/').map(|(at, _)| at + 1).chain([0]);
+        self.paths.extend(starts.map(|start| path[start..].to_owned()));
+    }
 }
 
 impl Claims {
@@ -112,14 +131,7 @@ impl Claims {
         }
     }
 
-    /// Notes a file that the doc has its reader make.
-    pub fn create(&mut self, path: &str) {
-        let path = path.trim_end_matches('/');
-        let starts = path.match_indices('/').map(|(at, _)| at + 1).chain([0]);
-        self.created.extend(starts.map(|start| path[start..].to_owned()));
-    }
-
-    pub(super) fn finish(self) -> (Vec<Claim>, FxHashSet<String>) {
-        (self.all, self.created)
+    pub(super) fn finish(self) -> (Vec<Claim>, Shown) {
+        (self.all, self.shown)
     }
 }

@@ -269,9 +269,12 @@ impl Reader<'_> {
         self.headings.retain(|&(above, _)| above < level);
         self.document.blocks[block].heading = self.headings.last().map(|&(_, above)| above);
         self.headings.push((level, block));
-        let (title, id) = title.split_once('{').map_or((title.as_str(), None), |(title, id)| (title, Some(id)));
-        id.into_iter().for_each(|id| self.anchor(id.trim_matches(['#', ':', '}', ' ', '/', '*']), at));
-        self.anchor(title, at);
+        // To some sites the braces set an id, and to GitHub they are more of the title.
+        if let Some((before, id)) = title.split_once('{') {
+            self.anchor(id.trim_matches(['#', ':', '}', ' ', '/', '*']), at);
+            self.anchor(before, at);
+        }
+        self.anchor(&title, at);
     }
 
     fn anchor(&mut self, title: &str, at: usize) {

@@ -19,10 +19,6 @@ impl ObjectId {
         self.0.as_bytes()
     }
 
-    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
-        gix::ObjectId::try_from(bytes).ok().map(Self)
-    }
-
     pub fn short(&self) -> String {
         self.0.to_hex_with_len(7).to_string()
     }

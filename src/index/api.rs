@@ -32,7 +32,7 @@ impl Index {
     /// Whether the product imports this name from one of its dependencies.
     pub fn borrows(&self, name: &str) -> bool {
         let is_foreign = |package: &String| self.project().depends_on(package) && !self.is_own_module(package);
-        let mut found = self.declarations(name, |found| found.is_exact && Area::of(found.file.path) == Area::Product);
+        let mut found = self.declarations(name, |found| found.is_exact && found.seen.area == Area::Product);
         found.any(|found| found.kind == Kind::Import && found.owner.as_ref().is_some_and(is_foreign))
     }
 
@@ -76,7 +76,7 @@ impl Index {
 
     /// The project's own types of this name.
     pub fn types(&self, name: &str) -> impl Iterator<Item = Declared> {
-        let found = self.declarations(name, |found| found.is_exact && Area::of(found.file.path).is_own());
+        let found = self.declarations(name, |found| found.is_exact && found.seen.area.is_own());
         found.filter(move |found| found.name == name && found.kind == Kind::Type)
     }
 

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::classify::{Area, Content};
+use super::classify::Content;
 use super::words::Seen;
 use super::{Facts, Index};
 use crate::git::File;
@@ -74,9 +74,9 @@ impl Index {
     ) -> impl Iterator<Item = Declared> + 'a {
         let mut uses = self.uses(name);
         uses.retain(|found| !found.seen.is_only_in_comments() && is_wanted(found));
-        uses.sort_by_cached_key(|found| (found.file.path, !found.is_exact, !found.seen.after_keyword));
+        uses.sort_by_key(|found| (found.file.path, !found.is_exact, !found.seen.after_keyword));
         uses.dedup_by_key(|found| found.file.path);
-        uses.sort_by_cached_key(|found| (Area::of(found.file.path), !found.is_exact, !found.seen.after_keyword));
+        uses.sort_by_key(|found| (found.seen.area, !found.is_exact, !found.seen.after_keyword));
         let (key, mut read) = (Key::of(name), 0);
         // Each batch is twice the last, so that an early find wastes little and a long search uses every core.
         let batches = std::iter::from_fn(move || {
@@ -110,17 +110,19 @@ impl Index {
     pub fn near_miss(&self, word: &str, is_fit: impl Fn(&str, Seen) -> bool) -> Option<Slip> {
         let layer = &self.layers[0];
         let find = |key| {
-            let is_real = |file: File| Area::of(file.path).is_own() && Content::of(file.path).language().is_some();
+            let is_real = |file: File, seen: Seen| seen.area.is_own() && Content::of(file.path).language().is_some();
             let spellings = layer.words.with_key(key).iter().filter(|spelling| {
                 let mut files = spelling.files(&layer.snapshot);
-                files.any(|(file, seen)| !seen.is_only_in_comments() && is_fit(&spelling.text, seen) && is_real(file))
+                files.any(|(file, seen)| {
+                    !seen.is_only_in_comments() && is_fit(&spelling.text, seen) && is_real(file, seen)
+                })
             });
             spelling::closest(word, spellings.map(|spelling| &*spelling.text))
         };
         let meant = spelling::variants(word).into_iter().find_map(find)?;
         let is_word = |piece: &str| {
             let mut files = layer.words.with_key(Key::of(piece)).iter().flat_map(|found| found.files(&layer.snapshot));
-            files.any(|(file, seen)| (seen.in_code || !seen.in_string) && Area::of(file.path).is_own())
+            files.any(|(_, seen)| (seen.in_code || !seen.in_string) && seen.area.is_own())
         };
         Some(Slip {
             is_misspelling: spelling::is_misspelling(&pieces(word), &pieces(meant), is_word),

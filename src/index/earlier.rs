@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::fact::{Fact, disturbed};
-use super::renames::{self, Rename};
+use super::renames::{self, Added, Rename};
 use super::{Declared, History, Index, Memo, Moment};
 use crate::git::{FileChange, TextDiff, Version};
 use crate::languages::Language;
@@ -20,7 +20,7 @@ pub struct Earlier {
     /// Where the change lies in history, unless it is the one under test.
     pub moment: Option<(Arc<History>, Moment)>,
     diffs: Memo<String, Option<TextDiff>>,
-    renames: Memo<(String, usize), Option<Rename>>,
+    added: Memo<String, Added>,
     moves: Memo<String, Option<String>>,
     disturbed: Memo<String, Vec<u32>>,
 }
@@ -30,14 +30,14 @@ impl Earlier {
         let by_old_path = changes.iter().filter_map(|change| Some((change.old.as_ref()?.path.clone(), change.clone())));
         let arrivals =
             changes.iter().filter_map(|change| Some((change.new.as_ref()?.path.clone(), change.clone()))).collect();
-        let (diffs, renames, moves, disturbed) = Default::default();
+        let (diffs, added, moves, disturbed) = Default::default();
         Self {
             index: now.before(changes),
             changes: by_old_path.collect(),
             arrivals,
             moment,
             diffs,
-            renames,
+            added,
             moves,
             disturbed,
         }
@@ -106,11 +106,10 @@ impl Earlier {
     /// The name that a declaration got.
     pub fn renamed(&self, declared: &Declared) -> Option<Rename> {
         let change = self.changes.get(&declared.path)?;
-        let find = || {
-            let diff = self.diff(change);
-            renames::find(declared, &declared.facts, &self.index.facts(change.new.as_ref()?.file()), (*diff).as_ref()?)
-        };
-        Option::clone(&self.renames.get((declared.path.clone(), declared.at), find))
+        let (new, diff) = (change.new.as_ref()?, self.diff(change));
+        let diff = (*diff).as_ref()?;
+        let read = || Added::of(&declared.facts, &self.index.facts(new.file()), diff);
+        renames::find(declared, &self.added.get(declared.path.clone(), read), diff)
     }
 
     /// Whether the change writes a line that holds `word` into the file now at `path`.

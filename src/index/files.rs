@@ -43,12 +43,17 @@ impl Index {
     /// Whether a file or a folder is at `path`. `None` where that cannot be seen from here.
     pub fn has_path(&self, path: &str) -> Option<bool> {
         let is_there = |path: &str| self.file(path).is_some() || self.is_folder(path);
-        if is_there(path) { Some(true) } else { self.follow(path).map(|target| is_there(&target)) }
+        if is_there(path) { Some(true) } else { self.follow(path).map(|target| target != path && is_there(&target)) }
     }
 
     /// The text of the file that `path` leads to.
     pub fn text(&self, path: &str) -> Option<String> {
         self.sources.repo.text(self.file(&self.follow(path)?)?.id).ok()
+    }
+
+    /// How many lines the file has that `path` leads to.
+    pub fn length(&self, path: &str) -> Option<usize> {
+        *self.lengths.get(path.to_owned(), || Some(self.text(path)?.lines().count()))
     }
 
     /// The files and folders whose name is `name`, with or without an extension, in any case and with any separators, in order.

@@ -49,6 +49,7 @@ pub struct Index {
     ignores: Arc<OnceLock<Ignores>>,
     task_files: OnceLock<Vec<Version>>,
     entries: Memo<String, Vec<String>>,
+    lengths: Memo<String, Option<usize>>,
     anchors: Arc<Memo<(ObjectId, bool), Option<Anchors>>>,
 }
 
@@ -75,6 +76,7 @@ impl Index {
             ignores: Arc::default(),
             task_files: OnceLock::new(),
             entries: Memo::default(),
+            lengths: Memo::default(),
             anchors: Arc::default(),
         }
     }
@@ -96,6 +98,7 @@ impl Index {
             },
             task_files: OnceLock::new(),
             entries: Memo::default(),
+            lengths: Memo::default(),
             anchors: Arc::clone(&self.anchors),
             hidden,
         }

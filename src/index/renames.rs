@@ -1,6 +1,8 @@
 //! Which new declaration took the place of an old one, told from the edit to their file.
 
-use rustc_hash::FxHashSet;
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
 
 use super::Facts;
 use crate::git::TextDiff;
@@ -19,17 +21,34 @@ pub struct Rename {
     pub is_certain: bool,
 }
 
-pub fn find(old: &Declaration, before: &Facts, after: &Facts, diff: &TextDiff) -> Option<Rename> {
-    let hunk = diff.hunks.iter().find(|hunk| hunk.old.contains(&(old.line as usize)))?;
-    let is_new = |new: &&Declaration| {
-        new.kind == old.kind && new.name != old.name && hunk.new.contains(&(new.line as usize)) && !before.has(new)
-    };
-    let was = surroundings(&diff.old, old)?;
-    let compared = |new: &'_ Declaration| Some(likeness(&was, &surroundings(&diff.new, new)?, &old.name, &new.name));
-    let mut candidates: Vec<_> =
-        after.all().iter().filter(is_new).filter_map(|new| Some((compared(new)?, new))).collect();
-    candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let &(best, _) = candidates.first().filter(|(likeness, _)| *likeness >= 0.5)?;
+/// The tokens of a declaration's line before its name, nearest first, and those after it. Each is a hash.
+type Surroundings = [Vec<u64>; 2];
+
+/// The declarations that an edit adds to its file, by line.
+pub struct Added(Vec<(Declaration, u64, Surroundings)>);
+
+impl Added {
+    pub fn of(before: &Facts, after: &Facts, diff: &TextDiff) -> Self {
+        let added = after.all().iter().filter(|new| !before.has(new));
+        let read = |new: &Declaration| Some((new.clone(), hash(&new.name), surroundings(&diff.new, new)?));
+        let mut added: Vec<_> = added.filter_map(read).collect();
+        added.sort_by_key(|(new, ..)| new.line);
+        Self(added)
+    }
+}
+
+pub fn find(old: &Declaration, Added(added): &Added, diff: &TextDiff) -> Option<Rename> {
+    let line = old.line as usize;
+    let hunk = diff
+        .hunks
+        .get(diff.hunks.partition_point(|hunk| hunk.old.end <= line))
+        .filter(|hunk| hunk.old.contains(&line))?;
+    let [first, end] =
+        [hunk.new.start, hunk.new.end].map(|line| added.partition_point(|(new, ..)| (new.line as usize) < line));
+    let (was, old_name) = (surroundings(&diff.old, old)?, hash(&old.name));
+    let in_hunk = added[first..end].iter().filter(|(new, name, _)| new.kind == old.kind && *name != old_name);
+    let mut candidates: Vec<_> = in_hunk.map(|(new, name, is)| (likeness(&was, is, old_name, *name), new)).collect();
+    let best = candidates.iter().map(|&(likeness, _)| likeness).reduce(f64::max).filter(|&best| best >= 0.5)?;
     candidates.retain(|&(likeness, _)| likeness == best);
     // Lines as alike as `X = 1` or `fn x() {` are told apart only by their places, or by a like name.
     let faces_it = |new: &Declaration| {
@@ -37,15 +56,14 @@ pub fn find(old: &Declaration, before: &Facts, after: &Facts, diff: &TextDiff) -
             && hunk.old.len() <= SMALL_HUNK
             && new.line as usize - hunk.new.start == old.line as usize - hunk.old.start
     };
-    let is_alone = candidates.iter().map(|(_, new)| &new.name).collect::<FxHashSet<_>>().len() == 1;
+    let is_alone = candidates.windows(2).all(|pair| pair[0].1.name == pair[1].1.name);
     let facing = candidates.iter().find(|(_, new)| faces_it(new));
     let (_, new) =
         facing.or(candidates.first().filter(|(_, new)| is_alone && spelling::are_alike(&old.name, &new.name)))?;
     Some(Rename { name: new.name.clone(), is_certain: best >= 1.0 })
 }
 
-/// The tokens of a declaration's line before its name, nearest first, and those after it.
-fn surroundings<'a>(text: &'a Text, declaration: &Declaration) -> Option<[Vec<&'a str>; 2]> {
+fn surroundings(text: &Text, declaration: &Declaration) -> Option<Surroundings> {
     let (line, end) = (text.line_span(declaration.line as usize), declaration.at + declaration.name.len());
     let before = text
         .body
@@ -60,22 +78,26 @@ fn surroundings<'a>(text: &'a Text, declaration: &Declaration) -> Option<[Vec<&'
 }
 
 /// The share of the tokens that stay in their places, where the old name may have become the new.
-fn likeness(was: &[Vec<&str>; 2], is: &[Vec<&str>; 2], old: &str, new: &str) -> f64 {
+fn likeness(was: &Surroundings, is: &Surroundings, old: u64, new: u64) -> f64 {
     let sides = was.iter().zip(is);
-    let stays = |(was, is): &(&&str, &&str)| was == is || (**was, **is) == (old, new);
+    let stays = |(was, is): &(&u64, &u64)| was == is || (**was, **is) == (old, new);
     let same: usize = sides.clone().map(|(was, is)| was.iter().zip(is).filter(stays).count()).sum();
     (1 + same) as f64 / (1 + sides.map(|(was, is)| was.len().max(is.len())).sum::<usize>()) as f64
 }
 
 /// Words, with any hyphens in them, and single signs.
-fn tokens(line: &str) -> Vec<&str> {
+fn tokens(line: &str) -> Vec<u64> {
     let is_word = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-');
     let mut found = Vec::new();
     let mut rest = line.trim_start();
     while let Some(first) = rest.chars().next() {
         let length = if is_word(first) { rest.find(|c| !is_word(c)).unwrap_or(rest.len()) } else { first.len_utf8() };
-        found.push(&rest[..length]);
+        found.push(hash(&rest[..length]));
         rest = rest[length..].trim_start();
     }
     found
+}
+
+fn hash(token: &str) -> u64 {
+    FxBuildHasher.hash_one(token)
 }

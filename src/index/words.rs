@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use regex::bytes::{Regex, RegexBuilder};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::classify::Content;
+use super::classify::{Area, Content};
 use super::sources::Sources;
 use crate::git::{File, Kind, Snapshot};
 use crate::languages::introduces_a_name;
@@ -30,9 +30,10 @@ pub struct Spelling {
     files: Vec<(u32, Seen)>,
 }
 
-/// Where in one file a word stands.
-#[derive(Clone, Copy, Debug, Default)]
+/// Where a word stands: in which part of the repository, and where in its file.
+#[derive(Clone, Copy, Debug)]
 pub struct Seen {
+    pub area: Area,
     pub in_code: bool,
     pub in_string: bool,
     /// After a keyword such as `class`, so that the file probably declares it.
@@ -134,11 +135,9 @@ impl Words {
     ) -> FxHashMap<Box<str>, Vec<(u32, Seen)>> {
         let mut found = FxHashMap::<Box<str>, Vec<(u32, Seen)>>::default();
         for &position in positions {
-            let Some((source, syntax)) =
-                self.source(self.snapshot.at(position as usize), wanted.map(|(sieve, _)| sieve))
-            else {
-                continue;
-            };
+            let file = self.snapshot.at(position as usize);
+            let Some((source, syntax)) = self.source(file, wanted.map(|(sieve, _)| sieve)) else { continue };
+            let unseen = Seen { area: Area::of(file.path), in_code: false, in_string: false, after_keyword: false };
             let mut declares_at = usize::MAX;
             lexer::words(&source, syntax, |word| {
                 let after_keyword = word.at == declares_at;
@@ -155,7 +154,7 @@ impl Words {
                     None => found.entry(word.text.into()).or_default(),
                 };
                 if files.last().is_none_or(|&(last, _)| last != position) {
-                    files.push((position, Seen::default()));
+                    files.push((position, unseen));
                 }
                 if let Some((_, seen)) = files.last_mut() {
                     seen.in_code |= word.context == Context::Code;

@@ -6,7 +6,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use super::Rendered;
 use crate::model::finding::{Finding, Severity};
 use crate::model::verdict::{Checked, ClaimCounts, VerifyResult};
-use crate::text::{Span, count, printable};
+use crate::text::{Span, count, is_hidden, printable};
 
 const NO_WORK: &str = "nothing to check";
 /// Further along a line than this, a finding is shown without its source.
@@ -71,7 +71,8 @@ fn what_was_checked(result: &VerifyResult, work: &str) -> impl Iterator<Item = S
 }
 
 fn skipped(VerifyResult { docs, .. }: &VerifyResult) -> Option<String> {
-    (!docs.skipped.is_empty()).then(|| format!("{} skipped", count(docs.skipped.len(), "doc")))
+    let paths = first_few(docs.skipped.iter().map(|doc| doc.path.as_str()))?.replace(is_hidden, "\u{fffd}");
+    Some(format!("{} skipped ({paths})", count(docs.skipped.len(), "doc")))
 }
 
 fn claims(ClaimCounts { grounded, ungrounded, unverifiable }: ClaimCounts) -> Option<String> {
@@ -85,10 +86,16 @@ fn claims(ClaimCounts { grounded, ungrounded, unverifiable }: ClaimCounts) -> Op
 }
 
 fn cards(ids: &[String]) -> Option<String> {
+    let shown = first_few(ids.iter().map(String::as_str))?;
+    Some(format!("{shown} {}", if ids.len() == 1 { "applies" } else { "apply" }))
+}
+
+fn first_few<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> Option<String> {
     const SHOWN: usize = 3;
-    let more = (ids.len() > SHOWN).then(|| format!("{} more", ids.len() - SHOWN));
-    let shown: Vec<_> = ids.iter().take(SHOWN).chain(&more).map(String::as_str).collect();
-    listed(&shown).map(|shown| format!("{shown} {}", if ids.len() == 1 { "applies" } else { "apply" }))
+    let more = (names.len() > SHOWN).then(|| format!("{} more", names.len() - SHOWN));
+    let mut shown: Vec<&str> = names.take(SHOWN).collect();
+    shown.extend(more.as_deref());
+    listed(&shown)
 }
 
 fn listed(items: &[&str]) -> Option<String> {

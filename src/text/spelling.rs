@@ -30,6 +30,13 @@ pub fn distance(written: &str, real: &str, among: Among) -> Option<usize> {
     Some(strsim::osa_distance(&letters, &real_letters)).filter(|&edits| has_its_words || edits <= allowed)
 }
 
+/// A quick test that two names may be so few edits apart: each edit adds or drops at most two kinds of letter.
+pub fn may_be_within(one: &str, other: &str, edits: usize) -> bool {
+    let letters =
+        |name: &str| name.bytes().filter(u8::is_ascii_alphabetic).fold(0_u32, |set, letter| set | 1 << (letter % 32));
+    (letters(one) ^ letters(other)).count_ones() as usize <= 2 * edits
+}
+
 /// The known word that `typed` most likely meant, if one is close.
 pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let near = known.into_iter().filter_map(|word| Some((distance(typed, word, Among::Choices)?, word)));

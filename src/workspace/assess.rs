@@ -75,14 +75,9 @@ impl Workspace {
                 let may_be_rot = problem
                     .map_or_else(|target| target.fit == Fit::Distant, |problem| problem.open != Some(Reason::Used));
                 let removed = removal(0, "", &|| may_be_rot.then(|| self.removed_in_history(&context, &now)).flatten());
-                let was_cited = |removed: &&Removed| {
-                    self.history()
-                        .zip(removed.moment)
-                        .is_some_and(|(history, moment)| removal::was_cited(&context, history, moment))
-                };
                 let rotten = removed
                     .iter()
-                    .find(was_cited)
+                    .find(|removed| self.was_cited(reading, &context, removed))
                     .map(|removed| self.decide(reading, &context, self.broken(&context, removed), None));
                 // A link that leads nowhere is as broken for having once led to a namesake.
                 rotten

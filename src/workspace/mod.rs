@@ -10,12 +10,13 @@ mod finding;
 mod peers;
 mod reading;
 mod removal;
+mod rot;
 mod side;
 pub mod statements;
 pub mod waivers;
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -23,10 +24,11 @@ use self::assess::Assessment;
 pub use self::docs::{is_doc, why_skipped};
 pub use self::explain::{Explained, Explanation, Verdict};
 use self::reading::Reading;
+use self::rot::Removals;
 use self::side::Side;
 use crate::checks::{Claim, Page};
-use crate::git::{Change, FileChange, Snapshot, Version};
-use crate::index::{Earlier, Fact, History, Index, Memo, Moment};
+use crate::git::{Change, Snapshot, Version};
+use crate::index::{Fact, History, Index};
 use crate::model::outcome::Outcome;
 use crate::model::parallel;
 use crate::model::settings::Settings;
@@ -52,14 +54,11 @@ pub struct Workspace {
 enum Past {
     /// A change, against each of its parents.
     Change(Vec<Side>),
-    /// All of history, with the commits that took each fact away.
-    History(OnceLock<Arc<History>>, Memo<(u32, String), Vec<Loss>>),
+    /// All of history.
+    History(Box<Removals>),
     /// An answer has none.
     Unknown,
 }
-
-/// One commit's taking away of a fact, and the index before it.
-type Loss = (Moment, Vec<FileChange>, OnceLock<Arc<Earlier>>);
 
 impl Workspace {
     /// For the docs that a change writes or may have broken.
@@ -79,7 +78,7 @@ impl Workspace {
 
     /// For an audit of pages that the caller picks.
     pub fn of_history(snapshot: &Arc<Snapshot>, settings: &Settings) -> Self {
-        Self::new(Index::of(Arc::clone(snapshot)), settings, Past::History(OnceLock::new(), Memo::default()))
+        Self::new(Index::of(Arc::clone(snapshot)), settings, Past::History(Box::default()))
     }
 
     /// For an audit of one doc as it stands in an editor, whatever the snapshot has at its path.
@@ -143,8 +142,8 @@ impl Workspace {
     }
 
     fn history(&self) -> Option<&Arc<History>> {
-        let Past::History(history, _) = &self.past else { return None };
-        Some(history.get_or_init(|| Arc::new(History::of(&self.index))))
+        let Past::History(removals) = &self.past else { return None };
+        Some(removals.history.get_or_init(|| Arc::new(History::of(&self.index))))
     }
 
     fn sides(&self) -> &[Side] {
@@ -162,8 +161,8 @@ impl Workspace {
             format!("{} could not be searched ({named}{more}): {why}", count(paths.len(), "source file"))
         };
         let mut limits: Vec<_> = unread.into_iter().map(describe).collect();
-        if let Past::History(history, _) = &self.past {
-            limits.extend(history.get().into_iter().flat_map(|history| history.limits()));
+        if let Past::History(removals) = &self.past {
+            limits.extend(removals.history.get().into_iter().flat_map(|history| history.limits()));
         }
         limits
     }

@@ -9,8 +9,8 @@ use super::peers::Peers;
 use super::removal::Removed;
 use crate::checks::{Claim, Page, Resolution, Site};
 use crate::decide::{self, Signal};
-use crate::index::Memo;
 use crate::index::classify::Audience;
+use crate::index::{Memo, Moment};
 
 /// A page, with what is worked out once for all its claims.
 pub struct Reading<'a> {
@@ -23,6 +23,8 @@ pub struct Reading<'a> {
     pub removals: Memo<(String, Site, String, usize), Option<Removed>>,
     /// For each side and text, the signals that all its earlier places had.
     pub old_signals: Memo<(usize, String), Vec<Signal>>,
+    /// Its text just before each moment of history.
+    pub old_texts: Memo<Moment, Option<String>>,
     /// The references that it introduces as examples or as things to create.
     pub examples: OnceLock<FxHashSet<String>>,
 }
@@ -32,8 +34,8 @@ impl<'a> Reading<'a> {
         let is_named = workspace.named.binary_search_by(|named| named.as_str().cmp(page.path())).is_ok();
         let is_doc = page.audience != Audience::Asker;
         let skipped = is_doc.then(|| decide::of_document(&page.document, &workspace.settings.docs, is_named)).flatten();
-        let (peers, resolutions, removals, old_signals, examples) = Default::default();
-        Self { page, skipped, peers, resolutions, removals, old_signals, examples }
+        let (peers, resolutions, removals, old_signals, old_texts, examples) = Default::default();
+        Self { page, skipped, peers, resolutions, removals, old_signals, old_texts, examples }
     }
 
     pub fn text(&self, claim: &Claim) -> &'a str {

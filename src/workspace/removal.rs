@@ -1,10 +1,7 @@
-//! Whether a claim ever resolved, which change took its target away, and what could stand in its place.
+//! Whether a change took a claim's target away, and what could stand in its place.
 
-use std::sync::{Arc, OnceLock};
-
-use super::{Past, Workspace};
 use crate::checks::{Binding, Context, Fit, Problem, Reason, Resolution, Successor, Supplier, Target};
-use crate::index::{Earlier, Fact, History, Moment};
+use crate::index::{Earlier, Moment};
 use crate::languages::Kind;
 use crate::model::rule::Rule;
 use crate::text::path::{file_name, parent};
@@ -128,34 +125,4 @@ fn message(
         },
     };
     commit.map_or(what.clone(), |commit| format!("{what} in commit {commit}"))
-}
-
-impl Workspace {
-    /// The latest commit that took away what a claim meant, the surest fit first.
-    pub(super) fn removed_in_history(&self, context: &Context, now: &Resolution) -> Option<Removed> {
-        let (history, Past::History(_, losses)) = (self.history()?, &self.past) else { return None };
-        let mut namesake = None;
-        for fact in context.claim.reference.depends_on() {
-            let (Fact::Name(name) | Fact::Task(name) | Fact::File(name)) = fact else { continue };
-            let find = || {
-                history.losses(fact).into_iter().map(|(moment, changes)| (moment, changes, OnceLock::new())).collect()
-            };
-            for (moment, changes, earlier) in losses.get((fact.key(), name.to_owned()), find).iter() {
-                let earlier = earlier
-                    .get_or_init(|| Arc::new(Earlier::of(&self.index, changes, Some((Arc::clone(history), *moment)))));
-                match removed(context, now, earlier, context.path) {
-                    Some(removed) if removed.is_namesake => namesake = namesake.or(Some(removed)),
-                    Some(removed) => return Some(removed),
-                    None => {}
-                }
-            }
-        }
-        namesake
-    }
-}
-
-/// Whether the doc already made this claim when the thing went. If it did not, it may mean something else.
-pub fn was_cited(context: &Context, history: &History, moment: Moment) -> bool {
-    let name = file_name(context.text().trim_end_matches('/')).trim_end_matches("()");
-    history.text_before(context.path, moment).is_some_and(|text| text.contains(name))
 }

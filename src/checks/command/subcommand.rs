@@ -58,7 +58,7 @@ impl Reference for Subcommand {
 
     fn suppliers(&self, context: &Context) -> Vec<Supplier> {
         // The settings that a program ships with may define aliases.
-        let is_shipped = |found: &Use| found.is_exact && Area::of(found.file.path) == Area::Product;
+        let is_shipped = |found: &Use| found.is_exact && found.seen.area == Area::Product;
         let aliases = context.index.declarations(&self.name, is_shipped).filter(|found| found.kind == Kind::Setting);
         let aliases = aliases
             .map(|alias| Supplier { reason: Reason::BuiltBySource, place: Some((alias.path, self.name.clone())) });

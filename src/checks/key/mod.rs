@@ -5,7 +5,6 @@ use super::{
     Binding, Check, Claims, Context, Fit, Passage, Problem, Reason, Reference, Resolution, Successor, Supplier, Target,
     variable,
 };
-use crate::index::classify::Area;
 use crate::index::{Declared, Earlier, Fact};
 use crate::languages::Family;
 use crate::model::finding::Severity;
@@ -75,7 +74,7 @@ impl Reference for Key {
     fn suppliers(&self, context: &Context) -> Vec<Supplier> {
         let mut suppliers = names::suppliers(context, &self.0, |_| true);
         let mut uses = context.index.uses(&self.0).into_iter();
-        let is_derived = uses.any(|found| !found.is_exact && found.is_in_code() && Area::of(found.file.path).is_own());
+        let is_derived = uses.any(|found| !found.is_exact && found.is_in_code() && found.seen.area.is_own());
         suppliers.extend(is_derived.then(|| Reason::BuiltBySource.into()));
         suppliers
     }

@@ -118,11 +118,14 @@ impl Link {
             }
         };
         let candidates = if is_foreign { return Err(Reason::Foreign) } else { self.candidates(context) };
-        let found: Vec<_> = candidates.iter().map(|place| context.index.has_path(place)).collect();
-        match found.iter().position(|&found| found == Some(true)) {
-            None if found.is_empty() || found.contains(&None) => Err(Reason::Outside),
-            position => Ok(position.map(|position| candidates[position].clone())),
+        let mut is_unseen = candidates.is_empty();
+        for place in candidates {
+            match context.index.has_path(&place) {
+                Some(true) => return Ok(Some(place)),
+                found => is_unseen |= found.is_none(),
+            }
         }
+        if is_unseen { Err(Reason::Outside) } else { Ok(None) }
     }
 
     /// Whether a site may serve it although no file answers to it.

@@ -94,7 +94,7 @@ impl Reference for Module {
         // A bundler's plugin can answer for a module that has no file.
         let spells_it = |found: &crate::index::Use| {
             found.seen.in_string
-                && Area::of(found.file.path).is_own()
+                && found.seen.area.is_own()
                 && index.sources.text(found.file).is_some_and(|source| {
                     source.contains(&format!("{}'", self.0)) || source.contains(&format!("{}\"", self.0))
                 })

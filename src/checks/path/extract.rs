@@ -44,7 +44,7 @@ pub fn extract(passage: &Passage, claims: &mut Claims) {
             add(passage, argument.text.trim_matches(['"', '\'']), role(is_read), claims);
             is_read &= argument.text == "run";
         }
-        command.output.into_iter().for_each(|output| claims.create(output));
+        command.output.into_iter().for_each(|output| claims.shown.add_path(output));
     }
 }
 
@@ -89,7 +89,7 @@ fn drawing(passage: &Passage, claims: &mut Claims) {
         let joined = above.iter().map(|&(_, name)| name).filter(|name| *name != ".").collect::<Vec<_>>().join("/");
         let path = if name.ends_with('/') { joined + "/" } else { joined };
         if is_placeholder(above[0].1) {
-            claims.create(&path);
+            claims.shown.add_path(&path);
         }
         if is_branch && looks_like_one(name) && looks_like_one(&path) {
             claims.add(passage.span_of(name), Path { path, line: None, role: Role::Drawn });

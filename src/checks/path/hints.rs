@@ -11,9 +11,12 @@ use crate::text::spelling::{self, Among, Slip};
 pub fn likely_meant(context: &Context, wanted: &str, home: &str, spell: impl Fn(&str) -> String) -> Option<Slip> {
     let name = file_name(wanted);
     let entries = context.index.entries(home);
-    let close = entries.iter().filter(|entry| entry.len().abs_diff(name.len()) <= 2 && *entry != name);
+    let allowed = 1 + name.len() / 12;
+    let close = entries.iter().filter(|entry| {
+        entry.len().abs_diff(name.len()) <= 2 && *entry != name && spelling::may_be_within(name, entry, allowed)
+    });
     let close = close.filter_map(|entry| Some((spelling::distance(name, entry, Among::Names)?, entry)));
-    let sibling = close.min().filter(|&(edits, _)| edits <= 1 + name.len() / 12).map(|(_, entry)| entry);
+    let sibling = close.min().filter(|&(edits, _)| edits <= allowed).map(|(_, entry)| entry);
     let mut elsewhere = context.index.ending_in(name);
     elsewhere.retain(|found| Area::of(found) != Area::Fixtures);
     let meant = match (sibling, &elsewhere[..]) {
@@ -31,10 +34,7 @@ pub fn spelt_by_source(context: &Context, wanted: &str) -> Vec<Supplier> {
     let word = name.split(|c: char| !c.is_alphanumeric() && c != '_').max_by_key(|word| word.len()).unwrap_or(name);
     let uses = context.index.uses(word).into_iter();
     let programs = uses.filter(|found| {
-        found.is_exact
-            && !found.seen.is_only_in_comments()
-            && Area::of(found.file.path).is_own()
-            && is_code(found.file.path)
+        found.is_exact && !found.seen.is_only_in_comments() && found.seen.area.is_own() && is_code(found.file.path)
     });
     let spelling =
         programs.filter(|found| context.index.sources.text(found.file).is_some_and(|source| spells(&source, &parts)));

@@ -63,7 +63,7 @@ pub fn places(context: &Context, relative: &str) -> Vec<String> {
 
 /// The file of `target`, unless it is shorter than `line`.
 pub fn with_line(context: &Context, target: Target, line: Option<u32>, binding: Binding) -> Resolution {
-    let length = line.and_then(|_| context.index.text(&target.path)).map(|text| text.lines().count());
+    let length = line.and_then(|_| context.index.length(&target.path));
     match line.zip(length) {
         Some((line, length)) if line as usize > length => Resolution::Mismatch(Problem {
             rule: &MISSING_LINE,
@@ -175,7 +175,7 @@ impl Reference for Path {
         if places.is_empty() {
             return Resolution::Unknown(Reason::Outside);
         }
-        if context.page.creates(plain) {
+        if context.page.shown.paths.contains(plain) {
             return Resolution::Unknown(Reason::DefinedInDoc);
         }
         let suffix = plain.trim_start_matches("../");

@@ -3,6 +3,7 @@
 use super::Script;
 use crate::checks::{Claims, Passage};
 use crate::documents::commands::{Argument, Command};
+use crate::languages::Family;
 use crate::text::word::is_among;
 
 /// What the package managers do themselves, whatever the scripts are.
@@ -14,13 +15,33 @@ const REDIRECTS: &str =
     "-C --dir --cwd --prefix --filter -F --workspace -f --file --justfile -d --taskfile --directory";
 
 pub fn extract(passage: &Passage, claims: &mut Claims) {
+    if matches!(passage.family(), Some(Family::Data | Family::Tasks)) {
+        claims.shown.keys.extend(passage.text.lines().filter_map(key).map(str::to_owned));
+    }
     for command in &passage.commands {
+        claims.shown.has_scaffold |= is_scaffold(command);
         if let Some((name, script)) = script(command) {
             // A block with no language may be prose, such as "make sure that it runs".
             let may_be_prose = passage.is_unlabelled() && command.arguments.len() > 2;
-            claims.add(name.span(), Script { is_certain: script.is_certain && !may_be_prose, ..script });
+            let (is_certain, follows_scaffold) = (script.is_certain && !may_be_prose, claims.shown.has_scaffold);
+            claims.add(name.span(), Script { is_certain, follows_scaffold, ..script });
         }
     }
+}
+
+/// The key that a line of a task file starts with. One in quotes may hold colons, as `"test:unit"` does.
+fn key(line: &str) -> Option<&str> {
+    let line = line.trim();
+    let quoted = line.strip_prefix('"').and_then(|rest| rest.split_once("\":"));
+    Some(quoted.or_else(|| line.split_once(": ")).or_else(|| line.rsplit_once(':'))?.0)
+}
+
+/// Whether a command makes a new project, in which the commands after it run.
+fn is_scaffold(Command { program, arguments, .. }: &Command) -> bool {
+    let is_verb = arguments.first().is_some_and(|verb| is_among(verb.text, "init create"));
+    is_verb && is_among(program.text, "npm pnpm yarn bun")
+        || program.text.starts_with("create-")
+        || program.text == "degit"
 }
 
 fn script<'a>(command: &Command<'a>) -> Option<(Argument<'a>, Script)> {
@@ -58,5 +79,7 @@ fn script<'a>(command: &Command<'a>) -> Option<(Argument<'a>, Script)> {
     let is_name = name.text.starts_with(char::is_alphabetic)
         && name.text.ends_with(char::is_alphanumeric)
         && name.text.chars().all(|c| c.is_alphanumeric() || "_-:".contains(c));
-    is_name.then(|| (name, Script { runner, name: name.text.to_owned(), is_certain, runs_elsewhere }))
+    is_name.then(|| {
+        (name, Script { runner, name: name.text.to_owned(), is_certain, runs_elsewhere, follows_scaffold: false })
+    })
 }

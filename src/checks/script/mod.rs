@@ -3,10 +3,9 @@
 mod extract;
 
 use super::{Binding, Check, Context, Fit, Problem, Reason, Reference, Resolution, Successor, Supplier, Target};
-use crate::documents::{Label, TokenKind};
 use crate::git::File;
 use crate::index::{Earlier, Fact};
-use crate::languages::{Family, Kind};
+use crate::languages::Kind;
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
 use crate::text::path::{is_within, parent};
@@ -22,10 +21,6 @@ const MISSING_SCRIPT: Rule = Rule {
     after: "Run `npm run lint`.",
 };
 
-/// After one of these, commands run in the reader's new project.
-const SCAFFOLDS: &[&str] =
-    &["npm init ", "npm create ", "pnpm create ", "yarn create ", "bun create ", "npx create-", "npx degit "];
-
 #[derive(Debug)]
 struct Script {
     /// The name of the task files' language.
@@ -34,6 +29,8 @@ struct Script {
     /// False where the word could also be a program or plain English, as in `pnpm lint`.
     is_certain: bool,
     runs_elsewhere: bool,
+    /// The doc has had the reader make a project of their own.
+    follows_scaffold: bool,
 }
 
 impl Script {
@@ -45,24 +42,6 @@ impl Script {
             files.filter(|file| self.runs_elsewhere || self.runner != "npm" || is_above(file)).collect();
         files.sort_by_key(|file| (!is_above(file), std::cmp::Reverse(file.path.matches('/').count()), file.path));
         files
-    }
-
-    /// Whether the doc shows the reader a task file that has it, or has them make a project that does.
-    fn is_the_readers(&self, context: &Context) -> bool {
-        let document = &context.page.document;
-        let defines = |line: &str| {
-            line.trim_start()
-                .trim_start_matches('"')
-                .strip_prefix(&self.name)
-                .is_some_and(|rest| rest.trim_start_matches('"').starts_with(':'))
-        };
-        let shows_it = document.tokens.iter().any(|token| match token.kind {
-            TokenKind::Fence(Label::Language(language)) if matches!(language.family, Family::Data | Family::Tasks) => {
-                document.slice(&token.span).lines().any(defines)
-            }
-            _ => false,
-        });
-        shows_it || SCAFFOLDS.iter().any(|command| document.text.body[..context.claim.span.start].contains(command))
     }
 }
 
@@ -84,7 +63,12 @@ impl Reference for Script {
             return Resolution::Unknown(Reason::Foreign);
         }
         // The manual of a task runner is full of its readers' tasks.
-        if !context.is_for_insiders() && (index.project().is_own_program(self.runner) || self.is_the_readers(context)) {
+        let is_the_readers = || {
+            self.follows_scaffold
+                || context.page.shown.keys.contains(name)
+                || index.project().is_own_program(self.runner)
+        };
+        if !context.is_for_insiders() && is_the_readers() {
             return Resolution::Unknown(Reason::DefinedInDoc);
         }
         if let Some(declared) = index.task_files(self.runner).find_map(offered) {

@@ -5,7 +5,6 @@ mod scopes;
 
 use super::names::{self, TELLING_LENGTH};
 use super::{Check, Context, Reason, Reference, Resolution, Site, Successor, Supplier, Target};
-use crate::index::classify::Area;
 use crate::index::{Earlier, Fact};
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
@@ -91,9 +90,8 @@ impl Reference for Symbol {
             let mut suppliers = names::suppliers(context, self.owner().unwrap_or(&self.name), |_| true);
             // A binding for another language, or a library for settings, may respell a name.
             let mut uses = index.uses(&self.name).into_iter();
-            let is_respelt = uses.any(|found| {
-                !found.is_exact && !found.seen.is_only_in_comments() && Area::of(found.file.path).is_own()
-            });
+            let is_respelt =
+                uses.any(|found| !found.is_exact && !found.seen.is_only_in_comments() && found.seen.area.is_own());
             suppliers.extend(
                 (is_respelt && !self.is_explicit && self.miscased(context).is_none()).then(|| Reason::Mentioned.into()),
             );

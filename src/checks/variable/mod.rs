@@ -5,7 +5,7 @@ use super::{
     Binding, Check, Claims, Context, Fit, Passage, Problem, Reason, Reference, Resolution, Site, Successor, Supplier,
     Target,
 };
-use crate::index::classify::{Area, Audience};
+use crate::index::classify::Audience;
 use crate::index::{Declared, Earlier, Fact, Use};
 use crate::languages::lexer::{self, Syntax};
 use crate::languages::{Family, Kind};
@@ -91,7 +91,7 @@ impl Reference for Variable {
     fn suppliers(&self, context: &Context) -> Vec<Supplier> {
         let name = self.0.as_str();
         let is_in_source = |word: &str, is_fit: fn(&Use) -> bool| {
-            context.index.uses(word).iter().any(|found| Area::of(found.file.path).is_own() && is_fit(found))
+            context.index.uses(word).iter().any(|found| found.seen.area.is_own() && is_fit(found))
         };
         let is_spelt = |prefix: &str| is_in_source(prefix, |found| found.is_exact && found.seen.in_string);
         // A library for settings makes `SHOP_DB_HOST` of a prefix and a field called `db_host`, or of `db` and its `host`.
@@ -100,7 +100,7 @@ impl Reference for Variable {
                 || ["env_prefix", "SetEnvPrefix"].iter().any(|word| is_in_source(word, |found| found.seen.in_code))
         };
         let is_field = |word: &str| {
-            let mut found = context.index.declarations(word, |found| Area::of(found.file.path).is_own());
+            let mut found = context.index.declarations(word, |found| found.seen.area.is_own());
             found.any(|found| {
                 found.kind.is_field() && found.name != name || found.kind == Kind::Literal && found.name == word
             })

@@ -2,12 +2,14 @@
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use crate::git::{ObjectId, Repo};
 
 const CACHE: &str = "history";
 pub const MAX_COMMITS: usize = 30_000;
 
+#[derive(Serialize, Deserialize)]
 pub struct Entry {
     pub commit: ObjectId,
     parent: Option<ObjectId>,
@@ -24,7 +26,8 @@ pub struct Log {
 
 impl Log {
     pub fn up_to(repo: &Repo, head: Option<ObjectId>) -> Self {
-        let stored = repo.read_cache(CACHE).and_then(|bytes| decode(&bytes)).unwrap_or_default();
+        let stored: Vec<Entry> =
+            repo.read_cache(CACHE).and_then(|bytes| postcard::from_bytes(&bytes).ok()).unwrap_or_default();
         let mut stored: FxHashMap<_, _> = stored.into_iter().map(|entry| (entry.commit, entry)).collect();
         let mut line = Vec::new();
         let mut next = head;
@@ -48,7 +51,8 @@ impl Log {
         let is_whole = next.is_none() && entries.iter().all(Option::is_some);
         let entries: Vec<_> = entries.into_iter().rev().flatten().collect();
         if !is_stored {
-            repo.write_cache(CACHE, &encode(entries.iter().filter(|entry| entry.parent.is_some())));
+            let kept: Vec<_> = entries.iter().filter(|entry| entry.parent.is_some()).collect();
+            postcard::to_allocvec(&kept).iter().for_each(|bytes| repo.write_cache(CACHE, bytes));
         }
         Self { entries, is_whole }
     }
@@ -58,42 +62,4 @@ fn read(repo: &Repo, commit: ObjectId, parent: Option<ObjectId>) -> Option<Entry
     let tree = |commit| repo.commit(commit).map(|read| read.tree);
     let edits = repo.edits(parent.map(tree).transpose().ok()?, Some(tree(commit).ok()?)).ok()?;
     Some(Entry { commit, parent, edits: edits.into_iter().map(|edit| (edit.path, edit.new)).collect() })
-}
-
-/// Every field has its length before it; an empty path ends a commit's edits.
-fn encode<'a>(entries: impl Iterator<Item = &'a Entry>) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    let mut put = |field: &[u8]| {
-        bytes.extend((field.len() as u32).to_le_bytes());
-        bytes.extend(field);
-    };
-    for entry in entries {
-        put(entry.commit.as_bytes());
-        put(entry.parent.as_ref().map_or(&[], ObjectId::as_bytes));
-        for (path, blob) in &entry.edits {
-            put(path.as_bytes());
-            put(blob.as_ref().map_or(&[], ObjectId::as_bytes));
-        }
-        put(&[]);
-    }
-    bytes
-}
-
-fn decode(mut bytes: &[u8]) -> Option<Vec<Entry>> {
-    let mut take = || {
-        let (length, rest) = bytes.split_first_chunk()?;
-        let (field, rest) = rest.split_at_checked(u32::from_le_bytes(*length) as usize)?;
-        bytes = rest;
-        Some(field)
-    };
-    let mut entries = Vec::new();
-    while let Some(commit) = take() {
-        let mut entry =
-            Entry { commit: ObjectId::from_bytes(commit)?, parent: ObjectId::from_bytes(take()?), edits: Vec::new() };
-        while let Some(path) = take().filter(|path| !path.is_empty()) {
-            entry.edits.push((str::from_utf8(path).ok()?.to_owned(), ObjectId::from_bytes(take()?)));
-        }
-        entries.push(entry);
-    }
-    Some(entries)
 }

@@ -127,19 +127,23 @@ impl History {
         let timeline = &self.timelines[stretch.timeline];
         let facts =
             |at: usize| timeline.version(at).map(|version| self.sources.facts(version.file())).unwrap_or_default();
-        let (first, last) = (facts(stretch.from), facts(stretch.to));
+        // A version that lacks the word is not worth parsing.
+        let facts_if_named = |at: usize, name: &str| {
+            let source = timeline.version(at).and_then(|version| self.sources.repo.source(version.id).ok());
+            source.is_some_and(|source| source.contains(name)).then(|| facts(at))
+        };
+        let first = facts(stretch.from);
         let is_declared = |found: &&Declaration| !matches!(found.kind, languages::Kind::Import | languages::Kind::Base);
         let lost = first
             .named(name)
             .iter()
             .filter(is_declared)
-            .filter(|found| !last.has(found))
+            .filter(|found| facts_if_named(stretch.to, &found.name).is_none_or(|last| !last.has(found)))
             .min_by_key(|found| found.name != name)?;
         let between: Vec<usize> = (stretch.from + 1..stretch.to).collect();
         let holds = |&at: &usize| {
-            let source = timeline.version(at).and_then(|version| self.sources.repo.source(version.id).ok());
-            source.is_some_and(|source| source.contains(&lost.name))
-                && facts(at).named(name).iter().any(|found| (&found.name, found.kind) == (&lost.name, lost.kind))
+            let is_it = |found: &Declaration| (&found.name, found.kind) == (&lost.name, lost.kind);
+            facts_if_named(at, &lost.name).is_some_and(|facts| facts.named(name).iter().any(is_it))
         };
         Some(timeline.change(stretch.from + 1 + between.partition_point(holds)))
     }

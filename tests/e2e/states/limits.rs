@@ -64,6 +64,20 @@ fn deep_nesting_and_endless_lines_hide_no_finding() {
 }
 
 #[test]
+fn thousands_of_cited_names_that_one_commit_removed_are_all_traced_to_it() {
+    const NAMES: usize = 5000;
+    let lines = |line: fn(usize) -> String| (0..NAMES).map(line).collect::<String>();
+    let repo = Sandbox::with(&[
+        ("src/rates.py", &lines(|n| format!("def rate_in_zone{n}(amount):\n    return amount\n"))),
+        ("README.md", &lines(|n| format!("- `rate_in_zone{n}()`\n"))),
+    ]);
+    repo.stage(&[("src/rates.py", "RATE = 1\n")]);
+    repo.commit("Use one rate");
+    let result = json_of(&repo.limited(CAPS, &["verify", "--all", "--format", "json"]));
+    assert_eq!(findings(&result, "error").len(), NAMES);
+}
+
+#[test]
 fn a_config_past_a_limit_is_refused() {
     let deep = format!("ignore: {}{}\n", "[".repeat(5_000), "]".repeat(5_000));
     let nested_glob = format!("ignore: '{}{}'\n", "{a,".repeat(5_000), "}".repeat(5_000));

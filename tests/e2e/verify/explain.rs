@@ -68,7 +68,8 @@ fn a_skipped_doc_says_why_and_the_verdict_names_it() {
     let skipped =
         json!([{"path": "CHANGELOG.md", "reason": "record"}, {"path": "tests/fixtures/a.md", "reason": "test-data"}]);
     assert_eq!(repo.json(&["verify", "--all"])["docs"], json!({"checked": 1, "skipped": skipped}));
-    repo.skillweave(&["verify", "--all"]).assert().success().stdout(contains("2 docs skipped"));
+    let named = "2 docs skipped (CHANGELOG.md and tests/fixtures/a.md)";
+    repo.skillweave(&["verify", "--all"]).assert().success().stdout(contains(named));
 }
 
 #[test]
