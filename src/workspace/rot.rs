@@ -10,12 +10,15 @@ use crate::git::FileChange;
 use crate::index::{Earlier, Fact, History, Memo, Moment};
 use crate::text::path::file_name;
 
+/// A commit, and those of its edits that took a fact away.
+type Loss = (Moment, Vec<FileChange>);
+
 /// What an audit has learnt of history so far.
 #[derive(Default)]
 pub struct Removals {
     pub history: OnceLock<Arc<History>>,
     /// The commits that took each fact away.
-    losses: Memo<(u32, String), Vec<(Moment, Vec<FileChange>)>>,
+    losses: Memo<(u32, String), Vec<Loss>>,
     /// The index before one commit's edits to some files. One edit often takes many names away.
     indexes: Memo<(Moment, Vec<String>), Earlier>,
 }
