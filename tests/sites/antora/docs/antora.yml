@@ -1,0 +1,5 @@
+name: kiln
+version: '1.0'
+asciidoc:
+  attributes:
+    product: Kiln Pro
