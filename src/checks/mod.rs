@@ -3,6 +3,7 @@
 
 mod claim;
 mod command;
+mod comment;
 mod commit;
 pub mod context;
 mod key;
@@ -36,6 +37,7 @@ pub struct Check {
 /// In this order: where two checks claim the same text, the first keeps it.
 const CHECKS: &[Check] = &[
     link::CHECK,
+    comment::CHECK,
     script::CHECK,
     command::CHECK,
     module::CHECK,

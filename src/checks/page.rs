@@ -1,5 +1,6 @@
 //! A document with its claims.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
@@ -7,10 +8,11 @@ use rustc_hash::FxHashSet;
 use super::passage::{Claims, Passage, Shown};
 use super::{CHECKS, Claim};
 use crate::documents::snippet::{Bindings, Snippet};
-use crate::documents::{BlockKind, Document, Label, Origin, Token, TokenKind};
+use crate::documents::{BlockKind, Document, Label, Origin, Pointer, Token, TokenKind};
 use crate::index::classify::Audience;
 use crate::languages::Family;
 use crate::languages::lexer::{self, Syntax};
+use crate::text::Span;
 use crate::text::word::Key;
 
 pub struct Page {
@@ -25,7 +27,7 @@ pub struct Page {
 impl Page {
     /// A doc of the repository.
     pub fn of_doc(document: Arc<Document>) -> Self {
-        let audience = Audience::of(&document.text.name);
+        let audience = if document.is_source { Audience::Contributors } else { Audience::of(&document.text.name) };
         Self::read(document, audience)
     }
 
@@ -44,7 +46,10 @@ impl Page {
         };
         let snippets: Vec<_> = document.tokens.iter().map(&mut read_snippet).collect();
         let mut found = Claims::default();
-        for (position, snippet) in snippets.iter().enumerate() {
+        let is_read = |token: &Token| !document.is_source || matches!(token.kind, TokenKind::Target(_));
+        for (position, snippet) in
+            snippets.iter().enumerate().filter(|&(position, _)| is_read(&document.tokens[position]))
+        {
             let passage = Passage::of(&document, position, snippet.as_ref(), &bindings);
             for check in CHECKS {
                 found.start(check.kind, &passage);
@@ -53,6 +58,7 @@ impl Page {
         }
         let (mut claims, shown) = found.finish();
         claims.retain(|claim| !document.slice(&claim.span).trim().is_empty());
+        drop_rereadings(&document, &mut claims);
         claims.sort_by_key(|claim| claim.span.start);
         Self { document, audience, claims, shown, names: OnceLock::new() }
     }
@@ -68,12 +74,23 @@ impl Page {
         self.claims.iter().filter(move |claim| origin(claim) == Origin::Author)
     }
 
+    /// The keys of the facts that its claims depend on.
+    pub fn cited_keys(&self, with_generated: bool) -> Vec<u32> {
+        let claims: Vec<_> =
+            if with_generated { self.claims.iter().collect() } else { self.authored_claims().collect() };
+        let mut keys: Vec<_> =
+            claims.iter().flat_map(|claim| claim.reference.depends_on()).map(|fact| fact.key()).collect();
+        keys.sort_unstable();
+        keys.dedup();
+        keys
+    }
+
     /// Whether its code or its headings have this name, in any convention.
     pub(super) fn names(&self, name: &str) -> bool {
         let read = || {
             let is_name = |token: &&Token| match token.kind {
                 TokenKind::Text => self.document.blocks[token.block].kind == BlockKind::Heading,
-                kind => !matches!(kind, TokenKind::Target),
+                kind => !matches!(kind, TokenKind::Target(_)),
             };
             let texts = self.document.tokens.iter().filter(is_name).map(|token| &token.span);
             let mut names = FxHashSet::default();
@@ -84,4 +101,17 @@ impl Page {
         };
         self.names.get_or_init(read).contains(&Key::of(name))
     }
+}
+
+/// A directive is also text or code to Markdown. What was read in it as that is dropped.
+fn drop_rereadings(document: &Document, claims: &mut Vec<Claim>) {
+    let is_directive = |claim: &Claim| {
+        let token = &document.tokens[claim.token];
+        document.blocks[token.block].kind == BlockKind::Definition
+            && !matches!(token.kind, TokenKind::Target(Pointer::Definition { .. }))
+    };
+    let taken: BTreeMap<_, _> =
+        claims.iter().filter(|claim| is_directive(claim)).map(|it| (it.span.start, it.span.end)).collect();
+    let is_taken = |span: &Span| taken.range(..span.end).next_back().is_some_and(|(_, &end)| end > span.start);
+    claims.retain(|claim| is_directive(claim) || !is_taken(&claim.span));
 }

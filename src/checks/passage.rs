@@ -43,6 +43,11 @@ impl<'a> Passage<'a> {
         Self { document, position, kind, style, span, text, commands, snippet, bindings, words }
     }
 
+    /// What it means, which for a target may not be what it spells.
+    pub fn value(&self) -> &'a str {
+        self.document.value(&self.document.tokens[self.position])
+    }
+
     pub fn is_code_span(&self) -> bool {
         matches!(self.kind, TokenKind::Code)
     }
@@ -117,7 +122,7 @@ impl Claims {
             self.taken.clear();
         }
         let site = match passage.kind {
-            TokenKind::Code | TokenKind::Target => Site::Span,
+            TokenKind::Code | TokenKind::Target(_) => Site::Span,
             TokenKind::Fence(_) => Site::Fence,
             TokenKind::Text => Site::Prose,
         };

@@ -23,6 +23,8 @@ pub struct Target {
     pub line: Option<u32>,
     pub fit: Fit,
     pub declared: Option<Declared>,
+    /// What is wrong with the reference by the rules that are known, where only a guess finds this.
+    pub doubt: Option<Box<Problem>>,
 }
 
 /// How surely a doc means what was found, from the surest.
@@ -65,6 +67,7 @@ pub enum Binding {
 /// Why nothing is known of a reference, or why its scope is open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reason {
+    External,
     Foreign,
     DefinedInDoc,
     Outside,
@@ -87,6 +90,7 @@ impl Reason {
     /// Its id, and what that means.
     pub fn described(self) -> (&'static str, &'static str) {
         match self {
+            Self::External => ("external", "it does not lead to a file of a repository, or to its site"),
             Self::Foreign => ("foreign", "it belongs to a dependency, another tool or another repository"),
             Self::DefinedInDoc => ("defined-in-doc", "the doc defines it or has the reader make it"),
             Self::Outside => {
@@ -142,10 +146,21 @@ pub struct Successor {
 
 impl Target {
     pub fn file(rule: &'static Rule, path: &str, fit: Fit) -> Self {
-        Self { rule, path: path.to_owned(), line: None, fit, declared: None }
+        Self { rule, path: path.to_owned(), line: None, fit, declared: None, doubt: None }
     }
 
     pub fn declaration(rule: &'static Rule, declared: Declared, fit: Fit) -> Self {
-        Self { rule, path: declared.path.clone(), line: Some(declared.line), fit, declared: Some(declared) }
+        Self {
+            rule,
+            path: declared.path.clone(),
+            line: Some(declared.line),
+            fit,
+            declared: Some(declared),
+            doubt: None,
+        }
+    }
+
+    pub fn doubted(self, problem: Problem) -> Self {
+        Self { fit: Fit::Distant, doubt: Some(Box::new(problem)), ..self }
     }
 }

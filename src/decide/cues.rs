@@ -15,6 +15,7 @@ pub fn of_claim(page: &Page, claim: &Claim, settings: &Settings, is_foreign: &dy
     let token = &document.tokens[claim.token];
     let block = &document.blocks[token.block];
     let mut signals = Vec::from_iter(exemptions(page, claim, settings));
+    signals.extend((block.kind == BlockKind::Comment).then_some(Signal::Comment));
     // A reader follows a link whatever is said around it.
     if !claim.reference.is_followed() {
         signals.extend(match token.style {

@@ -38,6 +38,10 @@ pub fn of_document(document: &Document, settings: &DocSettings, is_named: bool) 
     };
     let is_generated =
         !document.blocks.is_empty() && document.blocks.iter().all(|block| block.origin == Origin::Generator);
+    // A source file is no record, whatever it is called.
+    if document.is_source {
+        return document.is_ignored.then_some(Signal::Ignored);
+    }
     of_path(path, settings, is_named)
         .or(document.is_ignored.then_some(Signal::Ignored))
         .or(is_generated.then_some(Signal::Generated))
@@ -80,7 +84,9 @@ fn reads_as_record(document: &Document) -> bool {
     let has_key = |key: &str| {
         front_matter.clone().any(|block| document.slice(&block.span).lines().any(|line| line.starts_with(key)))
     };
-    if dated.len() >= words::DATED_HEADINGS && 2 * dated.len() > peers() || has_key("date:") && has_key("author") {
+    // A manual's page may be signed too, but it has a place in the sidebar.
+    let is_post = has_key("date:") && has_key("author") && !["weight", "sidebar", "nav_order"].into_iter().any(has_key);
+    if dated.len() >= words::DATED_HEADINGS && 2 * dated.len() > peers() || is_post {
         return true;
     }
     let is_full_of_change = || {

@@ -20,6 +20,7 @@ pub enum Signal {
     Namesake,
     Guessed,
     LongStanding,
+    Comment,
     Translation,
     Fragment,
     UnreadSource,
@@ -29,6 +30,7 @@ pub enum Signal {
 pub(super) type Caps = [Option<Severity>; 3];
 
 const SILENT: Caps = [None; 3];
+const WARNS: Caps = [Some(Warning); 3];
 const WARNS_OF_A_LOSS: Caps = [Some(Warning), Some(Warning), None];
 const WARNS_OF_A_BREAK: Caps = [Some(Warning), None, None];
 const KEEPS_A_LOSS: Caps = [Some(Error), Some(Error), None];
@@ -59,6 +61,7 @@ impl Signal {
             Self::Namesake => ("namesake", SILENT, "what was removed may only have shared its name"),
             Self::Guessed => ("guessed", WARNS_OF_A_BREAK, "no grammar reads the file that seemed to declare it"),
             Self::LongStanding => ("long-standing", SILENT, "a guide has kept it for over a year since it went"),
+            Self::Comment => ("comment", WARNS, "it is in a comment, which only the code's own readers see"),
             Self::Translation => {
                 ("translation", WARNS_IF_NEVER_HELD, "it is in a translation, whose cues cannot be read")
             }

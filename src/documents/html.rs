@@ -1,55 +1,83 @@
 //! The parts of raw HTML, and of MDX's tags, that matter to a claim.
 
+use std::convert::Infallible;
+
+use html5gum::Tokenizer;
+use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
+
+use super::builder::Builder;
+use super::{AnchorKind, Pointer, Style};
 use crate::text::Span;
+use crate::text::word::is_among;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Part {
-    Comment,
-    /// The value of `href` or `src`.
-    Target,
-    /// The value of `id` or `name`.
-    Id,
-    /// The contents of `<code>`.
-    Code,
-}
-
-const OPENINGS: &[(&str, Part)] =
-    &[("href=", Part::Target), ("src=", Part::Target), ("id=", Part::Id), ("name=", Part::Id)];
+/// Components that stand alone and are known to bring no heading.
+const PLAIN_COMPONENTS: &str =
+    "badge icon image img br card linkcard doccardlist paramfield responsefield video youtube";
 
 pub fn is_one_comment(html: &str) -> bool {
     let html = html.trim();
     html.starts_with("<!--") && html.find("-->").is_none_or(|end| end + 3 == html.len())
 }
 
-/// Each part and the span of its contents.
-pub fn parts(html: &str) -> Vec<(Part, Span)> {
-    let mut found = Vec::new();
-    let mut at = 0;
-    while let Some(next) = html[at..].find(['<', ' ', '\t', '\n']) {
-        at += next + 1;
-        let Some((part, opening, closing)) = opening(&html[at - 1..]) else { continue };
-        let start = at - 1 + opening;
-        let Some(length) = html[start..].find(closing) else { break };
-        found.push((part, start..start + length));
-        at = start + length;
-    }
-    found
+/// Adds the links, ids, headings and code of `span` to the last block. `is_known` tells the components that the doc
+/// imports from other docs.
+pub fn read(builder: &mut Builder, span: Span, is_known: &dyn Fn(&str) -> bool) {
+    let html = &builder.body[span.clone()];
+    let (mut tag, mut attribute) = ("", String::new());
+    let (mut heading, mut code) = (None::<(String, usize)>, None);
+    let mut emitter = CallbackEmitter::new(|event: CallbackEvent, at: html5gum::Span<usize>| {
+        let written = html.get(at.start..at.end).unwrap_or(&html[..0]);
+        let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+        match event {
+            CallbackEvent::OpenStartTag { .. } => {
+                tag = written.trim_start_matches('<').trim_end_matches(|c: char| !c.is_alphanumeric());
+            }
+            CallbackEvent::AttributeName { name } => attribute = text(name),
+            CallbackEvent::AttributeValue { value } => read_attribute(builder, tag, &attribute, written, &text(value)),
+            CallbackEvent::CloseStartTag { self_closing } => {
+                if is_among(tag, "h1 h2 h3 h4 h5 h6") {
+                    heading = Some((String::new(), span.start + at.start));
+                } else if tag.eq_ignore_ascii_case("code") {
+                    code = Some(at.end);
+                }
+                let is_component = tag.starts_with(char::is_uppercase) && tag.contains(char::is_lowercase);
+                builder.document.has_hidden_anchors |=
+                    is_component && self_closing && !is_among(tag, PLAIN_COMPONENTS) && !is_known(tag);
+            }
+            CallbackEvent::String { value } => heading.iter_mut().for_each(|(title, _)| *title += &text(value)),
+            CallbackEvent::EndTag { name: [b'h', b'1'..=b'6'] } => {
+                heading.take().into_iter().for_each(|(it, at)| builder.anchor(AnchorKind::HtmlHeading, it.trim(), at));
+            }
+            CallbackEvent::EndTag { name: b"code" } => {
+                let contents = code.take().and_then(|start| html.get(start..at.start));
+                contents.into_iter().for_each(|contents| builder.code(contents, Style::Plain));
+            }
+            CallbackEvent::Comment { value } => builder.comment(&text(value)),
+            _ => {}
+        }
+        None::<Infallible>
+    });
+    emitter.naively_switch_states(true);
+    Tokenizer::new_with_emitter(html, emitter).for_each(drop);
 }
 
-/// The part that `rest` opens, the length of its opening, and what closes it.
-fn opening(rest: &str) -> Option<(Part, usize, &'static str)> {
-    if rest.starts_with("<!--") {
-        return Some((Part::Comment, 4, "-->"));
-    }
-    if rest.starts_with("<code>") {
-        return Some((Part::Code, 6, "</code>"));
-    }
-    let attribute = rest.strip_prefix([' ', '\t', '\n'])?;
-    let is_named = |name: &str| attribute.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name));
-    let &(name, part) = OPENINGS.iter().find(|(name, _)| is_named(name))?;
-    match attribute.as_bytes().get(name.len())? {
-        b'"' => Some((part, name.len() + 2, "\"")),
-        b'\'' => Some((part, name.len() + 2, "'")),
-        _ => Some((part, name.len() + 1, ">")).filter(|_| part == Part::Id),
+fn read_attribute(builder: &mut Builder, tag: &str, name: &str, written: &str, value: &str) {
+    let (written, value) = (written.trim_matches(['"', '\'']).trim(), value.trim());
+    let (at, is_component) = (builder.span_of(written).start, tag.starts_with(char::is_uppercase));
+    match name {
+        // JSX computes what stands in braces.
+        _ if value.starts_with('{') => {}
+        "href" | "src" | "poster" => builder.target_as(Pointer::Url, written, value),
+        "to" if tag == "Link" => builder.target_as(Pointer::Url, written, value),
+        "srcset" => {
+            let addresses = written.split(", ").filter_map(|candidate| candidate.split_whitespace().next());
+            addresses.for_each(|address| builder.target(Pointer::Url, address));
+        }
+        "path" | "query" | "body" | "header" | "name" if tag.ends_with("Field") => {
+            builder.anchor(AnchorKind::Titled, &format!("param-{value}"), at);
+        }
+        "id" | "name" => builder.anchor(AnchorKind::Id, value, at),
+        "title" | "label" if is_component => builder.anchor(AnchorKind::Titled, value, at),
+        _ => {}
     }
 }

@@ -1,50 +1,68 @@
 //! Each format turns a text into one [`Document`], with no I/O. Nothing later knows the format's syntax.
 
 pub mod anchor;
+mod asciidoc;
+mod builder;
 pub mod commands;
+pub mod comments;
+pub mod front_matter;
 mod generated;
 mod html;
+pub mod ids;
+pub mod imports;
+mod lines;
 mod markdown;
+pub mod navigation;
+mod pointer;
+mod rst;
+pub mod slug;
 pub mod snippet;
+mod sphinx;
 
 use std::ops::Range;
 
+pub use self::anchor::{Anchor, AnchorKind, Heading, Piece};
+use self::builder::Builder;
 pub use self::generated::authored_parts;
+pub use self::pointer::{Include, Pointer, Resource};
 use crate::languages::Language;
 use crate::text::{Span, Text};
 
-pub struct Format {
-    /// How its files' names end, in any case.
-    endings: &'static [&'static str],
-    /// `None` for a format that is known to be prose, but is not read.
-    read: Option<fn(&mut Document)>,
+/// A format of prose.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Format {
+    Markdown,
+    Mdx,
+    ReStructuredText,
+    AsciiDoc,
+    /// It is known to be prose, but is not read.
+    Unread,
 }
 
-const FORMATS: &[Format] = &[
-    Format {
-        endings: &[".md", ".mdx", ".mdc", ".markdown", ".cursorrules", ".windsurfrules", ".clinerules"],
-        read: Some(markdown::read),
-    },
-    Format { endings: &[".rst", ".adoc", ".asciidoc"], read: None },
-];
-
 impl Format {
-    pub fn of(path: &str) -> Option<&'static Self> {
+    pub fn of(path: &str) -> Option<Self> {
         // This runs on every path of the tree, so it looks at the ending alone.
-        let path = path.as_bytes();
-        let ends_with =
-            |end: &&str| path.len() >= end.len() && path[path.len() - end.len()..].eq_ignore_ascii_case(end.as_bytes());
-        FORMATS.iter().find(|format| format.endings.iter().any(ends_with))
-    }
-
-    pub fn is_read(&self) -> bool {
-        self.read.is_some()
+        let ending = &path.as_bytes()[path.bytes().rposition(|byte| byte == b'.')? + 1..];
+        let mut buffer = [0; 16];
+        let lower = buffer.get_mut(..ending.len())?;
+        lower.copy_from_slice(ending);
+        lower.make_ascii_lowercase();
+        match &*lower {
+            b"md" | b"mdc" | b"markdown" | b"cursorrules" | b"windsurfrules" | b"clinerules" => Some(Self::Markdown),
+            b"mdx" => Some(Self::Mdx),
+            b"rst" => Some(Self::ReStructuredText),
+            b"adoc" | b"asciidoc" => Some(Self::AsciiDoc),
+            b"org" | b"textile" | b"rdoc" | b"pod" | b"texi" | b"mediawiki" | b"qmd" | b"rmd" | b"mdoc" | b"ipynb" => {
+                Some(Self::Unread)
+            }
+            _ => None,
+        }
     }
 }
 
 /// Whether `path` is in a format that is read.
 pub fn is_readable(path: &str) -> bool {
-    Format::of(path).is_some_and(Format::is_read)
+    Format::of(path).is_some_and(|format| format != Format::Unread)
 }
 
 #[derive(Clone, Default)]
@@ -54,6 +72,7 @@ pub struct Document {
     pub blocks: Vec<Block>,
     /// Block by block.
     pub tokens: Vec<Token>,
+    /// In reading order.
     pub anchors: Vec<Anchor>,
     /// Whether a site's generator adds headings that the source does not show.
     pub has_hidden_anchors: bool,
@@ -61,6 +80,8 @@ pub struct Document {
     pub ignored: Vec<Span>,
     /// Whether a `skillweave: ignore-file` comment covers all of it.
     pub is_ignored: bool,
+    /// Whether it is a source file or a config, of which only the targets are claims.
+    pub is_source: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -90,7 +111,9 @@ pub enum BlockKind {
     Row,
     Code,
     Html,
-    /// Where a link's label is given its target.
+    /// A comment of a source file.
+    Comment,
+    /// References that stand in no sentence, such as a link's definition or an include.
     Definition,
 }
 
@@ -110,6 +133,8 @@ pub struct Token {
     pub span: Span,
     pub block: usize,
     pub style: Style,
+    /// What a target means, where that is not what it spells.
+    value: Option<Box<str>>,
 }
 
 #[derive(Clone, Copy)]
@@ -118,8 +143,8 @@ pub enum TokenKind {
     Code,
     /// The contents of a code block.
     Fence(Label),
-    /// Where a link or an image points.
-    Target,
+    /// A deliberate reference, such as a link's.
+    Target(Pointer),
 }
 
 /// What a code block says that it holds.
@@ -140,21 +165,49 @@ pub enum Style {
     ExternalLabel,
 }
 
-/// A place that a link can point to.
-#[derive(Clone, Debug)]
-pub struct Anchor {
-    /// A heading's text, or an id that the doc sets itself.
-    pub title: String,
-    pub at: usize,
+impl Label {
+    /// From the words after a fence.
+    fn of(info: &str) -> Self {
+        match info.split(|c: char| !c.is_alphanumeric() && c != '+').find(|word| !word.is_empty()) {
+            None => Self::None,
+            Some(word) => Language::of_fence(&word.to_lowercase()).map_or(Self::Unknown, Self::Language),
+        }
+    }
 }
 
 impl Document {
     /// A text in no known format, such as an answer, is read as Markdown.
     pub fn parse(text: Text) -> Self {
-        let read = Format::of(&text.name).and_then(|format| format.read).unwrap_or(markdown::read);
-        let mut document = Self { text, ..Self::default() };
-        read(&mut document);
-        document
+        let format = Format::of(&text.name).unwrap_or(Format::Markdown);
+        Self::parse_as(text, format)
+    }
+
+    pub fn parse_as(text: Text, format: Format) -> Self {
+        let mut builder = Builder::of(&text.body);
+        match format {
+            Format::ReStructuredText => rst::read(&mut builder, 0..text.body.len()),
+            Format::AsciiDoc => asciidoc::read(&mut builder),
+            _ => markdown::read(&mut builder, format == Format::Mdx),
+        }
+        let document = builder.finish();
+        Self { text, ..document }
+    }
+
+    /// A file of the repository: a doc, the navigation in a site's config, or the comments of a source file.
+    pub fn of_file(text: Text) -> Self {
+        let mut builder = Builder::of(&text.body);
+        match comments::language(&text.name) {
+            _ if navigation::is_in(&text.name) => navigation::read(&mut builder, &text.name),
+            Some(language) => comments::read(&mut builder, language),
+            None => return Self::parse(text),
+        }
+        let document = builder.finish();
+        Self { text, is_source: true, ..document }
+    }
+
+    /// What a token means: a target without its escapes, or a name with its module.
+    pub fn value<'a>(&'a self, token: &'a Token) -> &'a str {
+        token.value.as_deref().unwrap_or_else(|| self.slice(&token.span))
     }
 
     pub fn slice(&self, span: &Span) -> &str {
@@ -163,7 +216,8 @@ impl Document {
 
     /// The blocks in which the author says something: not headings, and not what a tool wrote.
     pub fn body(&self) -> impl Iterator<Item = &Block> {
-        let says_something = |block: &&Block| !matches!(block.kind, BlockKind::Heading | BlockKind::Definition);
+        let says_something =
+            |block: &&Block| !matches!(block.kind, BlockKind::Heading | BlockKind::Comment | BlockKind::Definition);
         self.blocks.iter().filter(|block| block.origin == Origin::Author).filter(says_something)
     }
 

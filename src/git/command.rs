@@ -44,6 +44,11 @@ impl Repo {
         Ok(entries.collect())
     }
 
+    /// The nearest tag that `HEAD` descends from.
+    pub fn latest_tag(&self) -> Option<String> {
+        printed(&self.ask(&["describe", "--tags", "--abbrev=0"]).ok()?).ok()
+    }
+
     /// The folder that git runs hooks from, `core.hooksPath` included.
     pub fn hooks_dir(&self) -> Result<PathBuf> {
         printed(&self.ask(&["rev-parse", "--path-format=absolute", "--git-path", "hooks"])?).map(PathBuf::from)

@@ -9,6 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::git::Repo;
+use crate::model::parallel;
 
 /// A file keeps this much of what the present run did not use, or as much as it did use if that is more.
 const SPARE_BYTES: usize = 1 << 20;
@@ -45,6 +46,21 @@ impl Cache {
         let encoded = is_new.then(|| postcard::to_allocvec(&value).ok()).flatten();
         shard.used.lock().unwrap_or_else(PoisonError::into_inner).insert(key, encoded);
         Some(value)
+    }
+
+    /// The same for many items. Only those that are not stored are worth starting threads for.
+    pub fn get_all<T: Sync, K: Hash, V: Serialize + DeserializeOwned + Send>(
+        &self,
+        items: &[T],
+        parallel_from: usize,
+        key: impl Fn(&T) -> K + Sync,
+        make: impl Fn(&T) -> Option<V> + Sync,
+    ) -> Vec<Option<V>> {
+        let mut values: Vec<_> = items.iter().map(|item| self.get(key(item), || None)).collect();
+        let absent: Vec<_> = (0..items.len()).filter(|&at| values[at].is_none()).collect();
+        let made = parallel::map(&absent, parallel_from, |&at| self.get(key(&items[at]), || make(&items[at])));
+        absent.into_iter().zip(made).for_each(|(at, value)| values[at] = value);
+        values
     }
 
     fn file(&self, number: usize) -> String {

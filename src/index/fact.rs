@@ -5,13 +5,12 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::Index;
 use super::classify::Content;
 use super::manifest::{self, Manifest};
-use crate::documents;
+use super::{Index, page_losses};
 use crate::git::{self, Change, FileChange, Kind as FileKind, Version};
 use crate::languages::lexer::{self, Context};
-use crate::languages::{Declaration, Family, Kind, Language};
+use crate::languages::{Declaration, Family, Kind, Language, introduces_a_name};
 use crate::model::parallel;
 use crate::text::path::{ancestors, file_name, stem};
 use crate::text::word::Key;
@@ -29,7 +28,12 @@ pub enum Fact<'a> {
     File(&'a str),
     /// The length of the files of this name.
     Lines(&'a str),
+    /// A heading, an id, a label or a link's definition.
     Heading(Key),
+    /// The ids that depend on more than their own heading, as those of an included file do.
+    AnyHeading,
+    /// Where a site serves its pages, and how it makes their ids.
+    Site,
     /// Every file's being there.
     AnyFile,
     /// What the project's types inherit from, and which modules are taken in whole.
@@ -44,7 +48,7 @@ impl Fact<'_> {
         let key = match self {
             Self::Name(name) | Self::Task(name) | Self::File(name) | Self::Lines(name) => Key::of(name),
             Self::Heading(key) => key,
-            Self::AnyFile | Self::Inheritance | Self::Packages => Key::of(""),
+            Self::AnyHeading | Self::Site | Self::AnyFile | Self::Inheritance | Self::Packages => Key::of(""),
         };
         FxBuildHasher.hash_one((std::mem::discriminant(&self), key)) as u32
     }
@@ -59,13 +63,16 @@ pub struct Losses {
     certain: FxHashSet<u32>,
     /// Each with the positions of the changed files that may have lost it.
     suspected: FxHashMap<u32, Vec<usize>>,
+    /// Whether a file has gone, or a word has gone from a file's code altogether.
+    pub has_removal: bool,
 }
 
 impl Losses {
     pub fn of(change: &Change, index: &Index) -> Self {
         let mut losses = Self::default();
         let found = parallel::map(&change.files, PARALLEL_FROM, |file| of_file(file, index));
-        for (position, (certain, suspected)) in found.into_iter().enumerate() {
+        for (position, (certain, suspected, has_removal)) in found.into_iter().enumerate() {
+            losses.has_removal |= has_removal;
             losses.certain.extend(certain);
             suspected.into_iter().for_each(|key| losses.suspected.entry(key).or_default().push(position));
         }
@@ -98,8 +105,9 @@ impl Losses {
     }
 }
 
-/// The keys of the facts that one file's change takes away, and of those that it may.
-fn of_file(file: &FileChange, index: &Index) -> (Vec<u32>, Vec<u32>) {
+/// The keys of the facts that one file's change takes away, those of the facts that it may, and whether it removes
+/// anything outright.
+fn of_file(file: &FileChange, index: &Index) -> (Vec<u32>, Vec<u32>, bool) {
     let Some(old) = &file.old else { return Default::default() };
     let (mut certain, mut suspected) = (Vec::new(), Vec::new());
     let kept = file.new.as_ref().filter(|new| new.path == old.path && new.kind == old.kind);
@@ -118,28 +126,42 @@ fn of_file(file: &FileChange, index: &Index) -> (Vec<u32>, Vec<u32>) {
     {
         certain.push(Fact::Packages.key());
     }
+    certain.extend(page_losses::of(old, kept, [&before, &after], index).into_iter().map(Fact::key));
     match Content::of(&old.path).language() {
         Some(language) if language.family == Family::Tasks => certain.extend(lost_declarations(file, index)),
         Some(language) if kept.is_none() => certain.extend(disturbed(&before, "", language)),
         Some(language) => suspected = disturbed(&before, &after, language),
-        None if documents::is_readable(&old.path) && !is_plain_insertion(&before, &after) => {
-            let (before, after) = (index.anchors(old.file()), kept.map(|new| index.anchors(new.file())));
-            let is_kept = |key| after.as_deref().and_then(Option::as_ref).is_some_and(|after| after.has(key));
-            let lost = before.iter().flat_map(super::Anchors::keys).filter(|&key| !is_kept(key));
-            certain.extend(lost.map(|key| Fact::Heading(key).key()));
-        }
         None => {}
     }
-    (certain, suspected)
+    let has_removal = kept.is_none() || !suspected.is_empty() && drops_a_word(&old.path, &before, &after, &suspected);
+    (certain, suspected, has_removal)
+}
+
+/// Whether one of the `suspected` names is nowhere in the code any more, or no longer after a keyword that declares it.
+fn drops_a_word(path: &str, before: &str, after: &str, suspected: &[u32]) -> bool {
+    let Some(language) = Content::of(path).language().filter(|language| language.is_code()) else { return false };
+    let words = |source| {
+        let (mut found, mut previous) = (FxHashSet::default(), "");
+        lexer::words(source, language.syntax, |word| {
+            if word.context == Context::Code && suspected.binary_search(&Fact::Name(word.text).key()).is_ok() {
+                found.extend([(word.text, false), (word.text, introduces_a_name(previous))]);
+            }
+            previous = word.text;
+        });
+        found
+    };
+    !words(before).is_subset(&words(after))
 }
 
 /// The names, of a file and of the folders above it, that go with it.
 fn vacated<'a>(path: &'a str, index: &Index) -> impl Iterator<Item = Fact<'a>> {
     let emptied = ancestors(path).take_while(|folder| !index.is_folder(folder));
     // A link to a folder stands for its index page.
-    let indexed = ancestors(path).take(usize::from(matches!(stem(path), "index" | "README" | "__init__")));
+    let indexed = ancestors(path).take(usize::from(matches!(stem(path), "index" | "_index" | "README" | "__init__")));
     let names = emptied.chain(indexed).map(file_name).chain([file_name(path), stem(path)]);
-    names.map(Fact::File).chain([Fact::AnyFile])
+    // A route leaves out the number that orders a page.
+    let unnumbered = |name| str::trim_start_matches(name, |c: char| c.is_ascii_digit() || c == '-');
+    names.flat_map(move |name| [name, unnumbered(name)]).map(Fact::File).chain([Fact::AnyFile])
 }
 
 /// The names of the symbolic links that lead nowhere after the change.
@@ -225,15 +247,4 @@ fn in_surroundings<'a>(source: &'a str, language: &Language, mut visit: impl FnM
             &line[..line.floor_char_boundary(200)],
         );
     });
-}
-
-/// Whether whole lines were added in one place that can hide no heading, as a changelog's new entry is.
-fn is_plain_insertion(before: &str, after: &str) -> bool {
-    let lines = before.split_inclusive('\n').zip(after.split_inclusive('\n'));
-    let kept: usize = lines.take_while(|(old, new)| old == new).map(|(old, _)| old.len()).sum();
-    let inserted = after[kept..].strip_suffix(&before[kept..]);
-    let joins_a_heading =
-        before[kept..].lines().take(2).any(|line| line.starts_with(['=', '-']) && !line.contains(' '));
-    let hides_text = |text: &str| ["```", "~~~", "<", "---"].iter().any(|sign| text.contains(sign));
-    !joins_a_heading && inserted.is_some_and(|text| text.ends_with('\n') && !hides_text(text))
 }

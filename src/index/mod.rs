@@ -10,12 +10,17 @@ mod earlier;
 mod fact;
 mod files;
 mod history;
+mod includes;
+mod labels;
 pub mod manifest;
 mod memo;
 mod names;
+mod outline;
+mod page_losses;
 mod project;
 mod renames;
 pub mod sigmap;
+pub mod site;
 mod sources;
 mod words;
 
@@ -30,11 +35,16 @@ pub use self::declared::{Declared, Use};
 pub use self::earlier::Earlier;
 pub use self::fact::{Fact, Losses};
 pub use self::history::{History, Moment};
+pub use self::includes::Located;
+use self::labels::Labels;
 pub use self::memo::Memo;
 use self::names::Names;
+use self::outline::Outline;
 pub use self::project::Project;
+use self::site::Site;
 pub use self::sources::{Facts, Sources};
 use self::words::Words;
+use crate::documents::Format;
 use crate::git::{File, FileChange, Ignores, ObjectId, Snapshot, Version};
 use crate::text::path::file_name;
 
@@ -50,7 +60,11 @@ pub struct Index {
     task_files: OnceLock<Vec<Version>>,
     entries: Memo<String, Vec<String>>,
     lengths: Memo<String, Option<usize>>,
-    anchors: Arc<Memo<(ObjectId, bool), Option<Anchors>>>,
+    outlines: Arc<Memo<(ObjectId, Format), Option<Outline>>>,
+    anchors: Memo<String, Option<Anchors>>,
+    labels: Memo<Format, Labels>,
+    sites: OnceLock<Vec<Site>>,
+    imported: OnceLock<FxHashSet<String>>,
 }
 
 struct Layer {
@@ -77,7 +91,11 @@ impl Index {
             task_files: OnceLock::new(),
             entries: Memo::default(),
             lengths: Memo::default(),
-            anchors: Arc::default(),
+            outlines: Arc::default(),
+            anchors: Memo::default(),
+            labels: Memo::default(),
+            sites: OnceLock::new(),
+            imported: OnceLock::new(),
         }
     }
 
@@ -99,7 +117,11 @@ impl Index {
             task_files: OnceLock::new(),
             entries: Memo::default(),
             lengths: Memo::default(),
-            anchors: Arc::clone(&self.anchors),
+            outlines: Arc::clone(&self.outlines),
+            anchors: Memo::default(),
+            labels: Memo::default(),
+            sites: OnceLock::new(),
+            imported: OnceLock::new(),
             hidden,
         }
     }

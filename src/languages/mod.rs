@@ -21,12 +21,14 @@ mod shell;
 mod syntax;
 mod table;
 mod tasks;
+mod values;
 mod walk;
 
 pub use self::declaration::{Declaration, Kind};
 use self::lexer::Syntax;
 pub use self::literals::{Parser, introduces_a_name};
 use self::table::LANGUAGES;
+pub use self::values::{Value, Values};
 use crate::text::path;
 
 pub struct Language {

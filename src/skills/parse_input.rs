@@ -68,7 +68,7 @@ pub struct ParseInput;
 impl Skill for ParseInput {
     fn contract(&self) -> Contract {
         Contract::new("parse-input", Class::Deterministic)
-            .does("splits the docs, or the input, into Markdown blocks with positions")
+            .does("splits the docs, or the input, into blocks with positions")
             .does_not("decide what is worth checking")
             .may_read(CHANGE)
             .may_read(INPUT)
@@ -107,7 +107,7 @@ impl Skill for ParseInput {
 fn parse(repo: &Repo, version: &Version, host: &Host) -> Result<ParsedDoc, Unreadable> {
     let text = Text::new(&version.path, repo.text(version.id)?);
     let sensitive = crate::cards::is_sensitive(&text, &host.settings.cards);
-    Ok(ParsedDoc { doc: Arc::new(Document::parse(text)), sensitive })
+    Ok(ParsedDoc { doc: Arc::new(Document::of_file(text)), sensitive })
 }
 
 /// Maps docs in order, on every core where there are many.

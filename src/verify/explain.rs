@@ -49,6 +49,6 @@ impl Session {
                 "it is a confidential card, which is checked but never quoted",
             )));
         }
-        Ok(workspace.explain(&Page::of_doc(Arc::new(Document::parse(text)))))
+        Ok(workspace.explain(&Page::of_doc(Arc::new(Document::of_file(text)))))
     }
 }

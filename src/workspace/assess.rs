@@ -26,6 +26,9 @@ impl Workspace {
         if reading.page.document.tokens[claim.token].style == Style::ExternalLabel {
             return Assessment { reasons: vec![Reason::Foreign.described()], ..Assessment::default() };
         }
+        if self.is_of_release(reading, claim) {
+            return self.assess_released(reading, &context);
+        }
         let key = (format!("{:?}", claim.reference), claim.site);
         let now = reading.resolutions.get(key, || claim.reference.resolve(&context));
         let holds = |target: &Target| Assessment { target: Some(target.clone()), ..Assessment::default() };

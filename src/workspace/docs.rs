@@ -3,8 +3,10 @@
 use anyhow::{Result, bail};
 
 use crate::decide;
-use crate::documents::Format;
-use crate::git::{File, Kind, Snapshot, Version};
+use crate::documents::{Format, comments, navigation};
+use crate::git::{Kind, Version};
+use crate::index::Index;
+use crate::index::classify::{Area, Content};
 use crate::model::settings::DocSettings;
 use crate::model::verdict::SkippedDoc;
 use crate::text::path::extension;
@@ -22,18 +24,40 @@ pub fn is_doc(path: &str, settings: &DocSettings) -> bool {
 
 /// Why the file at `path` is not read, where its path tells.
 pub fn why_skipped(path: &str, settings: &DocSettings) -> Option<Reason> {
-    standing(path, settings).map_or(Some(("no-doc", "it is not a doc")), Result::err)
+    let is_source = navigation::is_in(path) || comments::language(path).is_some() && settings.comments;
+    standing(path, settings).map_or((!is_source).then_some(("no-doc", "it is not a doc")), Result::err)
+}
+
+/// Whether the file at `path` is prose in a format that is not read.
+pub fn is_unread(path: &str, settings: &DocSettings) -> bool {
+    standing(path, settings) == Some(Err(UNREAD_FORMAT))
+}
+
+/// Whether the file at `path` is a site's config whose navigation is read.
+pub fn has_read_navigation(path: &str, settings: &DocSettings) -> bool {
+    navigation::is_in(path) && is_chosen(path, settings)
+}
+
+/// Whether the file at `path` is source whose comments are read.
+pub fn has_read_comments(path: &str, settings: &DocSettings) -> bool {
+    let is_source = Content::of(path).language().is_some() && comments::language(path).is_some();
+    settings.comments && is_source && !navigation::is_in(path) && is_chosen(path, settings)
+}
+
+/// The comments of tests speak of files and names that only the tests have.
+fn is_chosen(path: &str, settings: &DocSettings) -> bool {
+    Area::of(path) < Area::Tests && decide::of_path(path, settings, false) != Some(decide::Signal::Excluded)
 }
 
 /// `None` for a file that is no doc, and otherwise whether it is read or why not.
 pub fn standing(path: &str, settings: &DocSettings) -> Option<Result<(), Reason>> {
     // The config can have any plain text read as Markdown.
     let is_included = || {
-        let is_plain = extension(path).is_empty() || is_among(extension(path), "txt text rst adoc mkd qmd");
+        let is_plain = extension(path).is_empty() || is_among(extension(path), "txt text mkd qmd");
         !settings.include.is_empty() && is_plain && settings.include.iter().any(|pattern| pattern.matches(path))
     };
     let format = Format::of(path);
-    let is_read = format.is_some_and(Format::is_read) || is_included();
+    let is_read = format.is_some_and(|format| format != Format::Unread) || is_included();
     let skipped = || {
         decide::of_path(path, settings, false).map(decide::Signal::described).or((!is_read).then_some(UNREAD_FORMAT))
     };
@@ -41,12 +65,13 @@ pub fn standing(path: &str, settings: &DocSettings) -> Option<Result<(), Reason>
 }
 
 /// The docs at and below `paths`, those that are skipped, and the files among `paths`. A file that is named is a doc
-/// whatever it is called.
+/// whatever it is called, and a source file stands for its comments.
 pub fn at(
-    snapshot: &Snapshot,
+    index: &Index,
     paths: &[String],
     settings: &DocSettings,
 ) -> Result<(Vec<Version>, Vec<SkippedDoc>, Vec<String>)> {
+    let snapshot = index.snapshot();
     let (mut docs, mut skipped, mut named) = (Vec::<Version>::new(), Vec::new(), Vec::new());
     for path in paths.iter().map(String::as_str).chain(paths.is_empty().then_some("")) {
         let Some(target) = snapshot.follow(path) else {
@@ -59,11 +84,15 @@ pub fn at(
             }
             Some(_) => bail!("`{path}` is a submodule; run skillweave inside it"),
             None if snapshot.is_folder(&target) => {
-                for file in snapshot.under(&target).filter(|file: &File| file.kind == Kind::File) {
+                let files: Vec<_> = snapshot.under(&target).collect();
+                docs.extend(
+                    super::comments::citing(index, &files, settings).into_iter().map(|(file, _)| Version::from(file)),
+                );
+                for file in files.into_iter().filter(|file| file.kind == Kind::File) {
                     match standing(file.path, settings) {
                         Some(Ok(())) => docs.push(file.into()),
                         Some(Err((reason, _))) => skipped.push(SkippedDoc::new(file.path, reason)),
-                        None => {}
+                        None => docs.extend(has_read_navigation(file.path, settings).then(|| file.into())),
                     }
                 }
             }

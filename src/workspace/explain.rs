@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::Workspace;
 use super::reading::Reading;
-use crate::checks::Page;
+use crate::checks::{Page, Reason};
 use crate::documents::TokenKind;
 use crate::model::finding::Severity;
 use crate::text::Span;
@@ -112,7 +112,7 @@ impl Workspace {
         for (_, token) in document.tokens.iter().enumerate().filter(|(position, _)| !claimed.contains(position)) {
             let reason = match token.kind {
                 TokenKind::Code => ("no-reference", "it has the shape of nothing that is checked"),
-                TokenKind::Target => ("external", "it does not lead to a file of a repository"),
+                TokenKind::Target(_) => Reason::External.described(),
                 TokenKind::Text | TokenKind::Fence(_) => continue,
             };
             references.push(passed_over(&token.span, "text", vec![reason.into()]));

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::docs::{is_doc, standing};
+use super::comments;
+use super::docs::{has_read_navigation, is_doc, standing};
 use super::side::Side;
 use crate::checks::Page;
 use crate::documents::Document;
@@ -31,9 +32,10 @@ pub fn affected(
         file.kind == Kind::File
             && standing(file.path, &settings.docs).map_or_else(
                 || {
-                    sides
-                        .iter()
-                        .any(|side| side.settings.as_ref().is_some_and(|earlier| is_doc(file.path, &earlier.docs)))
+                    has_read_navigation(file.path, &settings.docs)
+                        || sides
+                            .iter()
+                            .any(|side| side.settings.as_ref().is_some_and(|earlier| is_doc(file.path, &earlier.docs)))
                 },
                 |standing| standing.is_ok() || sides.iter().all(|side| side.was_doc(file.path, settings)),
             )
@@ -43,22 +45,43 @@ pub fn affected(
     let skipped = skipped
         .filter_map(|file| Some(SkippedDoc::new(file.path, standing(file.path, &settings.docs)?.err()?.0)))
         .collect();
+    let changed: Vec<_> = change.own_files().collect();
+    let in_question =
+        parallel::map(&changed, PARALLEL_FROM, |file| comments::are_in_question(file, index, &settings.docs));
+    let sources =
+        changed.iter().zip(in_question).filter(|&(_, is_in_question)| is_in_question).flat_map(|(file, _)| &file.new);
+    let sources = sources.map(Version::file);
     if sides.iter().all(|side| side.losses.is_empty()) {
-        return (written().filter(|file| is_read(file, sides)).map(Version::from).collect(), skipped);
+        return (in_order(written().filter(|file| is_read(file, sides)).chain(sources)), skipped);
     }
-    let all: Vec<_> = change.head.files().filter(|file| is_read(file, sides)).collect();
-    let cited = cited_keys(index, &all, |file| change.file(file.path).is_some());
+    let mut all: Vec<_> = change.head.files().filter(|file| is_read(file, sides)).chain(sources).collect();
+    let mut cited = cited_keys(index, &all, |file| change.file(file.path).is_some());
+    // Being changed is no reason to read the source files that follow.
+    let read_if_changed = all.len();
+    if sides.iter().all(|side| side.losses.has_removal) {
+        for (file, keys) in comments::citing(index, &change.head.files().collect::<Vec<_>>(), &settings.docs) {
+            all.push(file);
+            cited.push(Some(keys));
+        }
+    }
     for side in sides.iter_mut() {
         let suspects: FxHashSet<u32> =
             cited.iter().flatten().flatten().copied().filter(|&key| side.losses.suspects(key)).collect();
         side.confirm_losses(index, |key| suspects.contains(&key));
     }
-    let is_touched = |side: &Side, file: &File, cited: &Option<Vec<u32>>| {
-        side.change().file(file.path).is_some()
-            || cited.as_ref().is_none_or(|keys| keys.iter().any(|&key| side.losses.has(key)))
+    let is_touched = |side: &Side, position: usize| {
+        position < read_if_changed && side.change().file(all[position].path).is_some()
+            || cited[position].as_ref().is_none_or(|keys| keys.iter().any(|&key| side.losses.has(key)))
     };
-    let touched = all.iter().zip(&cited).filter(|(file, cited)| sides.iter().all(|side| is_touched(side, file, cited)));
-    (touched.map(|(&file, _)| file.into()).collect(), skipped)
+    let touched = (0..all.len()).filter(|&position| sides.iter().all(|side| is_touched(side, position)));
+    (in_order(touched.map(|position| all[position])), skipped)
+}
+
+fn in_order<'a>(files: impl Iterator<Item = File<'a>>) -> Vec<Version> {
+    let mut files: Vec<_> = files.map(Version::from).collect();
+    files.sort_by(|a, b| a.path.cmp(&b.path));
+    files.dedup();
+    files
 }
 
 /// The keys of the facts that each doc's claims depend on. `None` for a doc that cannot be read.
@@ -69,21 +92,10 @@ fn cited_keys(index: &Index, docs: &[File], is_changed: impl Fn(&File) -> bool +
             repo.fetch_absent([file.id]);
             repo.bytes(file.id)
         });
-        let page = Page::of_doc(Arc::new(Document::parse(Text::new(file.path, decode(&bytes.ok()?)))));
+        let page = Page::of_doc(Arc::new(Document::of_file(Text::new(file.path, decode(&bytes.ok()?)))));
         // A change may have only now marked the text as a generator's.
-        let claims: Vec<_> =
-            if is_changed(file) { page.claims.iter().collect() } else { page.authored_claims().collect() };
-        let mut keys: Vec<_> =
-            claims.iter().flat_map(|claim| claim.reference.depends_on()).map(|fact| fact.key()).collect();
-        keys.sort_unstable();
-        keys.dedup();
-        Some(keys)
+        Some(page.cited_keys(is_changed(file)))
     };
-    let cache = Cache::open(repo, "citations", 1);
     let key = |file: &File| FxBuildHasher.hash_one((file.path, file.id, is_changed(file)));
-    let mut cited: Vec<_> = docs.iter().map(|file| cache.get(key(file), || None)).collect();
-    let absent: Vec<_> = (0..docs.len()).filter(|&at| cited[at].is_none()).collect();
-    let made = parallel::map(&absent, PARALLEL_FROM, |&at| cache.get(key(&docs[at]), || read(&docs[at])));
-    absent.into_iter().zip(made).for_each(|(at, keys)| cited[at] = keys);
-    cited
+    Cache::open(repo, "citations", 1).get_all(docs, PARALLEL_FROM, key, read)
 }

@@ -2,6 +2,7 @@
 
 mod assess;
 mod blame;
+mod comments;
 mod docs;
 mod explain;
 mod fault;
@@ -9,6 +10,7 @@ mod filter;
 mod finding;
 mod peers;
 mod reading;
+mod release;
 mod removal;
 mod rot;
 mod side;
@@ -16,17 +18,18 @@ pub mod statements;
 pub mod waivers;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 
 use self::assess::Assessment;
-pub use self::docs::{is_doc, why_skipped};
+pub use self::docs::{is_doc, is_unread, why_skipped};
 pub use self::explain::{Explained, Explanation, Verdict};
 use self::reading::Reading;
+use self::release::Release;
 use self::rot::Removals;
 use self::side::Side;
-use crate::checks::{Claim, Page};
+use crate::checks::{Claim, Page, Reason};
 use crate::git::{Change, Snapshot, Version};
 use crate::index::{Fact, History, Index};
 use crate::model::outcome::Outcome;
@@ -48,6 +51,8 @@ pub struct Workspace {
     skipped: Vec<SkippedDoc>,
     /// The files that the user named, which are docs wherever they lie.
     named: Vec<String>,
+    /// The latest tag, once a doc needs it.
+    release: OnceLock<Option<Release>>,
 }
 
 /// What came before the snapshot under test.
@@ -71,9 +76,10 @@ impl Workspace {
 
     /// For an audit of the docs at and below `paths`, or of all where there are none.
     pub fn of_snapshot(snapshot: &Arc<Snapshot>, paths: &[String], settings: &Settings) -> Result<Self> {
-        let (docs, skipped, named) = docs::at(snapshot, paths, &settings.docs)?;
+        let workspace = Self::of_history(snapshot, settings);
+        let (docs, skipped, named) = docs::at(&workspace.index, paths, &settings.docs)?;
         snapshot.repo.fetch_absent(docs.iter().map(|doc| doc.id));
-        Ok(Self { docs, skipped, named, ..Self::of_history(snapshot, settings) })
+        Ok(Self { docs, skipped, named, ..workspace })
     }
 
     /// For an audit of pages that the caller picks.
@@ -92,7 +98,8 @@ impl Workspace {
     }
 
     fn new(index: Index, settings: &Settings, past: Past) -> Self {
-        Self { index, settings: settings.clone(), past, docs: Vec::new(), skipped: Vec::new(), named: Vec::new() }
+        let (docs, skipped, named, release) = Default::default();
+        Self { index, settings: settings.clone(), past, docs, skipped, named, release }
     }
 
     /// The docs and cards to read and [check](Self::check).
@@ -114,6 +121,7 @@ impl Workspace {
         for assessment in self.assess_all(&open) {
             match assessment {
                 Assessment { is_old: true, .. } => {}
+                Assessment { reasons, .. } if reasons == [Reason::External.described()] => {}
                 Assessment { finding: None, target: Some(_), .. } => outcome.counts.grounded += 1,
                 Assessment { finding, .. } => outcome.record(finding),
             }
@@ -123,7 +131,9 @@ impl Workspace {
             readings.iter().filter_map(|reading| Some(SkippedDoc::new(reading.page.path(), reading.skipped?.id())));
         let mut skipped: Vec<_> = skipped.chain(self.skipped.iter().cloned()).collect();
         skipped.sort_by(|a, b| a.path.cmp(&b.path));
-        (outcome, DocCounts { checked: readings.iter().filter(|reading| reading.skipped.is_none()).count(), skipped })
+        let is_doc = |page: &Page| !page.document.is_source || !page.claims.is_empty();
+        let checked = readings.iter().filter(|reading| reading.skipped.is_none() && is_doc(reading.page)).count();
+        (outcome, DocCounts { checked, skipped })
     }
 
     /// Reads the tree once for all the names that the claims depend on, and then assesses each.
@@ -161,6 +171,17 @@ impl Workspace {
             format!("{} could not be searched ({named}{more}): {why}", count(paths.len(), "source file"))
         };
         let mut limits: Vec<_> = unread.into_iter().map(describe).collect();
+        limits.extend(self.index.unread_sites().map(|site| {
+            format!(
+                "{} could not be read as {}'s config, so its routes and anchors are not all known",
+                site.config,
+                site.name()
+            )
+        }));
+        if let Some(None) = self.release.get() {
+            limits
+                .push("no tag was found, so the docs in `docs.released` were checked for their links alone".to_owned());
+        }
         if let Past::History(removals) = &self.past {
             limits.extend(removals.history.get().into_iter().flat_map(|history| history.limits()));
         }

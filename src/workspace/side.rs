@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use super::docs::is_doc;
+use super::docs::{has_read_comments, has_read_navigation, is_doc};
 use crate::checks::{Claim, Page};
 use crate::decide::{self, Signal};
 use crate::documents::Document;
@@ -103,9 +103,12 @@ impl OldDocs {
             let is_now_a_doc = || {
                 is_doc(file.path(), &settings.docs) && decide::of_path(&version.path, &settings.docs, true).is_none()
             };
-            let is_read = is_doc(&version.path, &settings.docs) || file.vacated().is_some() && is_now_a_doc();
+            let is_read = is_doc(&version.path, &settings.docs)
+                || file.vacated().is_some() && is_now_a_doc()
+                || has_read_navigation(&version.path, &settings.docs)
+                || has_read_comments(&version.path, &settings.docs);
             let Some(Ok(text)) = is_read.then(|| change.head.text(version.file())) else { continue };
-            let page = Page::of_doc(Arc::new(Document::parse(text)));
+            let page = Page::of_doc(Arc::new(Document::of_file(text)));
             let skipped = decide::of_document(&page.document, &settings.docs, false);
             for (position, claim) in page.claims.iter().enumerate() {
                 let (text, place) = (page.document.slice(&claim.span), (old.pages.len(), position));

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use crate::checks::path::with_line;
 use crate::checks::{Binding, Context, Problem, Reason, Resolution, Target};
-use crate::documents;
+use crate::documents::anchor::is_numbered;
+use crate::documents::is_readable;
 use crate::index::Anchors;
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
@@ -14,7 +15,7 @@ use crate::text::word::is_among;
 pub const BROKEN_ANCHOR: Rule = Rule {
     id: "broken-anchor",
     severity: Severity::Error,
-    summary: "A link points to a heading that its doc does not have.",
+    summary: "A link points to a heading that its doc does not have, or a cross reference to a label that no doc sets.",
     before: "See [limits](#limits).",
     after: "See [limits](#known-limits).",
 };
@@ -24,8 +25,13 @@ pub fn line(anchor: &str) -> Option<u32> {
     anchor.strip_prefix('L')?.split(['-', 'C']).next()?.parse().ok()
 }
 
+/// Whether a browser, a theme or GitHub gives it its meaning, and not the doc.
+fn is_given(anchor: &str) -> bool {
+    is_among(anchor, "top _top readme") || anchor.ends_with("-ov-file") || anchor.starts_with([':', '/', '!'])
+}
+
 pub fn resolve(context: &Context, file: Target, anchor: Option<&str>) -> Resolution {
-    let Some(anchor) = anchor.filter(|anchor| !is_among(anchor, "top readme")) else { return Resolution::Found(file) };
+    let Some(anchor) = anchor.filter(|anchor| !is_given(anchor)) else { return Resolution::Found(file) };
     if line(anchor).is_some() {
         return with_line(context, file, line(anchor), Binding::Bound);
     }
@@ -37,24 +43,35 @@ pub fn resolve(context: &Context, file: Target, anchor: Option<&str>) -> Resolut
         return Resolution::Found(Target { line: Some(line), ..file });
     }
     // Sites differ in what they keep of accents and of other scripts, and make anchors of an API's dotted names.
-    let is_closed = anchors.is_closed && anchor.is_ascii() && !anchor.contains(['.', ':', '/']);
-    Resolution::Absent(Problem {
+    let is_plain = anchors.has_known_rule || anchor.is_ascii() && !anchor.contains(['.', ':', '/']);
+    let problem = Problem {
         rule: &BROKEN_ANCHOR,
         subject: String::new(),
         message: format!("{} has no heading for `#{anchor}`", file.path),
         binding: Binding::Bound,
-        open: (!is_closed).then_some(Reason::HiddenAnchors),
-    })
+        open: (!anchors.is_closed || !is_plain || is_numbered(anchor)).then_some(Reason::HiddenAnchors),
+    };
+    match anchors.loose_line_of(anchor).filter(|_| !anchors.has_known_rule) {
+        Some(line) => Resolution::Found(Target { line: Some(line), ..file }.doubted(problem)),
+        None => Resolution::Absent(problem),
+    }
 }
 
 pub fn nearest(context: &Context, place: &str, anchor: &str) -> Option<Slip> {
     let anchors = anchors(context, place)?;
-    let anchors = anchors.as_ref().as_ref().filter(|anchors| anchors.is_closed && line(anchor).is_none())?;
+    let anchors =
+        anchors.as_ref().as_ref().filter(|it| it.is_closed && line(anchor).is_none() && !is_numbered(anchor))?;
     Some(Slip { meant: context.rewritten(anchor, anchors.nearest(anchor)?)?, is_misspelling: false })
 }
 
+/// Whether the doc at `place` may have anchors that its source does not show.
+pub fn is_open(context: &Context, place: &str) -> bool {
+    anchors(context, place).is_some_and(|anchors| anchors.iter().any(|anchors| !anchors.is_closed))
+}
+
 /// `None` where the place is no doc.
-fn anchors(context: &Context, place: &str) -> Option<Arc<Option<Anchors>>> {
-    let file = context.index.file(&context.index.follow(place)?).filter(|file| documents::is_readable(file.path))?;
-    Some(context.index.anchors(file))
+pub fn anchors(context: &Context, place: &str) -> Option<Arc<Option<Anchors>>> {
+    let file = context.index.file(&context.index.follow(place)?).filter(|file| is_readable(file.path))?;
+    // A doc that is linked into a site's folder is a page of that site.
+    Some(context.index.anchors(if is_readable(place) { place } else { file.path }))
 }

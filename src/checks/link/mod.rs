@@ -1,26 +1,34 @@
-//! Links to files and headings, and the files that an agent's instructions take in.
+//! Links to files, routes and headings, and the files that a doc or an agent's instructions take in.
 
 mod anchor;
 mod extract;
+mod files;
+mod label;
+mod routes;
 
-use super::path::{likely_meant, places};
+use super::path::{likely_meant, names_a_file};
 use super::{Binding, Check, Context, Fit, Problem, Reason, Reference, Resolution, Successor, Supplier, Target};
-use crate::documents::{self, anchor::keys};
-use crate::index::classify::{Area, Audience, is_translation};
-use crate::index::{Earlier, Fact};
+use crate::documents::anchor::keys;
+use crate::documents::{Include, Resource, is_readable};
+use crate::index::classify::is_translation;
+use crate::index::site::route_key;
+use crate::index::{Earlier, Fact, Located};
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
 use crate::text::path::{self, extension, file_name, parent, stem};
 use crate::text::spelling::Slip;
-use crate::text::word::is_among;
 
-pub const CHECK: Check =
-    Check { kind: "link", rules: &[&BROKEN_LINK, &anchor::BROKEN_ANCHOR, &MISSING_INCLUDE], extract: extract::extract };
+pub const CHECK: Check = Check {
+    kind: "link",
+    rules: &[&BROKEN_LINK, &anchor::BROKEN_ANCHOR, &label::UNDEFINED_LINK, &MISSING_INCLUDE],
+    extract: extract::extract,
+};
 
 const BROKEN_LINK: Rule = Rule {
     id: "broken-link",
     severity: Severity::Error,
-    summary: "A link or an image points to a file that is not in the repository. A full URL to the repository's own main branch counts too.",
+    summary: "A link, an image or an entry of a site's navigation leads to no file and no page. A full URL to the \
+              repository's own main branch, or to its own site, counts too.",
     before: "See [the guide](docs/setup.md).",
     after: "See [the guide](docs/install.md).",
 };
@@ -28,15 +36,10 @@ const BROKEN_LINK: Rule = Rule {
 const MISSING_INCLUDE: Rule = Rule {
     id: "missing-include",
     severity: Severity::Error,
-    summary: "An `@path` import in an agent's instruction file names no file, so the agent never reads it.",
+    summary: "An include in a doc, or an import in an agent's instruction file, names no file, so nobody reads it.",
     before: "Follow @docs/style.md.",
     after: "Follow @docs/code-style.md.",
 };
-
-/// A link to a tag or a commit cannot go stale.
-const MOVING_BRANCHES: &str = "main master head trunk";
-/// How a docs site finds the source of a page.
-const PAGE_ENDINGS: &[&str] = &[".md", ".mdx", "/index.md", "/index.mdx", "/README.md", ".rst", ".html"];
 
 #[derive(Debug)]
 struct Link {
@@ -51,133 +54,127 @@ enum Form {
     /// From the doc's folder or, after a `/`, from a root.
     Relative,
     /// A file on a forge. `repository` is `host/owner/name`.
-    Url { repository: String, branch: String },
+    Forge {
+        repository: String,
+        branch: String,
+    },
+    /// Any other address, which may be the project's own site's.
+    Web {
+        host: String,
+    },
+    Navigation,
     /// `@path` in an agent's instruction file.
-    Include,
+    Import,
+    /// Kiro's `#[[file:path]]` and Cursor's `mdc:path`.
+    FromProject,
+    Include(Include),
+    Source,
+    Resource(Resource),
 }
 
 impl Link {
+    /// From a target that is no URL, and so has no escapes.
+    fn to(written: &str, form: Form) -> Self {
+        let (target, anchor) = written.split_once('#').unwrap_or((written, ""));
+        Self { target: target.to_owned(), anchor: (!anchor.is_empty()).then(|| anchor.to_owned()), form }
+    }
+
     fn rule(&self) -> &'static Rule {
-        if self.form == Form::Include { &MISSING_INCLUDE } else { &BROKEN_LINK }
+        if matches!(self.form, Form::Import | Form::Include(_)) { &MISSING_INCLUDE } else { &BROKEN_LINK }
     }
 
-    /// The place that the target names as it is written.
-    fn place(&self, context: &Context) -> Option<String> {
-        let is_rooted = self.target.starts_with('/') || matches!(self.form, Form::Url { .. });
-        path::join(if is_rooted { "" } else { context.folder() }, &self.target)
+    /// The part of the target that is a path. Antora puts a module and a family before it.
+    fn path(&self) -> &str {
+        self.target.rsplit([':', '$']).next().unwrap_or_default().trim_end_matches('/')
     }
 
-    /// The paths that it may mean, likeliest first.
-    fn candidates(&self, context: &Context) -> Vec<String> {
-        let target = self.target.as_str();
-        let Some(place) = self.place(context) else { return Vec::new() };
-        let mut starts = match self.form {
-            Form::Relative if target.is_empty() => return vec![context.path.to_owned()],
-            Form::Relative => vec![place],
-            Form::Url { .. } => return vec![place],
-            Form::Include => return places(context, target),
+    fn problem(&self, open: Option<Reason>) -> Problem {
+        let is_route = match self.form {
+            Form::Relative | Form::Navigation => {
+                extension(route_key(&self.target)).is_empty() && self.target.starts_with('/')
+            }
+            ref form => matches!(form, Form::Web { .. }),
         };
-        let (is_rooted, is_page) = (target.starts_with('/'), !documents::is_readable(target));
-        if is_rooted || context.is_for_insiders() {
-            // A site's root is some folder above the doc, and an agent reads a path from the repository's.
-            starts.extend(
-                ["", "public/", "static/"].iter().flat_map(|assets| places(context, &format!("{assets}{target}"))),
-            );
+        // `@scope/package` and `@someone` are imports only if there is such a file.
+        let is_loose = self.form == Form::Import && !names_a_file(&self.target);
+        Problem {
+            rule: self.rule(),
+            subject: self.target.clone(),
+            message: format!("`{}` leads to no {}", self.target, if is_route { "page" } else { "file" }),
+            binding: if is_loose { Binding::Loose } else { Binding::Bound },
+            open,
         }
-        if is_page && !is_rooted && context.audience() == Audience::Users {
-            // A site that serves `a/b.md` as `a/b/` starts a relative link one folder deeper.
-            starts.extend(path::join(&format!("{}/page", context.folder()), target));
-        }
-        let pages = |place: &String| -> Vec<String> {
-            let bare = place.trim_end_matches(".html");
-            PAGE_ENDINGS
-                .iter()
-                .filter(|_| is_page)
-                .map(|ending| format!("{bare}{ending}"))
-                .chain([place.clone()])
-                .collect()
-        };
-        // mdBook serves a folder's README as its index.
-        let indexes = starts.iter().filter(|place| stem(place) == "index" && context.audience() != Audience::Everyone);
-        let readmes =
-            indexes.filter_map(|place| path::join(parent(place), "README.md")).filter(|readme| readme != "README.md");
-        starts.iter().flat_map(pages).chain(readmes).collect()
-    }
-
-    /// The first candidate that is there, or why that cannot be told.
-    fn find(&self, context: &Context) -> Result<Option<String>, Reason> {
-        let is_foreign = match &self.form {
-            Form::Url { repository, branch } => {
-                !is_among(branch, MOVING_BRANCHES) || !context.index.project().is_own_repository(repository)
-            }
-            // A template's links are read on the page of an issue or a pull request.
-            _ => {
-                !self.target.is_empty()
-                    && context.path.starts_with(".github")
-                    && context.path.to_lowercase().contains("_template")
-            }
-        };
-        let candidates = if is_foreign { return Err(Reason::Foreign) } else { self.candidates(context) };
-        let mut is_unseen = candidates.is_empty();
-        for place in candidates {
-            match context.index.has_path(&place) {
-                Some(true) => return Ok(Some(place)),
-                found => is_unseen |= found.is_none(),
-            }
-        }
-        if is_unseen { Err(Reason::Outside) } else { Ok(None) }
-    }
-
-    /// Whether a site may serve it although no file answers to it.
-    fn may_be_route(&self, context: &Context) -> bool {
-        let (target, ending) = (self.target.as_str(), extension(&self.target));
-        let names_a_file = (1..=10).contains(&ending.len()) && !ending.contains(char::is_uppercase) && ending != "html";
-        let is_on_site = context.audience() == Audience::Users || Area::of_folder(context.folder()) == Area::Site;
-        let is_word = !target.contains('/') && (target.contains('.') || !target.contains(char::is_uppercase));
-        self.form == Form::Relative
-            && match target.starts_with('/') {
-                true => is_on_site || !names_a_file && !context.is_for_insiders(),
-                false => !names_a_file && (is_on_site || is_word),
-            }
     }
 
     /// The link with another path, in the style of the one that it has.
     fn respelt(&self, context: &Context, new: &str) -> Option<String> {
-        let old = self.target.as_str();
-        let dot = if old.starts_with("./") && !new.starts_with("../") { "./" } else { "" };
-        let slash = if old.ends_with('/') { "/" } else { "" };
+        let old = self.path();
+        let new = if old.starts_with("./") && !new.starts_with("../") { format!("./{new}") } else { new.to_owned() };
+        if !matches!(self.form, Form::Relative | Form::Forge { .. } | Form::Web { .. }) {
+            return context.rewritten(old, &new);
+        }
         let encoded = |path: &str| path.replace('%', "%25").replace(' ', "%20").replace('(', "%28").replace(')', "%29");
-        let new = encoded(&format!("{dot}{new}{slash}"));
-        context.rewritten(old, &new).or_else(|| context.rewritten(&encoded(old), &new))
+        context.rewritten(old, &encoded(&new)).or_else(|| context.rewritten(&encoded(old), &encoded(&new)))
+    }
+
+    /// How the link must name the file that was at `place`, and is at `now`.
+    fn path_to(&self, context: &Context, place: &str, now: &str) -> Option<String> {
+        let written = self.path();
+        let (place, now) = match (place.rsplit_once('.'), now.rsplit_once('.')) {
+            _ if file_name(place) == file_name(written) => (place, now),
+            // A name may leave the extension out. A route has rules of its own.
+            (Some((place, _)), Some((now, _))) if file_name(place) == file_name(written) => {
+                matches!(self.form, Form::Source | Form::Resource(_)).then_some((place, now))?
+            }
+            _ => return None,
+        };
+        let is_beside = |folder| !written.starts_with('/') && path::join(folder, written).as_deref() == Some(place);
+        let is_relative = match self.form {
+            Form::Relative => {
+                !written.starts_with('/') && (written != place || now == place || is_beside(context.folder()))
+            }
+            Form::Forge { .. } | Form::Navigation | Form::FromProject => false,
+            _ => written.starts_with('.') || is_beside(context.folder()) && !self.target.contains([':', '$']),
+        };
+        if is_relative {
+            return Some(path::relative_to(context.folder(), now));
+        }
+        let below = now.strip_prefix(place.strip_suffix(written.trim_start_matches('/'))?)?;
+        Some(if written.starts_with('/') { format!("/{below}") } else { below.to_owned() })
     }
 }
 
 impl Reference for Link {
     fn depends_on(&self) -> Vec<Fact<'_>> {
-        let name = file_name(self.target.trim_end_matches('/'));
+        let name = file_name(self.path());
         let mut facts = vec![Fact::File(name.trim_end_matches(".html"))];
-        facts.extend((stem(name) == "index").then_some(Fact::File("README")));
+        facts.extend(is_readable(name).then(|| Fact::File(stem(name))));
+        if stem(name) == "index" {
+            facts.push(Fact::File("README"));
+        }
+        let is_plain_path =
+            self.form == Form::Relative && !self.target.starts_with('/') && !extension(route_key(name)).is_empty();
+        let is_sited = !is_plain_path && !matches!(self.form, Form::Forge { .. } | Form::Import | Form::FromProject);
+        facts.extend((is_sited || self.anchor.is_some()).then_some(Fact::Site));
+        // Such a route does not spell the name of its file.
+        facts.extend((is_sited && matches!(name, "." | "..")).then_some(Fact::AnyFile));
         if let Some(anchor) = &self.anchor {
-            facts.extend(
-                keys(anchor).into_iter().map(Fact::Heading).chain(anchor::line(anchor).map(|_| Fact::Lines(name))),
-            );
+            facts.extend(keys(anchor).into_iter().map(Fact::Heading).chain([Fact::AnyHeading]));
+            facts.extend(anchor::line(anchor).map(|_| Fact::Lines(name)));
         }
         facts
     }
 
     fn resolve(&self, context: &Context) -> Resolution {
-        match self.find(context) {
-            Ok(Some(place)) => {
-                anchor::resolve(context, Target::file(self.rule(), &place, Fit::Exact), self.anchor.as_deref())
+        let file = |place: &str| Target::file(self.rule(), place, Fit::Exact);
+        match self.locate(context) {
+            Ok(Located::File(place)) => anchor::resolve(context, file(&place), self.anchor.as_deref()),
+            Ok(Located::Guess(place)) => {
+                anchor::resolve(context, file(&place).doubted(self.problem(None)), self.anchor.as_deref())
             }
+            Ok(Located::Missing(place)) => Resolution::Absent(self.problem(self.openness(context, &place))),
+            Ok(Located::Outside) => Resolution::Unknown(Reason::Outside),
             Err(reason) => Resolution::Unknown(reason),
-            Ok(None) => Resolution::Absent(Problem {
-                rule: self.rule(),
-                subject: self.target.clone(),
-                message: format!("`{}` leads to no file", self.target),
-                binding: Binding::Bound,
-                open: self.may_be_route(context).then_some(Reason::SiteRoute),
-            }),
         }
     }
 
@@ -186,45 +183,60 @@ impl Reference for Link {
     }
 
     fn suppliers(&self, context: &Context) -> Vec<Supplier> {
-        let Some(place) = self.place(context).filter(|_| self.find(context) == Ok(None)) else { return Vec::new() };
+        let index = context.index;
+        let place = match self.locate(context) {
+            Ok(Located::Missing(place)) => place,
+            Ok(Located::File(place)) if anchor::is_open(context, &place) => return vec![Reason::Wildcard.into()],
+            _ => return Vec::new(),
+        };
+        let site = index.site_of(context.path).filter(|_| self.target.starts_with('/'));
+        let folders = site.into_iter().flat_map(|site| site.mounts.iter().chain(&site.assets));
+        let on_site = folders.filter_map(|mount| path::join(&mount.folder, place.strip_prefix(&mount.route)?));
         let may_be_folder = self.target.ends_with('/') || extension(&place).is_empty();
-        let is_ignored = context.index.is_ignored(&place, may_be_folder)
-            || may_be_folder && context.index.is_ignored(&format!("{place}.md"), false);
+        let is_ignored = |place: String| {
+            index.is_ignored(&place, may_be_folder)
+                || may_be_folder
+                    && [".md", ".rst"].iter().any(|ending| index.is_ignored(&format!("{place}{ending}"), false))
+        };
+        let is_ignored = on_site.chain([place.clone()]).any(is_ignored);
         // A site falls back on the original of a page that is not translated.
-        let originals = context.index.ending_in(self.target.trim_start_matches(['.', '/']));
         let is_untranslated = self.form == Form::Relative
             && is_translation(context.path)
-            && originals.iter().any(|page| !is_translation(page));
-        let reasons = [is_ignored.then_some(Reason::GitIgnored), is_untranslated.then_some(Reason::SiteRoute)];
+            && index.ending_in(self.target.trim_start_matches(['.', '/'])).iter().any(|page| !is_translation(page));
+        let is_unread = index.site_around(context.path).is_some_and(|site| !site.is_read) && self.may_be_route(context);
+        let reasons =
+            [is_ignored.then_some(Reason::GitIgnored), (is_untranslated || is_unread).then_some(Reason::SiteRoute)];
         reasons.into_iter().flatten().map(Supplier::from).collect()
     }
 
     fn nearest(&self, context: &Context) -> Option<Slip> {
-        match self.find(context).ok()? {
-            Some(place) => anchor::nearest(context, &place, self.anchor.as_deref()?),
-            None if matches!(self.form, Form::Url { .. }) || self.may_be_route(context) => None,
-            None => likely_meant(context, &self.target, parent(&self.place(context)?), |found| {
-                path::relative_to(context.folder(), found)
-            }),
+        let on_site = |host| {
+            let name = routes::nearest(context.index, context.path, host, &self.target)?;
+            Some(Slip { meant: context.rewritten(file_name(route_key(&self.target)), &name)?, is_misspelling: false })
+        };
+        match (self.locate(context).ok()?, &self.form) {
+            (Located::File(place) | Located::Guess(place), _) => {
+                anchor::nearest(context, &place, self.anchor.as_deref()?)
+            }
+            (_, Form::Web { host }) => on_site(Some(host)),
+            (_, Form::Relative) if self.may_be_route(context) => on_site(None),
+            (Located::Missing(place), Form::Relative | Form::Import) => {
+                likely_meant(context, &self.target, parent(&place), |found| path::relative_to(context.folder(), found))
+                    .filter(|_| self.openness(context, &place).is_none())
+            }
+            _ => None,
         }
     }
 
     fn successor(&self, context: &Context, target: &Target, earlier: &Earlier) -> Option<Successor> {
-        if let Ok(Some(place)) = self.find(context) {
+        if let Ok(Located::File(place)) = self.locate(context) {
             return anchor::nearest(context, &place, self.anchor.as_deref()?)
                 .map(|slip| Successor { text: slip.meant, is_certain: false });
         }
-        let (written, place) = (self.target.trim_end_matches('/'), target.path.as_str());
-        let now = earlier.moved(place).unwrap_or_else(|| place.to_owned());
-        // A route is not spelt as its file is.
-        (file_name(place) == file_name(written) && context.index.has_path(&now)?).then_some(())?;
-        let is_from_root = matches!(self.form, Form::Url { .. })
-            || written == place && now != place && self.place(context).as_deref() != Some(place);
-        let new = match written.strip_prefix('/') {
-            Some(rooted) => format!("/{}", now.strip_prefix(place.strip_suffix(rooted)?)?),
-            None if is_from_root => now,
-            None => path::relative_to(context.folder(), &now),
-        };
-        Some(Successor { text: self.respelt(context, &new)?, is_certain: true })
+        let now = earlier.moved(&target.path).unwrap_or_else(|| target.path.clone());
+        context.index.has_path(&now)?.then_some(())?;
+        let text =
+            self.respelt(context, &self.path_to(context, &target.path, &now)?).filter(|text| text != context.text())?;
+        Some(Successor { text, is_certain: true })
     }
 }

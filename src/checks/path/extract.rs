@@ -3,7 +3,7 @@
 use super::glob::Glob;
 use super::{Path, Role};
 use crate::checks::{Claims, Passage};
-use crate::documents::TokenKind;
+use crate::documents::{Pointer, TokenKind};
 use crate::index::classify::is_file_name;
 use crate::text::path::extension;
 use crate::text::word::{is_among, is_placeholder};
@@ -17,6 +17,11 @@ const BRANCHES: &[&str] = &["├", "└", "|--", "`--", "+--"];
 pub fn extract(passage: &Passage, claims: &mut Claims) {
     if matches!(passage.kind, TokenKind::Fence(_)) && BRANCHES.iter().any(|branch| passage.text.contains(branch)) {
         return drawing(passage, claims);
+    }
+    if matches!(passage.kind, TokenKind::Target(Pointer::Path))
+        && names_a_file(passage.text.split([':', '#']).next().unwrap_or_default())
+    {
+        return add(passage, passage.text, Role::Named, claims);
     }
     if passage.is_code_span() && !passage.text.contains(' ') {
         let [before, after] = passage.neighbours();

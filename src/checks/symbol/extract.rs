@@ -1,9 +1,10 @@
 //! The names in code spans, snippets and running text.
 
 use super::Symbol;
+use super::object::Object;
 use crate::checks::{Claims, Passage, path};
 use crate::documents::snippet::{self, Snippet};
-use crate::documents::{Style, TokenKind};
+use crate::documents::{Pointer, Style, TokenKind};
 use crate::languages::is_code;
 use crate::languages::lexer::{self, Context, Syntax};
 use crate::text::word::{is_among, is_compound, is_identifier};
@@ -13,6 +14,9 @@ const NOUNS: &str = "function fn func method class struct trait interface enum m
 const CHAIN_REACH: usize = 120;
 
 pub fn extract(passage: &Passage, claims: &mut Claims) {
+    if let TokenKind::Target(Pointer::Object { is_needed }) = passage.kind {
+        Object::of(passage.value(), is_needed).into_iter().for_each(|object| claims.add(passage.span.clone(), object));
+    }
     if passage.is_code_span() {
         in_code_span(passage, claims);
     }
@@ -137,7 +141,7 @@ fn stated_file(passage: &Passage) -> Option<String> {
     let between = Some(passage.prose_at(1)).filter(|between| between.len() < 40)?;
     let mut tokens = (2..=3).filter_map(|steps| passage.document.beside(passage.position, steps));
     let token = tokens
-        .find(|token| !matches!(token.kind, TokenKind::Target))
+        .find(|token| !matches!(token.kind, TokenKind::Target(_)))
         .filter(|token| matches!(token.kind, TokenKind::Code))?;
     let file = passage
         .document

@@ -1,6 +1,7 @@
 //! Functions, types and members.
 
 mod extract;
+mod object;
 mod scopes;
 
 use super::names::{self, TELLING_LENGTH};
@@ -28,6 +29,8 @@ struct Symbol {
     qualifiers: Vec<String>,
     /// Written with parentheses, or introduced as a function, a class or the like.
     is_explicit: bool,
+    /// Markup links to it, so even a plain word is a name.
+    is_linked: bool,
     /// It stands in an import statement.
     is_import: bool,
     /// It is a keyword in a call.

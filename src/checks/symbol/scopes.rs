@@ -169,8 +169,9 @@ impl Symbol {
             {
                 return is_telling.then_some(Fit::Chance);
             }
-            let is_sure =
-                is_telling || self.origin.is_some() || is_marked && (self.is_explicit || found.kind == Kind::Type);
+            let is_sure = is_telling
+                || self.origin.is_some()
+                || is_marked && (self.is_explicit || self.is_linked || found.kind == Kind::Type);
             return if is_sure { Some(Fit::Exact) } else { is_marked.then_some(Fit::Chance) };
         }
         let is_setting = found.kind == Kind::Setting && !self.qualifiers.is_empty();

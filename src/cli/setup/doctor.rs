@@ -7,13 +7,14 @@ use super::hooks::shown;
 use super::survey;
 use crate::cards::{Agent, Cards};
 use crate::cli::{Exit, output, repo};
-use crate::git::Repo;
+use crate::git::{Kind, Repo};
 use crate::judge;
 use crate::model::settings::CONFIG_PATH;
 use crate::setup::agents::{AgentSettings, name_of};
 use crate::setup::hooks::{Hook, Hooks, Occupant, on_path};
 use crate::text::count;
 use crate::verify::Session;
+use crate::workspace::{is_doc, is_unread};
 
 /// A check that finds no problem; one that does returns it as an error.
 enum State {
@@ -32,7 +33,12 @@ pub(super) fn run() -> Result<Exit> {
     }
     let settings = match survey(&repo) {
         Ok(session) => {
-            vec![("config", config(&session)), ("cards", cards(&session)), ("pipelines", pipelines(&session))]
+            vec![
+                ("config", config(&session)),
+                ("docs", docs(&session)),
+                ("cards", cards(&session)),
+                ("pipelines", pipelines(&session)),
+            ]
         }
         Err(cause) => vec![("config", Err(cause))],
     };
@@ -104,6 +110,20 @@ fn config(session: &Session) -> Result<State> {
             State::Impaired(format!("git ignores {CONFIG_PATH}, so no hook reads it"))
         }
         None => State::Sound("none, so the defaults apply".to_owned()),
+    })
+}
+
+fn docs(session: &Session) -> Result<State> {
+    let (snapshot, settings) = (session.host.head().context("there is no working tree")?, &session.host.settings.docs);
+    let paths = snapshot.files().filter(|file| file.kind == Kind::File).map(|file| file.path);
+    let read = paths.clone().filter(|path| is_doc(path, settings)).count();
+    let unread: Vec<_> = paths.filter(|path| is_unread(path, settings)).collect();
+    Ok(match unread.first() {
+        None => State::Sound(format!("{read} read")),
+        Some(first) => State::Impaired(format!(
+            "{read} read, {} skipped in a format that is not read, such as {first}",
+            unread.len()
+        )),
     })
 }
 

@@ -10,7 +10,7 @@ use crate::git::Kind;
 use crate::setup::agents::{AgentSettings, name_of};
 use crate::text::count;
 use crate::text::path::parent;
-use crate::workspace::is_doc;
+use crate::workspace::{is_doc, is_unread};
 
 const NAMES_SHOWN: usize = 5;
 
@@ -23,14 +23,15 @@ pub(super) fn run() -> Result<Exit> {
     let snapshot = host.head().context("there is no working tree")?;
     let cards = Cards::load(snapshot, &host.settings.cards);
     let (native, rules): (Vec<_>, Vec<_>) = cards.all().iter().partition(|card| card.is_native());
-    let docs = snapshot
-        .files()
-        .filter(|file| file.kind == Kind::File)
-        .map(|file| file.path)
-        .filter(|path| is_doc(path, &host.settings.docs));
+    let files = snapshot.files().filter(|file| file.kind == Kind::File).map(|file| file.path);
+    let docs = files.clone().filter(|path| is_doc(path, &host.settings.docs));
     let docs = docs.filter(|&path| cards.all().iter().all(|card| card.path != path)).collect();
     let found = [listed("doc", docs), listed("rule file", paths(&rules)), listed("card", paths(&native))];
     output::print(format_args!("\nFound:\n  {}", found.join("\n  ")))?;
+    let unread: Vec<_> = files.filter(|path| is_unread(path, &host.settings.docs)).collect();
+    if !unread.is_empty() {
+        output::print(format_args!("\nSkipped, in a format that is not read:\n  {}", listed("doc", unread)))?;
+    }
 
     output::print("\nA commit is refused only for what it breaks. Next:")?;
     output::print(format_args!("  {:41}what is untrue already", "skillweave verify --all"))?;

@@ -103,7 +103,7 @@ impl History {
             Fact::File(name) => {
                 self.removals(name).map(|timeline| timeline.change(timeline.versions.len() - 1)).collect()
             }
-            Fact::Lines(_) | Fact::Heading(_) | Fact::AnyFile | Fact::Inheritance | Fact::Packages => Vec::new(),
+            _ => Vec::new(),
         };
         let mut by_moment = BTreeMap::<_, Vec<_>>::new();
         changes.into_iter().for_each(|(moment, change)| by_moment.entry(Reverse(moment)).or_default().push(change));

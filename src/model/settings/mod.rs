@@ -80,7 +80,7 @@ impl Default for Thresholds {
     }
 }
 
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct DocSettings {
     /// When given, only these paths are docs, whatever their names. Cards are always read.
@@ -95,6 +95,18 @@ pub struct DocSettings {
     /// Docs that are a record of another time, and so are never stale.
     #[serde(deserialize_with = "one_or_many")]
     pub records: Vec<Pattern>,
+    /// Docs that describe the latest tag, and are held against it.
+    #[serde(deserialize_with = "one_or_many")]
+    pub released: Vec<Pattern>,
+    /// Whether the comments of source files are read.
+    pub comments: bool,
+}
+
+impl Default for DocSettings {
+    fn default() -> Self {
+        let (include, exclude, current, records, released) = Default::default();
+        Self { include, exclude, current, records, released, comments: true }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]

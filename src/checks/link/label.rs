@@ -1,0 +1,138 @@
+//! References by name: to a label that some doc sets, and to a link's definition in the same doc.
+
+use super::anchor::{self, BROKEN_ANCHOR};
+use crate::checks::{Binding, Context, Fit, Problem, Reason, Reference, Resolution, Supplier, Target};
+use crate::documents::anchor::{key, keys};
+use crate::documents::{AnchorKind, Format};
+use crate::index::Fact;
+use crate::model::finding::Severity;
+use crate::model::rule::Rule;
+use crate::text::spelling::Slip;
+
+pub const UNDEFINED_LINK: Rule = Rule {
+    id: "undefined-link",
+    severity: Severity::Error,
+    summary: "A link goes by a label that its doc does not define, so it is shown as plain text.",
+    before: "Read [the guide][guide].",
+    after: "Read [the guide](docs/guide.md).",
+};
+
+/// Sphinx's `:ref:` or AsciiDoc's `<<id>>`.
+#[derive(Debug)]
+pub struct Label(pub String);
+
+#[derive(Debug)]
+pub struct Definition {
+    pub label: String,
+    /// Whether its markup can only be meant as a link.
+    pub is_sure: bool,
+}
+
+fn found(rule: &'static Rule, path: &str, line: u32) -> Resolution {
+    Resolution::Found(Target { line: Some(line), ..Target::file(rule, path, Fit::Exact) })
+}
+
+fn format(context: &Context) -> Format {
+    Format::of(context.path).unwrap_or(Format::ReStructuredText)
+}
+
+/// Each page of Antora's is a document by itself. Elsewhere a file may be one chapter of a book.
+fn is_antora_page(context: &Context) -> bool {
+    context.path.contains("/pages/") && context.index.site_of(context.path).is_some_and(|site| site.component.is_some())
+}
+
+impl Reference for Label {
+    fn depends_on(&self) -> Vec<Fact<'_>> {
+        keys(&self.0).into_iter().map(Fact::Heading).chain([Fact::AnyHeading, Fact::Site]).collect()
+    }
+
+    fn resolve(&self, context: &Context) -> Resolution {
+        let (index, name, is_asciidoc) = (context.index, self.0.as_str(), format(context) == Format::AsciiDoc);
+        if name.contains('{') {
+            return Resolution::Unknown(Reason::Outside);
+        }
+        let own = anchor::anchors(context, context.path).filter(|_| is_asciidoc);
+        let own = own.as_deref().and_then(Option::as_ref);
+        let by_title =
+            || own?.line_of_definition(name).filter(|_| name.contains(|c: char| c == ' ' || c.is_uppercase()));
+        if let Some(line) = own.and_then(|own| own.line_of(name)).or_else(by_title) {
+            return found(&BROKEN_ANCHOR, context.path, line);
+        }
+        let is_page = is_antora_page(context);
+        if let Some((path, line)) = (!is_page).then(|| index.label(format(context), name)).flatten() {
+            return found(&BROKEN_ANCHOR, &path, line);
+        }
+        let is_closed = match own {
+            Some(own) => own.is_closed && (is_page || own.loose_line_of(name).is_none()),
+            None => {
+                index.site_of(context.path).is_some_and(|site| !site.has_hidden_labels)
+                    && !name.ends_with("index")
+                    && name != "search"
+            }
+        };
+        Resolution::Absent(Problem {
+            rule: &BROKEN_ANCHOR,
+            subject: name.to_owned(),
+            message: if is_page {
+                format!("this page has no id `{name}`")
+            } else {
+                format!("no doc sets the label `{name}`")
+            },
+            binding: Binding::Bound,
+            open: (!is_closed).then_some(Reason::HiddenAnchors),
+        })
+    }
+
+    fn is_followed(&self) -> bool {
+        true
+    }
+
+    fn nearest(&self, context: &Context) -> Option<Slip> {
+        if is_antora_page(context) {
+            return anchor::nearest(context, context.path, &self.0);
+        }
+        Some(Slip { meant: context.index.nearest_label(format(context), &self.0)?, is_misspelling: false })
+    }
+}
+
+impl Reference for Definition {
+    fn depends_on(&self) -> Vec<Fact<'_>> {
+        vec![Fact::Heading(key(&self.label))]
+    }
+
+    fn resolve(&self, context: &Context) -> Resolution {
+        let anchors = anchor::anchors(context, context.path);
+        let line = match anchors.as_deref().and_then(Option::as_ref) {
+            Some(anchors) => anchors.line_of_definition(&self.label),
+            // An answer is no file of the repository.
+            None => {
+                let (document, wanted) = (&context.page.document, key(&self.label));
+                let mut definitions = document.anchors.iter().filter(|anchor| anchor.kind == AnchorKind::Definition);
+                definitions.find(|it| key(&it.name) == wanted).map(|it| document.text.line_of(it.at) as u32)
+            }
+        };
+        if let Some(line) = line {
+            return found(&UNDEFINED_LINK, context.path, line);
+        }
+        Resolution::Absent(Problem {
+            rule: &UNDEFINED_LINK,
+            subject: self.label.clone(),
+            message: format!("nothing defines the link `{}`", self.label),
+            binding: if self.is_sure { Binding::Bound } else { Binding::Loose },
+            open: None,
+        })
+    }
+
+    fn is_followed(&self) -> bool {
+        true
+    }
+
+    fn suppliers(&self, context: &Context) -> Vec<Supplier> {
+        let is_shared = context.index.site_of(context.path).is_some_and(|site| site.has_hidden_labels);
+        // rustdoc reads a label as the name of an item, in a doc that a crate includes.
+        let is_item = self.label.contains("::");
+        Vec::from_iter(
+            (is_shared || is_item || anchor::is_open(context, context.path)).then(|| Reason::Wildcard.into()),
+        )
+    }
+}

@@ -1,0 +1,42 @@
+//! Links: where a destination is written, and which labels need a definition.
+
+use pulldown_cmark::LinkType;
+
+use crate::documents::Pointer;
+use crate::documents::builder::Builder;
+use crate::text::word::is_identifier;
+
+/// Adds the destination of a link or a definition whose source is `written`.
+pub fn destination(builder: &mut Builder, written: &str, decoded: &str) {
+    // The label before it, and the title after it, may repeat it.
+    let from = written.rfind("](").or_else(|| written.find("]:")).map_or(0, |at| at + 2);
+    let rest = written[from..].trim_start();
+    let spelt = match (rest.find(decoded), rest.strip_prefix('<')) {
+        (Some(at), _) if at <= 1 => &rest[at..at + decoded.len()],
+        (_, Some(bracketed)) => bracketed.split('>').next().unwrap_or(rest),
+        _ => rest.strip_suffix(')').unwrap_or(rest).split_whitespace().next().unwrap_or(rest),
+    };
+    builder.target_as(Pointer::Url, spelt, decoded);
+}
+
+/// Adds the label of `[text][label]`, `[label][]` or `[label]`.
+pub fn label(builder: &mut Builder, written: &str, form: LinkType, is_defined: bool) {
+    let before = &builder.body[..builder.span_of(written).start];
+    let Some((_, label)) = written.trim_end_matches("[]").strip_suffix(']').and_then(|it| it.rsplit_once('[')) else {
+        return;
+    };
+    let name = label.trim().trim_matches('`');
+    // mkdocstrings' autorefs take a dotted name for an object of the API.
+    if !is_defined && form != LinkType::Shortcut && name.contains('.') && name.split('.').all(is_identifier) {
+        builder.aside(name);
+        return builder.target(Pointer::Object { is_needed: true }, name);
+    }
+    // `[ ]`, `[!NOTE]` and `rows[0][1]` are no links.
+    let is_index = before.ends_with(|c: char| c.is_ascii_alphanumeric() || "_[])".contains(c));
+    let is_sure = form != LinkType::Shortcut && !is_index && !written.contains(['"', '\'', ',', '|', '<']);
+    let is_wordy = name.len() > 1 && name.starts_with(char::is_alphabetic) && !name.contains('\n');
+    if is_defined || !is_index && (is_wordy || is_sure && !name.starts_with('^')) {
+        builder.aside(label);
+        builder.target(Pointer::Definition { is_sure: is_sure && is_wordy }, name);
+    }
+}
