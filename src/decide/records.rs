@@ -64,6 +64,7 @@ fn is_named_as_record(path: &str) -> bool {
             .any(|word| word.trim_start_matches(['v', 'V']).starts_with(|c: char| c.is_ascii_digit()))
     };
     starts_with_release(name, 2)
+        || name.split(['-', '_']).any(|word| starts_with_release(word, 3))
         || is_records(name)
         || hints_at_record(name) && has_number()
         || parent(path).split('/').any(is_records)
@@ -124,7 +125,14 @@ mod tests {
 
     #[test]
     fn some_names_are_enough() {
-        for path in ["CHANGELOG.md", "docs/whats-new.md", "docs/upgrade-to-v2.md", ".changeset/x.md", "notes/v1.2.md"] {
+        for path in [
+            "CHANGELOG.md",
+            "docs/whats-new.md",
+            "docs/upgrade-to-v2.md",
+            ".changeset/x.md",
+            "notes/v1.2.md",
+            "announce/release-2.1.0.rst",
+        ] {
             assert!(is_record(path, "Text.\n"), "{path}");
         }
         assert!(!is_record("plans/AGENTS.md", "Text.\n"));

@@ -35,6 +35,7 @@ pub fn ids(anchors: &[&Anchor], rule: Slugs, settings: &IdSettings) -> Vec<(Stri
     for (position, Anchor { kind, name, .. }) in anchors.iter().enumerate() {
         let id = match (kind, rule) {
             (AnchorKind::Heading(heading), _) => page.of_heading(heading),
+            (AnchorKind::Id, Slugs::AsciiDoc) => Some(page.substituted(name)),
             (AnchorKind::Id, _) => Some(name.clone()),
             (AnchorKind::HtmlHeading, Slugs::GitHub) | (AnchorKind::Term, Slugs::MdBook) => {
                 Some(page.unique(rule.of_title(name)))
@@ -75,7 +76,7 @@ impl Page {
         // To these, `{id}` at the end of a route sets an empty id.
         let ends_in_id = heading.pieces.last().is_some_and(|(piece, text)| *piece == Piece::Braces && text == "{id}");
         let empty = (ends_in_id && matches!(rule, Slugs::VitePress | Slugs::MdBook)).then(String::new);
-        if let Some(id) = heading.id.clone().filter(|_| rule.reads_ids()).or(empty) {
+        if let Some(id) = heading.id.as_ref().filter(|_| rule.reads_ids()).map(|id| self.substituted(id)).or(empty) {
             if matches!(rule, Slugs::VitePress | Slugs::Hugo | Slugs::AsciiDoc) {
                 self.taken.insert(id.clone());
             }

@@ -129,6 +129,8 @@ impl Anchors {
                 .collect(),
             None => gathered.ids(usual, &IdSettings::default()),
         };
+        // An attribute that the build sets is part of it.
+        anchors.is_closed &= !own.iter().any(|(id, _)| id.contains('{'));
         anchors.suggested = own.iter().map(|(id, _)| id.clone()).collect();
         anchors.suggested.sort_unstable();
         anchors.suggested.dedup();

@@ -39,7 +39,10 @@ pub fn removed(context: &Context, now: &Resolution, earlier: &Earlier, origin: &
     let (problem, namesake) = match now {
         Resolution::Absent(problem) | Resolution::Mismatch(problem) => (Some(problem), None),
         // It matched by the rules that are known, and now only a guess finds it.
-        Resolution::Found(Target { doubt: Some(doubt), .. }) if target.doubt.is_none() => (Some(&**doubt), None),
+        Resolution::Found(Target { doubt: Some(doubt), .. }) if target.doubt.is_none() && earlier.moment.is_none() => {
+            (Some(&**doubt), None)
+        }
+        Resolution::Found(Target { doubt: Some(_), .. }) => return None,
         Resolution::Found(other) if !is_gone || other.fit <= target.fit => return None,
         // A string that arrives with the rename keeps the old name working, as in a module's `__getattr__`.
         Resolution::Found(other) if is_shim(other, &target, earlier) => (None, Some(Reason::BuiltBySource)),

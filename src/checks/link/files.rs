@@ -64,7 +64,9 @@ impl Link {
         }
         let Some(place) = place else { return Located::Outside };
         match index.first_of(self.guesses(context, place.clone()).into_iter().map(Some)) {
-            Located::File(found) if site.is_some() && !is_within(&found, &place) => Located::Guess(found),
+            Located::File(found) if site.is_some_and(|site| !site.has_hidden_pages) && !is_within(&found, &place) => {
+                Located::Guess(found)
+            }
             Located::Missing(_) => Located::Missing(place),
             located => located,
         }

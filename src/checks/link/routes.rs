@@ -63,19 +63,24 @@ pub fn is_listed(index: &Index, site: &Site, from: &str, target: &str) -> bool {
     !site.has_hidden_pages && is_inside && meant(index, site, from, target).iter().any(is_in_section)
 }
 
-/// The site that an address is on, and the route below its base and version. `None` for any other address.
-fn addressed<'a, 'b>(index: &'a Index, host: &str, path: &'b str) -> Option<(&'a Site, &'b str)> {
-    let sites =
-        index.sites().iter().filter(|site| site.host.as_deref() == Some(host) && Area::of(&site.config) <= Area::Site);
-    let (site, route) =
-        sites.filter_map(|site| Some((site, below_base(site, path)?))).max_by_key(|(site, _)| site.base.len())?;
-    let (version, rest) = route.trim_start_matches("en/").split_once('/').unwrap_or((route, ""));
-    Some((site, if is_among(version, PRESENT_VERSIONS) && !site.has_section(index, version) { rest } else { route }))
+/// The sites that an address may be on, each with the route below its base and version.
+fn addressed<'a>(index: &'a Index, host: &'a str, path: &'a str) -> impl Iterator<Item = (&'a Site, &'a str)> {
+    let is_at_host = move |site: &&Site| site.host.as_deref() == Some(host) && Area::of(&site.config) <= Area::Site;
+    index.sites().iter().filter(is_at_host).filter_map(move |site| {
+        let route = below_base(site, path)?;
+        let (version, rest) = route.trim_start_matches("en/").split_once('/').unwrap_or((route, ""));
+        Some((
+            site,
+            if is_among(version, PRESENT_VERSIONS) && !site.has_section(index, version) { rest } else { route },
+        ))
+    })
 }
 
+/// `None` for an address that is on none of the repository's sites.
 pub fn on_the_web(index: &Index, host: &str, path: &str) -> Option<Located> {
-    let (site, route) = addressed(index, host, path)?;
-    Some(served(index, site, route).map_or_else(|| Located::Missing(site.place(route)), Located::File))
+    let file = addressed(index, host, path).find_map(|(site, route)| served(index, site, route));
+    let missing = || addressed(index, host, path).next().map(|(site, route)| Located::Missing(site.place(route)));
+    file.map(Located::File).or_else(missing)
 }
 
 /// `None` where the config at `from` is no site's.
@@ -103,7 +108,7 @@ pub fn is_navigation_listed(index: &Index, from: &str, target: &str) -> bool {
 /// The last part of a route that is one slip from the one that a link names.
 pub fn nearest(index: &Index, from: &str, host: Option<&str>, target: &str) -> Option<String> {
     let (site, routes) = match host {
-        Some(host) => addressed(index, host, target).map(|(site, route)| (site, vec![route.to_owned()]))?,
+        Some(host) => addressed(index, host, target).next().map(|(site, route)| (site, vec![route.to_owned()]))?,
         None => index.site_of(from).map(|site| (site, meant(index, site, from, target)))?,
     };
     let in_section = |route: &String| {

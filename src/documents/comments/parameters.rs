@@ -120,16 +120,22 @@ fn above(source: &str, docstring: Span) -> Option<Signature<'_>> {
     let first = before.rsplit('\n').find(opens)?.trim_start().trim_start_matches("async ");
     let (keyword, rest) = before[first.as_ptr().addr() - before.as_ptr().addr()..].split_once(' ')?;
     let (function, text) = rest.split_at(rest.find(['(', '[']).unwrap_or(rest.len()));
+    let after = &source[docstring.end..source.floor_char_boundary(docstring.end + REACH)];
+    let is_variadic = |list: &str| list.split('*').skip(1).any(|rest| rest.starts_with(char::is_alphabetic));
     if keyword == "def" {
-        return Some(Signature { function, text, takes_others: text.contains("**") || text.contains("*args") });
+        // A function that hands back another is often documented with that one's parameters.
+        let indentation = docstring.start - source[..docstring.start].trim_end_matches([' ', '\t', 'r']).len();
+        let body = lines::of(after).into_iter().skip(1).filter(|line| !line.text.is_empty());
+        let is_factory =
+            body.take_while(|line| line.indentation + 1 >= indentation).any(|line| line.text.contains("def "));
+        return Some(Signature { function, text, takes_others: is_variadic(text) || is_factory });
     }
     // A class takes its fields, or what its constructor does.
-    let after = &source[docstring.end..source.floor_char_boundary(docstring.end + REACH)];
     let after = after.split("\nclass ").next()?;
     let constructor = after.find("def __init__(").map(|at| at + "def __init__".len());
     let list = constructor.and_then(|at| Some(&after[at..at + closing(&after[at..], b'(', b')')?]));
     let text = list.unwrap_or_else(|| after.split("def ").next().unwrap_or(after));
-    Some(Signature { function, text, takes_others: list.is_none_or(|list| list.contains("**")) })
+    Some(Signature { function, text, takes_others: list.is_none_or(is_variadic) })
 }
 
 /// The function that is declared first in `code`, after any annotations.
@@ -148,5 +154,6 @@ fn below(code: &str) -> Option<Signature<'_>> {
     // A function that hands back another is often documented with that one's parameters.
     let is_wrapped = code[..opening].contains('=') && !code[opening + text.len()..].lines().next()?.contains("=>");
     let takes_others = ["...", "**", "({", ", {", "\n  {"].iter().any(|sign| text.contains(sign)) || is_wrapped;
-    Some(Signature { function, text, takes_others })
+    // The parameters of its type come before its name.
+    Some(Signature { function, text: &code[..opening + text.len()], takes_others })
 }

@@ -2,8 +2,8 @@
 
 use pulldown_cmark::LinkType;
 
-use crate::documents::Pointer;
 use crate::documents::builder::Builder;
+use crate::documents::{AnchorKind, Pointer};
 use crate::text::word::is_identifier;
 
 /// Adds the destination of a link or a definition whose source is `written`.
@@ -26,6 +26,11 @@ pub fn label(builder: &mut Builder, written: &str, form: LinkType, is_defined: b
         return;
     };
     let name = label.trim().trim_matches('`');
+    // Python-Markdown takes a definition that follows a paragraph with no blank line.
+    let span = builder.span_of(written);
+    if form == LinkType::Shortcut && before.ends_with('\n') && builder.body[span.end..].starts_with(": ") {
+        return builder.anchor(AnchorKind::Definition, label, span.start);
+    }
     // mkdocstrings' autorefs take a dotted name for an object of the API.
     if !is_defined && form != LinkType::Shortcut && name.contains('.') && name.split('.').all(is_identifier) {
         builder.aside(name);

@@ -77,7 +77,8 @@ fn a_path_that_is_no_doc_is_named_as_the_cause() {
     let repo = shop();
     repo.skillweave(&["explain", "absent.md"]).assert().code(2).stderr(contains("`absent.md` does not exist"));
     repo.skillweave(&["explain", "src"]).assert().code(2).stderr(contains("it is a folder"));
-    assert_eq!(repo.json(&["explain", "src/pay.rs"])["skipped"], "no-doc");
+    repo.write("prices.csv", "cents\n");
+    assert_eq!(repo.json(&["explain", "prices.csv"])["skipped"], "no-doc");
 }
 
 #[test]

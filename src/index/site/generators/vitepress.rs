@@ -43,6 +43,7 @@ fn read(site: &mut Site, config: &Config) {
         site.has_hidden_pages |= rewrite.text.is_none();
     }
     site.has_hidden_pages |= config.index.under(&site.mounts[0].folder).any(|file| file.path.contains("].paths."));
+    site.has_hidden_pages |= values.find("srcDir").is_some_and(|folder| folder.text.is_none());
     if config.source.contains("slugify") {
         site.slugs.clear();
     }
