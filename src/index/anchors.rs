@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::classify::{Area, Audience};
 use super::outline::selected_lines;
@@ -41,7 +41,9 @@ pub(super) struct Gathered {
     /// Each anchor has its line in the page. The ids of one run are told apart from each other, and not from another's.
     pub runs: Vec<Vec<(Anchor, u32)>>,
     is_open: bool,
-    seen: FxHashSet<(String, String)>,
+    /// The files that are being added, each with its part, and how many there have been.
+    including: Vec<(String, String)>,
+    files: usize,
 }
 
 impl Gathered {
@@ -77,15 +79,18 @@ impl Index {
         line: Option<u32>,
     ) -> bool {
         // A file that includes itself brings nothing new.
-        if !all.seen.insert((path.to_owned(), part.to_owned())) {
+        let include = (path.to_owned(), part.to_owned());
+        if all.including.contains(&include) {
             return true;
         }
-        let file = self.follow(path).and_then(|real| self.file(&real)).filter(|_| all.seen.len() <= MAX_INCLUDES);
+        all.files += 1;
+        let file = self.follow(path).and_then(|real| self.file(&real)).filter(|_| all.files <= MAX_INCLUDES);
         let outline = file.map(|file| self.outline(file, format));
         let Some(outline) = outline.as_deref().and_then(Option::as_ref) else { return false };
         let lines =
             if part.is_empty() { 0..u32::MAX } else { selected_lines(&self.text(path).unwrap_or_default(), part) };
         all.is_open |= outline.has_hidden_anchors;
+        all.including.push(include);
         for (anchor, own_line) in outline.anchors.iter().filter(|(_, line)| lines.contains(line)) {
             let line = line.unwrap_or(*own_line);
             let AnchorKind::Include(syntax) = anchor.kind else {
@@ -103,6 +108,7 @@ impl Index {
                 _ => true,
             };
         }
+        all.including.pop();
         true
     }
 }

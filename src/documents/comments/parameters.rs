@@ -135,7 +135,7 @@ fn above(source: &str, docstring: Span) -> Option<Signature<'_>> {
     let constructor = after.find("def __init__(").map(|at| at + "def __init__".len());
     let list = constructor.and_then(|at| Some(&after[at..at + closing(&after[at..], b'(', b')')?]));
     let text = list.unwrap_or_else(|| after.split("def ").next().unwrap_or(after));
-    Some(Signature { function, text, takes_others: list.is_none_or(is_variadic) })
+    Some(Signature { function, text, takes_others: list.is_none_or(is_variadic) || after.contains("@overload") })
 }
 
 /// The function that is declared first in `code`, after any annotations.

@@ -6,6 +6,7 @@ mod config;
 mod context;
 mod explain;
 mod fix;
+mod formats;
 mod hook;
 mod input;
 mod library;
