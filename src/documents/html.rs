@@ -8,11 +8,12 @@ use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
 use super::builder::Builder;
 use super::{AnchorKind, Pointer, Style};
 use crate::text::Span;
-use crate::text::word::is_among;
+use crate::text::word::{is_among, pieces};
 
-/// Components that stand alone and are known to bring no heading.
-const PLAIN_COMPONENTS: &str =
-    "badge icon image img br card linkcard doccardlist paramfield responsefield video youtube";
+/// Whether the last word of a component's name says that it brings no heading.
+fn is_plain(component: &str) -> bool {
+    pieces(component).last().is_some_and(|last| is_among(last, "badge icon image img logo card field video link"))
+}
 
 pub fn is_one_comment(html: &str) -> bool {
     let html = html.trim();
@@ -41,8 +42,7 @@ pub fn read(builder: &mut Builder, span: Span, is_known: &dyn Fn(&str) -> bool) 
                     code = Some(at.end);
                 }
                 let is_component = tag.starts_with(char::is_uppercase) && tag.contains(char::is_lowercase);
-                builder.document.has_hidden_anchors |=
-                    is_component && self_closing && !is_among(tag, PLAIN_COMPONENTS) && !is_known(tag);
+                builder.document.has_hidden_anchors |= is_component && self_closing && !is_plain(tag) && !is_known(tag);
             }
             CallbackEvent::String { value } => heading.iter_mut().for_each(|(title, _)| *title += &text(value)),
             CallbackEvent::EndTag { name: [b'h', b'1'..=b'6'] } => {

@@ -69,6 +69,12 @@ pub fn is_open(context: &Context, place: &str) -> bool {
     anchors(context, place).is_some_and(|anchors| anchors.iter().any(|anchors| !anchors.is_closed))
 }
 
+/// Whether some renderer might give the doc at `place` this anchor.
+pub fn is_loose(context: &Context, place: &str, anchor: &str) -> bool {
+    let matches = |anchors: &Anchors| !anchors.has_known_rule && anchors.loose_line_of(anchor).is_some();
+    anchors(context, place).is_some_and(|anchors| anchors.iter().any(matches))
+}
+
 /// `None` where the place is no doc.
 pub fn anchors(context: &Context, place: &str) -> Option<Arc<Option<Anchors>>> {
     let file = context.index.file(&context.index.follow(place)?).filter(|file| is_readable(file.path))?;

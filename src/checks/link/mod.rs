@@ -3,6 +3,7 @@
 mod anchor;
 mod extract;
 mod files;
+mod hints;
 mod label;
 mod routes;
 
@@ -10,7 +11,6 @@ use super::path::{likely_meant, names_a_file};
 use super::{Binding, Check, Context, Fit, Problem, Reason, Reference, Resolution, Successor, Supplier, Target};
 use crate::documents::anchor::keys;
 use crate::documents::{Include, Resource, is_readable};
-use crate::index::classify::is_translation;
 use crate::index::site::route_key;
 use crate::index::{Earlier, Fact, Located};
 use crate::model::finding::Severity;
@@ -183,43 +183,19 @@ impl Reference for Link {
     }
 
     fn suppliers(&self, context: &Context) -> Vec<Supplier> {
-        let index = context.index;
-        let place = match self.locate(context) {
-            Ok(Located::Missing(place)) => place,
-            Ok(Located::File(place)) if anchor::is_open(context, &place) => return vec![Reason::Wildcard.into()],
-            _ => return Vec::new(),
-        };
-        let site = index.site_of(context.path).filter(|_| self.target.starts_with('/'));
-        let folders = site.into_iter().flat_map(|site| site.mounts.iter().chain(&site.assets));
-        let on_site = folders.filter_map(|mount| path::join(&mount.folder, place.strip_prefix(&mount.route)?));
-        let may_be_folder = self.target.ends_with('/') || extension(&place).is_empty();
-        let is_ignored = |place: String| {
-            index.is_ignored(&place, may_be_folder)
-                || may_be_folder
-                    && [".md", ".rst"].iter().any(|ending| index.is_ignored(&format!("{place}{ending}"), false))
-        };
-        let is_ignored = on_site.chain([place.clone()]).any(is_ignored);
-        // A site falls back on the original of a page that is not translated.
-        let is_untranslated = self.form == Form::Relative
-            && is_translation(context.path)
-            && index.ending_in(self.target.trim_start_matches(['.', '/'])).iter().any(|page| !is_translation(page));
-        let is_unread = index.site_around(context.path).is_some_and(|site| !site.is_read) && self.may_be_route(context);
-        let reasons =
-            [is_ignored.then_some(Reason::GitIgnored), (is_untranslated || is_unread).then_some(Reason::SiteRoute)];
-        reasons.into_iter().flatten().map(Supplier::from).collect()
+        self.other_sources(context)
     }
 
     fn nearest(&self, context: &Context) -> Option<Slip> {
-        let on_site = |host| {
-            let name = routes::nearest(context.index, context.path, host, &self.target)?;
+        let on_site = || {
+            let name = routes::nearest(context.index, context.path, &self.target)?;
             Some(Slip { meant: context.rewritten(file_name(route_key(&self.target)), &name)?, is_misspelling: false })
         };
         match (self.locate(context).ok()?, &self.form) {
             (Located::File(place) | Located::Guess(place), _) => {
                 anchor::nearest(context, &place, self.anchor.as_deref()?)
             }
-            (_, Form::Web { host }) => on_site(Some(host)),
-            (_, Form::Relative) if self.may_be_route(context) => on_site(None),
+            (_, Form::Relative) if self.may_be_route(context) => on_site(),
             (Located::Missing(place), Form::Relative | Form::Import) => {
                 likely_meant(context, &self.target, parent(&place), |found| path::relative_to(context.folder(), found))
                     .filter(|_| self.openness(context, &place).is_none())

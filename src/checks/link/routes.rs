@@ -2,7 +2,7 @@
 
 use crate::documents::is_readable;
 use crate::index::classify::Area;
-use crate::index::site::{Routed, Site, route_key};
+use crate::index::site::{Routed, Site, is_config, route_key};
 use crate::index::{Index, Located};
 use crate::text::path::{self, file_name, is_within, parent};
 use crate::text::spelling::{self, Among};
@@ -85,7 +85,7 @@ pub fn on_the_web(index: &Index, host: &str, path: &str) -> Option<Located> {
 
 /// `None` where the config at `from` is no site's.
 pub fn in_navigation(index: &Index, from: &str, target: &str) -> Option<Located> {
-    let site = index.site_around(from)?;
+    let site = index.site_around(from).filter(|site| site.config == from || !is_config(from))?;
     let place = path::join(&site.mounts.first()?.folder, target)?;
     if index.file(&place).is_some() {
         return Some(Located::File(place));
@@ -106,11 +106,8 @@ pub fn is_navigation_listed(index: &Index, from: &str, target: &str) -> bool {
 }
 
 /// The last part of a route that is one slip from the one that a link names.
-pub fn nearest(index: &Index, from: &str, host: Option<&str>, target: &str) -> Option<String> {
-    let (site, routes) = match host {
-        Some(host) => addressed(index, host, target).next().map(|(site, route)| (site, vec![route.to_owned()]))?,
-        None => index.site_of(from).map(|site| (site, meant(index, site, from, target)))?,
-    };
+pub fn nearest(index: &Index, from: &str, target: &str) -> Option<String> {
+    let site = index.site_of(from)?;
     let in_section = |route: &String| {
         let (section, name) = (parent(route_key(route)), file_name(route_key(route)));
         // Versions are a digit apart.
@@ -122,5 +119,5 @@ pub fn nearest(index: &Index, from: &str, host: Option<&str>, target: &str) -> O
             .min()
             .map(str::to_owned)
     };
-    routes.iter().find_map(in_section)
+    meant(index, site, from, target).iter().find_map(in_section)
 }

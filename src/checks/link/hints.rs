@@ -1,0 +1,61 @@
+//! What may still answer to a link that does not resolve.
+
+use super::{Form, Link, anchor};
+use crate::checks::{Context, Reason, Supplier};
+use crate::index::Located;
+use crate::index::classify::is_translation;
+use crate::text::path::{self, extension};
+
+impl Link {
+    pub(super) fn other_sources(&self, context: &Context) -> Vec<Supplier> {
+        let index = context.index;
+        // A change that takes a site's config away, or spoils it, leaves the site to a renderer that is not known.
+        let has_no_site = |path: &str| index.site_of(path).is_none_or(|site| !site.is_read);
+        let is_route = self.form == Form::Relative && self.may_be_route(context) && has_no_site(context.path);
+        let mut reasons = Vec::from_iter((is_route && !self.target.is_empty()).then_some(Reason::SiteRoute));
+        match (self.locate(context), &self.anchor) {
+            (Ok(Located::Missing(place)), _) => {
+                reasons.extend(self.is_ignored(context, &place).then_some(Reason::GitIgnored));
+                reasons.extend(self.is_untranslated(context).then_some(Reason::SiteRoute));
+            }
+            (Ok(Located::File(place)), Some(anchor)) => {
+                // What may be a route does resolve, so only its anchor is in question.
+                reasons.clear();
+                reasons.extend(anchor::is_open(context, &place).then_some(Reason::Wildcard));
+                reasons.extend(
+                    (has_no_site(&place) && anchor::is_loose(context, &place, anchor)).then_some(Reason::SiteRoute),
+                );
+            }
+            _ => {}
+        }
+        reasons.into_iter().map(Supplier::from).chain(self.new_addresses(context)).collect()
+    }
+
+    /// Whether git ignores the file that it would lead to.
+    fn is_ignored(&self, context: &Context, place: &str) -> bool {
+        let index = context.index;
+        let site = index.site_of(context.path).filter(|_| self.target.starts_with('/'));
+        let folders = site.into_iter().flat_map(|site| site.mounts.iter().chain(&site.assets));
+        let on_site = folders.filter_map(|mount| path::join(&mount.folder, place.strip_prefix(&mount.route)?));
+        let may_be_page = self.target.ends_with('/') || extension(place).is_empty();
+        on_site.chain([place.to_owned()]).any(|place| {
+            let is_page_ignored = |ending: &&str| index.is_ignored(&format!("{place}{ending}"), false);
+            index.is_ignored(&place, may_be_page) || may_be_page && [".md", ".rst"].iter().any(is_page_ignored)
+        })
+    }
+
+    /// A site falls back on the original of a page that is not translated.
+    fn is_untranslated(&self, context: &Context) -> bool {
+        let originals = || context.index.ending_in(self.target.trim_start_matches(['.', '/']));
+        self.form == Form::Relative && is_translation(context.path) && originals().iter().any(|it| !is_translation(it))
+    }
+
+    /// A site that is given another address may still answer at the old one.
+    fn new_addresses(&self, context: &Context) -> Vec<Supplier> {
+        let Form::Web { host } = &self.form else { return Vec::new() };
+        let sites = context.index.sites().iter().filter(|site| site.host.as_ref() == Some(host));
+        sites
+            .map(|site| Supplier { reason: Reason::SiteRoute, place: Some((site.config.clone(), host.clone())) })
+            .collect()
+    }
+}
