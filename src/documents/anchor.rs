@@ -90,6 +90,10 @@ impl Anchor {
                 let lead = heading.pieces.iter().take_while(|(piece, _)| *piece != Piece::Tag);
                 let mut texts = super::slug::under_every_rule(heading);
                 texts.extend([lead.map(|(_, text)| text.as_str()).collect()].into_iter().chain(heading.id.clone()));
+                // Others read an id in braces that have signs around them.
+                texts.extend(
+                    self.name.split_once('{').into_iter().flat_map(|(title, id)| [title, id]).map(str::to_owned),
+                );
                 texts
             }
             AnchorKind::Include(_) | AnchorKind::Attribute(_) => return Vec::new(),

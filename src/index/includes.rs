@@ -104,7 +104,9 @@ impl Index {
         let Some(module) = module.filter(|module| self.is_folder(module)) else { return Located::Outside };
         let topic =
             from.strip_prefix(&module).and_then(|own| own.splitn(3, '/').nth(2)).filter(|_| relative.starts_with("./"));
-        self.first_of([path::join(&format!("{module}/{family}s/{}", parent(topic.unwrap_or_default())), relative)])
+        // Antora climbs no higher than the family's folder, however many `..` there are.
+        let relative = path::join_within(parent(topic.unwrap_or_default()), relative);
+        self.first_of([Some(format!("{module}/{family}s/{relative}"))])
     }
 
     /// Whether Claude Code reads the doc at `path` as instructions, and so follows its imports.

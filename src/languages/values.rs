@@ -13,6 +13,9 @@ const MAX_DEPTH: usize = 64;
 /// How far after one value the next is sought in the source. Past an alias or an escape, it is not there at all.
 const REACH: usize = 4096;
 
+/// The key of what a table or a list takes in from another.
+const SPREAD: &str = "...";
+
 #[derive(Debug, Default)]
 pub struct Values(Vec<Value>);
 
@@ -56,6 +59,11 @@ impl Values {
 
     pub fn get(&self, keys: &str) -> Option<&str> {
         self.find(keys)?.text.as_deref()
+    }
+
+    /// Whether some of its outermost settings come from elsewhere.
+    pub fn is_partial(&self) -> bool {
+        self.iter().any(|value| value.key() == SPREAD && !value.is_item && value.keys.len() <= 2)
     }
 
     /// The value of a key at the top.
@@ -176,6 +184,7 @@ impl Walk<'_> {
                 walk.add(None, is_item, None);
                 inside(walk, Vec::from_iter(field(["arguments"; 3])), false);
             }),
+            "spread_element" | "dictionary_splat" => self.under(SPREAD, |walk| walk.add(None, is_item, None)),
             "array" | "list" | "tuple" => inside(self, children(node), true),
             "shorthand_property_identifier" | "method_definition" => {
                 self.under(text(field(["name"; 3]).unwrap_or(node)), |walk| walk.add(None, false, None));

@@ -53,6 +53,11 @@ pub fn join(folder: &str, relative: &str) -> Option<String> {
     Some(parts.join("/"))
 }
 
+/// The same, but a `..` at the root stays there, as it does in an address.
+pub fn join_within(folder: &str, relative: &str) -> String {
+    relative.split('/').fold(folder.to_owned(), |path, part| join(&path, part).unwrap_or_default())
+}
+
 /// The way from `folder` to `path`.
 pub fn relative_to(folder: &str, path: &str) -> String {
     let shared =

@@ -10,10 +10,8 @@ use super::side::Side;
 use crate::checks::{Claim, Context, Page, Reason, Site};
 use crate::decide::{self, Case, Failure, Signal, Tie};
 use crate::index::classify::{self, Audience};
-use crate::index::site;
 use crate::model::finding::Finding;
 use crate::model::settings::Settings;
-use crate::text::path::is_within;
 
 impl Workspace {
     /// Reads the signals, and asks the table.
@@ -21,9 +19,8 @@ impl Workspace {
         let Fault { rule, failure, tie, is_bound, mut reasons, mut signals, is_fixable, .. } = fault;
         let is_possible = decide::level(Case { rule, failure, tie, is_answer: false, signals: &[] }).is_some();
         // Only a finding is worth looking for the repository's sites.
-        let is_frozen = |site: &site::Site| site.records.iter().any(|folder| is_within(context.path, folder));
         let is_current = || self.settings.docs.current.iter().any(|pattern| pattern.matches(context.path));
-        if is_possible && Signal::Record.is_on() && self.index.sites().iter().any(is_frozen) && !is_current() {
+        if is_possible && Signal::Record.is_on() && self.index.is_frozen(context.path) && !is_current() {
             return Assessment { reasons: vec![Signal::Record.described()], ..Assessment::default() };
         }
         if is_possible || reasons.contains(&Reason::GitIgnored) {

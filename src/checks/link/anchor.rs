@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::checks::path::with_line;
 use crate::checks::{Binding, Context, Problem, Reason, Resolution, Target};
 use crate::documents::anchor::is_numbered;
-use crate::documents::is_readable;
+use crate::documents::{Format, is_readable};
 use crate::index::Anchors;
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
@@ -41,6 +41,13 @@ pub fn resolve(context: &Context, file: Target, anchor: Option<&str>) -> Resolut
     let Some(anchors) = anchors.as_ref() else { return Resolution::Unknown(Reason::Unreadable) };
     if let Some(line) = anchors.line_of(anchor) {
         return Resolution::Found(Target { line: Some(line), ..file });
+    }
+    // In MyST, an anchor by itself may name the label of any page.
+    let is_myst = || context.index.site_of(context.path).is_some_and(|site| site.name() == "Sphinx");
+    if let Some((path, line)) =
+        (file.path == context.path && is_myst()).then(|| context.index.label(Format::Markdown, anchor)).flatten()
+    {
+        return Resolution::Found(Target { path, line: Some(line), ..file });
     }
     // Sites differ in what they keep of accents and of other scripts, and make anchors of an API's dotted names.
     let is_plain = anchors.has_known_rule || anchor.is_ascii() && !anchor.contains(['.', ':', '/']);

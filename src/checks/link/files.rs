@@ -1,9 +1,9 @@
 //! Which file a link leads to.
 
 use super::{Form, Link, routes};
-use crate::checks::path::places;
+use crate::checks::path::{names_a_file, places};
 use crate::checks::{Context, Reason};
-use crate::documents::is_readable;
+use crate::documents::{Include, is_readable};
 use crate::index::Located;
 use crate::index::classify::{Area, Audience, is_agent_file};
 use crate::text::path::{self, extension, file_name, is_within, parent, stem};
@@ -153,18 +153,21 @@ impl Link {
             Form::Relative if self.may_be_route(context) => {
                 !site.is_some_and(|site| routes::is_listed(index, site, context.path, &self.target))
             }
+            // MyST takes what is no file for the name of a label or of an object.
+            Form::Relative if site.is_some_and(|site| site.name() == "Sphinx") && !names_a_file(&self.target) => {
+                !self.target.contains('/')
+            }
             Form::Relative => may_be_built && is_readable(place),
             Form::Web { .. } => true,
             Form::Navigation => !routes::is_navigation_listed(index, context.path, &self.target),
             Form::Include(syntax) => {
-                let is_native =
-                    matches!(syntax, crate::documents::Include::Sphinx | crate::documents::Include::AsciiDoc);
+                let is_native = matches!(syntax, Include::Sphinx | Include::AsciiDoc);
                 let is_built = site.is_some_and(|site| site.component.is_some() && site.has_hidden_pages)
                     && !index.is_folder(parent(place));
                 return (is_built || !is_native && !site.is_some_and(|site| site.reads(syntax)))
                     .then_some(Reason::Wildcard);
             }
-            Form::Source => may_be_built || site.is_none() && !crate::checks::path::names_a_file(&self.target),
+            Form::Source => may_be_built || site.is_none() && !names_a_file(&self.target),
             Form::Resource(_) => site.is_some_and(|site| site.has_hidden_pages) && !index.is_folder(parent(place)),
             Form::Forge { .. } | Form::Import | Form::FromProject => false,
         };

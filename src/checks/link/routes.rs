@@ -33,7 +33,7 @@ fn meant(index: &Index, site: &Site, from: &str, target: &str) -> Vec<String> {
     }
     // Whether a page's address ends in a slash is often up to the host.
     let own = site.route_of(index, from);
-    own.iter().flat_map(|own| [parent(own), own]).filter_map(|start| path::join(start, target)).collect()
+    own.iter().flat_map(|own| [parent(own), own]).map(|start| path::join_within(start, target)).collect()
 }
 
 /// The file that a link in the page at `from` leads to.

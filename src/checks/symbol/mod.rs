@@ -6,7 +6,8 @@ mod scopes;
 
 use super::names::{self, TELLING_LENGTH};
 use super::{Check, Context, Reason, Reference, Resolution, Site, Successor, Supplier, Target};
-use crate::index::{Earlier, Fact};
+use crate::index::{Earlier, Fact, Use};
+use crate::languages::Kind;
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
 use crate::text::spelling::Slip;
@@ -46,6 +47,23 @@ impl Symbol {
     /// The type that it is written as a member of.
     fn owner(&self) -> Option<&str> {
         self.qualifiers.last().map(String::as_str).filter(|owner| owner.starts_with(char::is_uppercase))
+    }
+
+    /// The Python modules that hand it, or its type, out by name although they do not declare it.
+    fn shims(&self, context: &Context) -> Vec<Supplier> {
+        let name = self.owner().unwrap_or(&self.name);
+        let is_shim = |found: &Use| {
+            let hooks = || context.index.declarations_in(found.file, "__getattr__");
+            found.is_exact
+                && found.seen.in_string
+                && found.file.path.ends_with(".py")
+                && hooks().iter().any(|it| it.kind == Kind::Function)
+        };
+        let supplier = |found: Use| Supplier {
+            reason: Reason::BuiltBySource,
+            place: Some((found.file.path.to_owned(), name.to_owned())),
+        };
+        context.index.uses(name).into_iter().filter(is_shim).map(supplier).collect()
     }
 
     /// The name with one capital inside it changed, as `toEqualTypeOf` is to `toEqualTypeof`.
@@ -100,6 +118,7 @@ impl Reference for Symbol {
             );
             // That a name is used or declared somewhere does not put it in a given module or file.
             suppliers.retain(|_| !self.is_import && self.file.is_none());
+            suppliers.extend(self.shims(context));
             return suppliers;
         };
         let beside_owner: rustc_hash::FxHashSet<_> =

@@ -42,7 +42,7 @@ pub struct Site {
     includes: Vec<Include>,
     pub include_folders: Vec<String>,
     /// The folders of past versions and of blogs.
-    pub records: Vec<String>,
+    records: Vec<String>,
     /// Routes that lead to another. One that ends in `*` stands for all that start so.
     redirects: Vec<String>,
     /// Patterns of the generator's own, each with what it stands for: permalinks, rewrites or exclusions.
@@ -99,11 +99,12 @@ impl Site {
             likely_routes: OnceLock::new(),
             all_routes: OnceLock::new(),
         };
+        let is_whole = values.as_ref().is_some_and(|values| !values.is_partial());
         (generator.read)(
             &mut site,
             &Config { values: values.unwrap_or_default(), source: source.unwrap_or_default(), index },
         );
-        if !site.is_read {
+        if !is_whole {
             (site.has_hidden_pages, site.has_hidden_labels, site.slugs) = (true, true, Vec::new());
         }
         site.read_hosting(index);
@@ -190,6 +191,21 @@ impl Index {
             .iter()
             .filter(|site| is_within(path, &site.root))
             .max_by_key(|site| (site.config == path, site.root.len()))
+    }
+
+    /// Whether the doc at `path` is in a site's blog, or in a version of its docs that is not the latest.
+    pub fn is_frozen(&self, path: &str) -> bool {
+        let version =
+            |name: &str| name.strip_prefix('v')?.split('.').map(|part| part.parse().ok()).collect::<Option<Vec<u32>>>();
+        let is_superseded = |folder: &str| {
+            let own = version(path::file_name(folder));
+            own.is_some() && self.entries(path::parent(folder)).iter().any(|other| version(other) > own)
+        };
+        let mount = self.site_of(path).and_then(|site| site.mount_of(path));
+        self.sites().iter().flat_map(|site| &site.records).any(|folder| is_within(path, folder))
+            || mount.is_some_and(|mount| {
+                path::ancestors(path).take_while(|it| it.len() > mount.folder.len()).any(is_superseded)
+            })
     }
 
     /// The configs that this run needed and could not read.
