@@ -85,8 +85,8 @@ impl Area {
     pub fn of_folder(folder: &str) -> Self {
         let of_name = |name: &str| match name {
             "fixture" | "testdata" | "test-data" | "test_data" | "snapshots" | "__snapshots__" | "cassettes"
-            | "golden" | "corpus" | "mdtest" | "outputs" | "vendor" | "vendored" | "third_party" | "third-party"
-            | "thirdparty" | "3rdparty" | "deps" | "node_modules" => Self::Fixtures,
+            | "golden" | "corpus" | "mdtest" | "outputs" | "vendor" | "_vendor" | "vendored" | "third_party"
+            | "third-party" | "thirdparty" | "3rdparty" | "deps" | "node_modules" => Self::Fixtures,
             _ if name.trim_end_matches('_').ends_with("fixtures") => Self::Fixtures,
             "test" | "tests" | "__tests__" | "e2e" | "testsuite" | "Tests" | "__mocks__" => Self::Tests,
             _ if ["Test", ".Tests", "_tests", "-tests"].iter().any(|end| name.ends_with(end)) => Self::Tests,

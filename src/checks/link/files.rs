@@ -141,7 +141,14 @@ impl Link {
             ),
             located => located,
         };
-        located.or_guess(|| index.first_of(context.folders().flat_map(sources))).or_guess(anywhere)
+        // Sphinx climbs no higher than the site's folder to find a page.
+        let within_site = root.filter(|_| target.starts_with("..")).map(|root| {
+            format!("{root}/{}", path::join_within(context.folder()[root.len()..].trim_start_matches('/'), target))
+        });
+        let pages = within_site
+            .iter()
+            .flat_map(|page| PAGE_ENDINGS.iter().map(move |ending| path::join("", &format!("{page}{ending}"))));
+        located.or_guess(|| index.first_of(pages.chain(context.folders().flat_map(sources)))).or_guess(anywhere)
     }
 
     /// Why something may answer to it although no file does. `place` is where that file would be.
@@ -149,13 +156,12 @@ impl Link {
         let (index, site) = (context.index, context.index.site_of(context.path));
         let may_be_built =
             site.is_some_and(|site| site.has_hidden_pages && !site.links_by_route()) && !index.is_folder(parent(place));
+        let is_name = !self.target.contains('/') && !names_a_file(&self.target);
         let is_open = match self.form {
+            // MyST takes what is no file for the name of a label or of an object.
+            Form::Relative if site.is_some_and(|site| site.name() == "Sphinx") && is_name => true,
             Form::Relative if self.may_be_route(context) => {
                 !site.is_some_and(|site| routes::is_listed(index, site, context.path, &self.target))
-            }
-            // MyST takes what is no file for the name of a label or of an object.
-            Form::Relative if site.is_some_and(|site| site.name() == "Sphinx") && !names_a_file(&self.target) => {
-                !self.target.contains('/')
             }
             Form::Relative => may_be_built && is_readable(place),
             Form::Web { .. } => true,

@@ -1,6 +1,7 @@
 //! What may still answer to a link that does not resolve.
 
 use super::{Form, Link, anchor};
+use crate::checks::path::spelt_by_source;
 use crate::checks::{Context, Reason, Supplier};
 use crate::index::Located;
 use crate::index::classify::is_translation;
@@ -16,6 +17,7 @@ impl Link {
         match (self.locate(context), &self.anchor) {
             (Ok(Located::Missing(place)), _) => {
                 reasons.extend(self.is_ignored(context, &place).then_some(Reason::GitIgnored));
+                reasons.extend(self.is_built(context, &place).then_some(Reason::BuiltBySource));
                 reasons.extend(self.is_untranslated(context).then_some(Reason::SiteRoute));
             }
             (Ok(Located::File(place)), Some(anchor)) => {
@@ -41,6 +43,16 @@ impl Link {
         on_site.chain([place.to_owned()]).any(|place| {
             let is_page_ignored = |ending: &&str| index.is_ignored(&format!("{place}{ending}"), false);
             index.is_ignored(&place, may_be_page) || may_be_page && [".md", ".rst"].iter().any(is_page_ignored)
+        })
+    }
+
+    /// Whether the site has plugins that add files, and its config or a script names this one.
+    fn is_built(&self, context: &Context, place: &str) -> bool {
+        let site = context.index.site_of(context.path).filter(|site| site.has_hidden_pages && !site.links_by_route());
+        site.filter(|_| self.form == Form::Relative && !extension(place).is_empty()).is_some_and(|site| {
+            let name = path::file_name(place);
+            context.index.text(&site.config).is_some_and(|config| config.contains(name))
+                || !spelt_by_source(context, name).is_empty()
         })
     }
 

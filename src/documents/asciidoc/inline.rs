@@ -56,9 +56,7 @@ impl<'a> Reader<'a, '_> {
             }
             ("<<", _) => self.cross_reference(first, first.contains('#')),
             ("[[" | "[[[", _) if !first.contains(' ') => self.builder.anchor(AnchorKind::Id, first, at),
-            (_, "xref") => {
-                self.cross_reference(target, target.contains('#') || target.contains('.') || target.contains('$'))
-            }
+            (_, "xref") => self.cross_reference(target, self.substituted(target).contains(['#', '.', '$'])),
             (_, "image") => self.image(target),
             (_, "anchor") => self.builder.anchor(AnchorKind::Id, target, at),
             (_, "link" | "http" | "https") => {

@@ -29,7 +29,8 @@ pub fn documented<'a>(source: &'a str, comment: Span, language: &str, found: &mu
     let signature = if language == "python" { above(source, comment) } else { below(&source[comment.end..]) };
     let Some(Signature { function, text, takes_others }) = signature else { return };
     let text = &text[..text.floor_char_boundary(REACH)];
-    for name in names.into_iter().filter(|name| is_identifier(name)) {
+    // Without braces, a capital marks a type that stands before the name.
+    for name in names.into_iter().filter(|name| is_identifier(name) && !name.starts_with(char::is_uppercase)) {
         let pointer = Pointer::Parameter { is_in_signature: has_word(text, name), takes_others };
         found.push(Mention::Target(pointer, name, function));
     }

@@ -73,12 +73,13 @@ impl<'a> Run<'a> {
         Ok(explanation)
     }
 
-    /// The texts under test: the input, or else the Markdown files in the index.
+    /// The texts under test: the input, or else the docs in the index.
     pub fn docs(&self) -> Result<Vec<String>> {
         if self.case.input.is_some() {
             return Ok(vec![INPUT.1.to_owned()]);
         }
-        let listed = self.git(&["ls-files", "-z", ":(icase)*.md", ":(icase)*.md[xc]", ":(icase)*.markdown"])?;
+        let listed =
+            self.git(&["ls-files", "-z", ":(icase)*.md", ":(icase)*.md[xc]", ":(icase)*.markdown", "*.rst", "*.adoc"])?;
         Ok(listed.split_terminator('\0').map(str::to_owned).collect())
     }
 
