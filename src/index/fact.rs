@@ -7,10 +7,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::classify::Content;
 use super::manifest::{self, Manifest};
-use super::{Index, page_losses};
+use super::{Index, page_losses, vanished};
 use crate::git::{self, Change, FileChange, Kind as FileKind, Version};
 use crate::languages::lexer::{self, Context};
-use crate::languages::{Declaration, Family, Kind, Language, introduces_a_name};
+use crate::languages::{Declaration, Family, Kind, Language};
 use crate::model::parallel;
 use crate::text::path::{ancestors, file_name, stem};
 use crate::text::word::Key;
@@ -63,7 +63,7 @@ pub struct Losses {
     certain: FxHashSet<u32>,
     /// Each with the positions of the changed files that may have lost it.
     suspected: FxHashMap<u32, Vec<usize>>,
-    /// Whether a file has gone, or a word has gone from a file's code altogether.
+    /// Whether a file has gone, or a name has gone from a file's code altogether.
     pub has_removal: bool,
 }
 
@@ -133,24 +133,9 @@ fn of_file(file: &FileChange, index: &Index) -> (Vec<u32>, Vec<u32>, bool) {
         Some(language) => suspected = disturbed(&before, &after, language),
         None => {}
     }
-    let has_removal = kept.is_none() || !suspected.is_empty() && drops_a_word(&old.path, &before, &after, &suspected);
+    let has_removal =
+        kept.is_none() || !suspected.is_empty() && vanished::drops_a_name(&old.path, &before, &after, &suspected);
     (certain, suspected, has_removal)
-}
-
-/// Whether one of the `suspected` names is nowhere in the code any more, or no longer after a keyword that declares it.
-fn drops_a_word(path: &str, before: &str, after: &str, suspected: &[u32]) -> bool {
-    let Some(language) = Content::of(path).language().filter(|language| language.is_code()) else { return false };
-    let words = |source| {
-        let (mut found, mut previous) = (FxHashSet::default(), "");
-        lexer::words(source, language.syntax, |word| {
-            if word.context == Context::Code && suspected.binary_search(&Fact::Name(word.text).key()).is_ok() {
-                found.extend([(word.text, false), (word.text, introduces_a_name(previous))]);
-            }
-            previous = word.text;
-        });
-        found
-    };
-    !words(before).is_subset(&words(after))
 }
 
 /// The names, of a file and of the folders above it, that go with it.

@@ -22,6 +22,7 @@ mod renames;
 pub mod sigmap;
 pub mod site;
 mod sources;
+mod vanished;
 mod words;
 
 use std::sync::{Arc, OnceLock};
