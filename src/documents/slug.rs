@@ -1,5 +1,8 @@
 //! How each renderer makes an id of a title.
 
+use std::sync::LazyLock;
+
+use regex_syntax::hir::{Class, Hir, HirKind};
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Format, Heading, Piece};
@@ -131,9 +134,16 @@ pub fn sphinx_id(name: &str) -> String {
     joined(in_ascii(name).split(|c: char| !c.is_ascii_alphanumeric() && !"._".contains(c)), "-")
 }
 
-/// Letters, marks, decimal digits and connectors, but not `²` or `½`.
+/// Letters, marks, decimal digits and connectors, but not `²` or `½`. github-slugger knows those of Unicode 13.
 fn is_word_to_github(c: char) -> bool {
-    regex_syntax::is_word_character(c) && !matches!(c, '\u{200c}' | '\u{200d}')
+    // Compiling an expression would take the hook longer than looking the class up does.
+    static WORD: LazyLock<Hir> =
+        LazyLock::new(|| regex_syntax::parse(r"[\w&&\p{Age=13.0}--\p{Join_Control}]").expect("it is a valid class"));
+    if c.is_ascii() {
+        return c.is_ascii_alphanumeric() || c == '_';
+    }
+    let HirKind::Class(Class::Unicode(class)) = WORD.kind() else { unreachable!("it is a class of characters") };
+    class.ranges().get(class.ranges().partition_point(|range| range.end() < c)).is_some_and(|range| range.start() <= c)
 }
 
 fn hyphenated(title: &str, is_kept: impl Fn(char) -> bool) -> String {

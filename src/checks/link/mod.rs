@@ -49,7 +49,7 @@ struct Link {
     form: Form,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 enum Form {
     /// From the doc's folder or, after a `/`, from a root.
     Relative,
@@ -83,9 +83,11 @@ impl Link {
         if matches!(self.form, Form::Import | Form::Include(_)) { &MISSING_INCLUDE } else { &BROKEN_LINK }
     }
 
-    /// The part of the target that is a path. Antora puts a module and a family before it.
+    /// The part of the target that is a path. Antora puts a module and a family before it, and others an alias for a root.
     fn path(&self) -> &str {
-        self.target.rsplit([':', '$']).next().unwrap_or_default().trim_end_matches('/')
+        let path = self.target.rsplit([':', '$']).next().unwrap_or_default().trim_end_matches('/');
+        let rooted = ["@site", "@"].iter().find_map(|alias| path.strip_prefix(alias).filter(|it| it.starts_with('/')));
+        rooted.unwrap_or(path)
     }
 
     fn problem(&self, open: Option<Reason>) -> Problem {
@@ -211,8 +213,13 @@ impl Reference for Link {
         }
         let now = earlier.moved(&target.path).unwrap_or_else(|| target.path.clone());
         context.index.has_path(&now)?.then_some(())?;
+        let path = self.path_to(context, &target.path, &now)?;
+        // Each form has its own rules, so the new link is tried by them.
+        let (before, after) = self.target.rsplit_once(self.path())?;
+        let moved = Self { target: format!("{before}{path}{after}"), anchor: None, form: self.form.clone() };
+        let Ok(Located::File(found) | Located::Guess(found)) = moved.locate(context) else { return None };
         let text =
-            self.respelt(context, &self.path_to(context, &target.path, &now)?).filter(|text| text != context.text())?;
+            self.respelt(context, &path).filter(|text| text != context.text() && path::is_within(&found, &now))?;
         Some(Successor { text, is_certain: true })
     }
 }

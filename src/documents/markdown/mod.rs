@@ -119,11 +119,7 @@ impl Reader<'_, '_> {
         match event {
             Event::Start(tag) => self.start(tag, span),
             Event::End(TagEnd::Heading(_)) => self.end_heading(span),
-            Event::End(TagEnd::List(_) | TagEnd::Table) => {
-                if self.state.lists.pop() == Some(true) {
-                    self.builder.end_group();
-                }
-            }
+            Event::End(TagEnd::List(_) | TagEnd::Table) => self.end_list(),
             Event::End(TagEnd::CodeBlock | TagEnd::Paragraph | TagEnd::Item | TagEnd::TableRow | TagEnd::TableHead) => {
                 self.builder.is_open = false;
             }
@@ -243,6 +239,12 @@ impl Reader<'_, '_> {
             self.builder.open(BlockKind::Paragraph, span);
         } else if written.lines().nth(1).is_some_and(|second| second.starts_with(": ")) {
             self.builder.anchor(AnchorKind::Term, first, span.start);
+        }
+    }
+
+    fn end_list(&mut self) {
+        if self.state.lists.pop() == Some(true) {
+            self.builder.end_group();
         }
     }
 

@@ -23,8 +23,8 @@ const RESTRUCTURED_TEXT: &str = "===\nA_\n===\n\n.. _`a: b`:\n.. _c: d\n.. |e| i
     +---+\n| a |\n+---+\n\n.. [#a] b\n.. skillweave: ignore\n";
 
 const ASCIIDOC: &str = "= A\n:a: {b}c\n:imagesdir: d\n\n[#a.b]\n== B [[c]]\n\n* xref:a:b$c d.adoc#e[f] <<g,h>> `+i+` [#j]#k# \
-    image:l[] https://m[n] +++<a id=o>+++ [[[p]]]\n\n[source,sh]\n.Title\n----\ninclude::a[tag=b]\nc\n----\n\n|===\n|a\n|===\n\
-    ////\na\n////\n[source]\na\n";
+    image:l[] https://m[n] +++<a id=o>+++ [[[p]]]\n\n[source,sh]\n.Title\n----\ninclude::a[tag=b]\nc\n----\n\n|===\n|a\n|===\
+    \n////\na\n////\n[source]\na\n";
 
 const PYTHON: &str = "class A(B):\n    r\"\"\"See :func:`a <b.c>`, [d][e.f] and g/h.py:1.\n\n    Args:\n        a (int): b\n\n    \
     Parameters\n    ---\n    c, d : e\n    :param f g: h\n    \"\"\"\n    def __init__(self, a):\n        '''Args:\n          b: c'''\n";
