@@ -4,7 +4,7 @@ use super::{Signal, words};
 use crate::documents::{BlockKind, Document, Origin};
 use crate::index::classify::{is_agent_file, is_card, is_test_data};
 use crate::model::settings::{DocSettings, Pattern};
-use crate::text::path::{parent, stem};
+use crate::text::path::{file_name, parent, stem};
 use crate::text::word::{is_among, pieces};
 
 /// Why the doc at `path` is not checked, where its path tells. A doc that the user `named` is one wherever it lies.
@@ -63,7 +63,12 @@ fn is_named_as_record(path: &str) -> bool {
             .iter()
             .any(|word| word.trim_start_matches(['v', 'V']).starts_with(|c: char| c.is_ascii_digit()))
     };
-    starts_with_release(name, 2)
+    // As in `peps/pep-0008`.
+    let is_proposal = name.split_once('-').is_some_and(|(series, number)| {
+        number.len() >= 3 && number.parse::<u32>().is_ok() && file_name(parent(path)).trim_end_matches('s') == series
+    });
+    is_proposal
+        || starts_with_release(name, 2)
         || name.split(['-', '_']).any(|word| starts_with_release(word, 3))
         || is_records(name)
         || hints_at_record(name) && has_number()
@@ -132,6 +137,7 @@ mod tests {
             ".changeset/x.md",
             "notes/v1.2.md",
             "announce/release-2.1.0.rst",
+            "peps/pep-0008.rst",
         ] {
             assert!(is_record(path, "Text.\n"), "{path}");
         }

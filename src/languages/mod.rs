@@ -5,6 +5,7 @@
 
 mod c;
 mod csharp;
+mod data;
 mod declaration;
 mod go;
 mod java;

@@ -1,8 +1,8 @@
 //! The values that a config sets, each under its keys. A config that is a program is read as data, and never run.
 
-use serde_yaml::Value as Yaml;
 use tree_sitter::Node;
 
+use super::data::Data;
 use super::syntax::children;
 use super::{Language, Reader, parse};
 use crate::model::yaml;
@@ -121,22 +121,21 @@ impl Walk<'_> {
         self.keys.pop();
     }
 
-    fn data(&mut self, value: &Yaml, is_item: bool) {
-        match value {
-            Yaml::Mapping(table) if table.is_empty() => self.add(Some(""), is_item, None),
-            Yaml::Mapping(table) => {
+    fn data(&mut self, data: &Data, is_item: bool) {
+        match data {
+            Data::Table(table) if table.is_empty() => self.add(Some(""), is_item, None),
+            Data::Table(table) => {
                 for (key, value) in table {
-                    let key = scalar(key);
-                    self.locate(&key);
-                    self.under(&key, |walk| walk.data(value, false));
+                    let Data::Scalar(key) = key else { continue };
+                    self.locate(key);
+                    self.under(key, |walk| walk.data(value, false));
                 }
             }
-            Yaml::Sequence(items) => items.iter().for_each(|item| self.data(item, true)),
-            Yaml::Tagged(_) => self.add(None, is_item, None),
-            value => {
-                let text = scalar(value);
-                let span = self.locate(&text);
-                self.add(Some(&text), is_item, span);
+            Data::List(items) => items.iter().for_each(|item| self.data(item, true)),
+            Data::Tagged => self.add(None, is_item, None),
+            Data::Scalar(text) => {
+                let span = self.locate(text);
+                self.add(Some(text), is_item, span);
             }
         }
     }
@@ -201,15 +200,6 @@ impl Walk<'_> {
     }
 }
 
-fn scalar(value: &Yaml) -> String {
-    match value {
-        Yaml::String(text) => text.clone(),
-        Yaml::Bool(value) => value.to_string(),
-        Yaml::Number(number) => number.to_string(),
-        _ => String::new(),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -233,6 +223,11 @@ mod tests {
         assert_eq!((found.get("docs.path"), found.get("on"), found.get("base")), (Some("guide"), Some("true"), None));
         let found = values("conf.py", "extensions = ['a']\nextensions += ['b']\n").unwrap();
         assert_eq!(found.all("extensions").collect::<Vec<_>>(), ["a", "b"]);
+    }
+
+    #[test]
+    fn a_repeated_key_is_no_fault() {
+        assert_eq!(values("a.yml", "a: [1]\na: [2]\n").unwrap().all("a").collect::<Vec<_>>(), ["1", "2"]);
     }
 
     #[test]

@@ -8,7 +8,7 @@ use super::{Past, Workspace};
 use crate::checks::{Context, Resolution};
 use crate::git::FileChange;
 use crate::index::{Earlier, Fact, History, Memo, Moment};
-use crate::text::path::file_name;
+use crate::text::path::{ancestors, file_name, parent};
 
 /// A commit, and those of its edits that took a fact away.
 type Loss = (Moment, Vec<FileChange>);
@@ -34,7 +34,8 @@ impl Workspace {
             for (moment, changes) in losses.get((fact.key(), name.to_owned()), || history.losses(fact)).iter() {
                 let paths = changes.iter().map(|change| change.path().to_owned()).collect();
                 let undo = || Earlier::of(&self.index, changes, Some((Arc::clone(history), *moment)));
-                match removed(context, now, &indexes.get((*moment, paths), undo), context.path) {
+                let earlier = indexes.get((*moment, paths), undo);
+                match removed(context, now, &earlier, context.path).filter(|it| !was_subpackage(context, history, it)) {
                     Some(removed) if removed.is_namesake => namesake = namesake.or(Some(removed)),
                     Some(removed) => return Some(removed),
                     None => {}
@@ -51,4 +52,13 @@ impl Workspace {
         let text = reading.old_texts.get(moment, || history.text_before(context.path, moment));
         text.as_deref().is_some_and(|text| text.contains(name))
     }
+}
+
+/// Only some of a commit's files are put back, so a Python package that lay inside another may seem to stand alone.
+fn was_subpackage(context: &Context, history: &History, removed: &Removed) -> bool {
+    let top = context.text().split('.').next().filter(|_| context.claim.kind == "module");
+    let package = ancestors(&removed.target.path).find(|&folder| Some(file_name(folder)) == top);
+    package.zip(removed.moment).is_some_and(|(package, moment)| {
+        history.text_before(&format!("{}/__init__.py", parent(package)), moment).is_some()
+    })
 }

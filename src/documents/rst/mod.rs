@@ -76,6 +76,11 @@ impl<'a> Reader<'a, '_> {
             self.explicit_markup(markup.trim_start(), line);
         } else if underlines(line.text, self.text(1)) && self.lines[self.at + 1].indentation == line.indentation {
             self.heading(line.text, (self.text(1).as_bytes()[0], false), 2);
+        } else if let Some(text) =
+            std::iter::successors(item(line.text), |text| item(text)).last().filter(|it| it.starts_with(".. "))
+        {
+            // An item may start with any block.
+            self.lines[self.at] = Line { indentation: line.indentation + line.text.len() - text.len(), text };
         } else if line.text.starts_with(">>>") {
             self.at += self.lines[self.at..].iter().take_while(|line| !line.text.is_empty()).count();
             self.builder.fence(Label::of("python"), self.builder.span_of(self.through(line.text)));

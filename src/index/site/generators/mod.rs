@@ -12,6 +12,10 @@ mod starlight;
 mod vitepress;
 mod zola;
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
 use super::{Config, Mount, Site};
 use crate::documents::slug::Slugs;
 use crate::documents::{Format, Include};
@@ -69,24 +73,10 @@ static GENERATORS: [Generator; 11] = [
 
 /// The generators whose config `path` may be, each with the root of the site.
 pub(super) fn of_config(path: &str) -> impl Iterator<Item = (&'static Generator, &str)> {
-    // This runs on every path of the tree, and the first letters rule nearly all of them out.
-    let is_likely = matches!(
-        file_name(path).as_bytes().get(..4),
-        Some(
-            b"anto"
-                | b"docu"
-                | b"hugo"
-                | b"conf"
-                | b"_con"
-                | b"book"
-                | b"docs"
-                | b"mint"
-                | b"mkdo"
-                | b"astr"
-                | b"zola"
-                | b"inde"
-        )
-    );
+    // This runs on every path of the tree, and one look-up rules nearly all of them out.
+    static NAMES: LazyLock<FxHashSet<&str>> =
+        LazyLock::new(|| GENERATORS.iter().flat_map(|generator| generator.configs).map(|it| file_name(it)).collect());
+    let is_likely = NAMES.contains(file_name(path));
     GENERATORS[..if is_likely { GENERATORS.len() } else { 0 }].iter().filter_map(move |generator| {
         let config = generator.configs.iter().find(|config| path::ends_with(path, config))?;
         Some((generator, path[..path.len() - config.len()].trim_end_matches('/')))

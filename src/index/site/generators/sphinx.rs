@@ -33,7 +33,15 @@ fn read(site: &mut Site, config: &Config) {
     let moved = values.iter().filter(|value| value.is_under("redirects") || value.is_under("rediraffe_redirects"));
     moved.for_each(|moved| site.redirect(moved.key().trim_end_matches(".rst").trim_end_matches(".md")));
     let names = |words: &[&str]| words.iter().any(|word| config.source.contains(word));
-    site.has_hidden_pages = names(&["autosummary", "autoapi", "apidoc", "gallery", "exhale", "def setup("]);
+    site.has_hidden_pages = names(&[
+        "autosummary",
+        "autoapi",
+        "apidoc",
+        "gallery",
+        "exhale",
+        "intersphinx_disabled_reftypes",
+        "def setup(",
+    ]);
     site.has_hidden_labels =
         site.has_hidden_pages || names(&["intersphinx", "autosectionlabel", "rst_epilog", "rst_prolog"]);
     site.slugs.extend(values.get("myst_heading_anchors").and_then(|depth| depth.parse().ok()).map(Slugs::Myst));
