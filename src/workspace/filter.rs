@@ -12,7 +12,6 @@ use crate::checks::Page;
 use crate::documents::Document;
 use crate::git::{Change, File, Kind, Version};
 use crate::index::{Cache, Index};
-use crate::model::parallel;
 use crate::model::settings::Settings;
 use crate::model::verdict::SkippedDoc;
 use crate::text::{Text, decode};
@@ -45,12 +44,7 @@ pub fn affected(
     let skipped = skipped
         .filter_map(|file| Some(SkippedDoc::new(file.path, standing(file.path, &settings.docs)?.err()?.0)))
         .collect();
-    let changed: Vec<_> = change.own_files().collect();
-    let in_question =
-        parallel::map(&changed, PARALLEL_FROM, |file| comments::are_in_question(file, index, &settings.docs));
-    let sources =
-        changed.iter().zip(in_question).filter(|&(_, is_in_question)| is_in_question).flat_map(|(file, _)| &file.new);
-    let sources = sources.map(Version::file);
+    let sources = comments::in_question(change, index, &settings.docs);
     if sides.iter().all(|side| side.losses.is_empty()) {
         return (in_order(written().filter(|file| is_read(file, sides)).chain(sources)), skipped);
     }

@@ -1,13 +1,50 @@
 //! What may still answer to a link that does not resolve.
 
-use super::{Form, Link, anchor};
-use crate::checks::path::spelt_by_source;
+use super::{Form, Link, anchor, routes};
+use crate::checks::path::{names_a_file, places, spelt_by_source};
 use crate::checks::{Context, Reason, Supplier};
+use crate::documents::{Include, is_readable};
 use crate::index::Located;
 use crate::index::classify::is_translation;
-use crate::text::path::{self, extension};
+use crate::text::path::{self, extension, parent};
 
 impl Link {
+    /// Why something may answer to it although no file does. `place` is where that file would be.
+    pub(super) fn openness(&self, context: &Context, place: &str) -> Option<Reason> {
+        let (index, site) = (context.index, context.index.site_of(context.path));
+        let may_be_built =
+            site.is_some_and(|site| site.has_hidden_pages && !site.links_by_route()) && !index.is_folder(parent(place));
+        let is_name = !self.target.contains('/') && !names_a_file(&self.target);
+        let is_open = match self.form {
+            // MyST takes what is no file for the name of a label or of an object.
+            Form::Relative if site.is_some_and(|site| site.name() == "Sphinx") && is_name => true,
+            Form::Relative if self.may_be_route(context) => {
+                !site.is_some_and(|site| routes::is_listed(index, site, context.path, &self.target))
+            }
+            Form::Relative => may_be_built && is_readable(place),
+            Form::Web { .. } => true,
+            Form::Navigation => !routes::is_navigation_listed(index, context.path, &self.target),
+            Form::Include(syntax) => {
+                let is_native = matches!(syntax, Include::Sphinx | Include::AsciiDoc);
+                let is_built = site.is_some_and(|site| site.component.is_some() && site.has_hidden_pages)
+                    && !index.is_folder(parent(place));
+                return (is_built || !is_native && !site.is_some_and(|site| site.reads(syntax)))
+                    .then_some(Reason::Wildcard);
+            }
+            Form::Source => may_be_built || site.is_none() && !names_a_file(&self.target),
+            Form::Resource(_) => site.is_some_and(|site| site.has_hidden_pages) && !index.is_folder(parent(place)),
+            // The agent imports nothing, but its model may still find the file.
+            Form::Import => return self.file_above(context).map(|_| Reason::DeclaredElsewhere),
+            Form::Forge { .. } | Form::FromProject => false,
+        };
+        is_open.then_some(Reason::SiteRoute)
+    }
+
+    /// The file that it would name from a folder above the doc's.
+    pub(super) fn file_above(&self, context: &Context) -> Option<String> {
+        places(context, &self.target).into_iter().find(|place| context.index.file(place).is_some())
+    }
+
     pub(super) fn other_sources(&self, context: &Context) -> Vec<Supplier> {
         let index = context.index;
         // A change that takes a site's config away, or spoils it, leaves the site to a renderer that is not known.

@@ -6,6 +6,7 @@ mod files;
 mod hints;
 mod label;
 mod routes;
+mod source;
 
 use super::path::{likely_meant, names_a_file};
 use super::{Binding, Check, Context, Fit, Problem, Reason, Reference, Resolution, Successor, Supplier, Target};
@@ -198,6 +199,9 @@ impl Reference for Link {
                 anchor::nearest(context, &place, self.anchor.as_deref()?)
             }
             (_, Form::Relative) if self.may_be_route(context) => on_site(),
+            (_, Form::Import) if let Some(file) = self.file_above(context) => {
+                Some(Slip { meant: path::relative_to(context.folder(), &file), is_misspelling: false })
+            }
             (Located::Missing(place), Form::Relative | Form::Import) => {
                 likely_meant(context, &self.target, parent(&place), |found| path::relative_to(context.folder(), found))
                     .filter(|_| self.openness(context, &place).is_none())
