@@ -17,7 +17,7 @@ pub fn of(text: &str) -> Vec<Line<'_>> {
     text.lines().map(line).collect()
 }
 
-/// Finds the marks that close inline markup. One that is not there is sought only once, so that no text costs quadratic time.
+/// Finds the marks that close inline markup. Each stretch is searched once, so that no text costs quadratic time.
 #[derive(Default)]
 pub struct Closings(Vec<(&'static str, Option<usize>)>);
 

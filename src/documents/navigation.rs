@@ -27,7 +27,9 @@ fn entries_of(path: &str) -> Option<IsEntry> {
 
 /// Whether the file at `path` may list a site's pages.
 pub fn is_in(path: &str) -> bool {
-    entries_of(path).is_some()
+    // This runs on every path of the tree, and the letters before the extension rule nearly all of them out.
+    let stem = &path.as_bytes()[..path.bytes().rposition(|byte| byte == b'.').unwrap_or(0)];
+    matches!(stem.last_chunk(), Some(b"docs" | b"bars" | b"nfig" | b"mint")) && entries_of(path).is_some()
 }
 
 pub(super) fn read(builder: &mut Builder, path: &str) {

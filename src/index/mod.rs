@@ -47,6 +47,7 @@ pub use self::sources::{Facts, Sources};
 use self::words::Words;
 use crate::documents::Format;
 use crate::git::{File, FileChange, Ignores, ObjectId, Snapshot, Version};
+use crate::languages::Values;
 use crate::text::path::file_name;
 
 /// A snapshot, or what it was before some of its files changed. The second shares the work done for the first.
@@ -64,6 +65,7 @@ pub struct Index {
     outlines: Arc<Memo<(ObjectId, Format), Option<Outline>>>,
     anchors: Memo<String, Option<Anchors>>,
     labels: Memo<Format, Labels>,
+    site_configs: Arc<Memo<ObjectId, Option<Values>>>,
     sites: OnceLock<Vec<Site>>,
     imported: OnceLock<FxHashSet<String>>,
 }
@@ -93,6 +95,7 @@ impl Index {
             entries: Memo::default(),
             lengths: Memo::default(),
             outlines: Arc::default(),
+            site_configs: Arc::default(),
             anchors: Memo::default(),
             labels: Memo::default(),
             sites: OnceLock::new(),
@@ -119,6 +122,7 @@ impl Index {
             entries: Memo::default(),
             lengths: Memo::default(),
             outlines: Arc::clone(&self.outlines),
+            site_configs: Arc::clone(&self.site_configs),
             anchors: Memo::default(),
             labels: Memo::default(),
             sites: OnceLock::new(),

@@ -39,8 +39,8 @@ fn has_new_reference(change: &FileChange, index: &Index, settings: &DocSettings)
     !references.is_subset(&old.as_ref().map(Document::open_references).unwrap_or_default())
 }
 
-/// Those of `files` whose comments refer to something that the file itself does not show, each with the keys of the facts
-/// that it depends on.
+/// Those of `files` whose comments refer to something that the file itself does not show, each with the keys of the
+/// facts that it depends on.
 pub fn citing<'a>(index: &Index, files: &[File<'a>], settings: &DocSettings) -> Vec<(File<'a>, Vec<u32>)> {
     if !settings.comments {
         return Vec::new();

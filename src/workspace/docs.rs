@@ -53,8 +53,8 @@ fn is_chosen(path: &str, settings: &DocSettings) -> bool {
 pub fn standing(path: &str, settings: &DocSettings) -> Option<Result<(), Reason>> {
     // The config can have any plain text read as Markdown.
     let is_included = || {
-        let is_plain = extension(path).is_empty() || is_among(extension(path), "txt text mkd qmd");
-        !settings.include.is_empty() && is_plain && settings.include.iter().any(|pattern| pattern.matches(path))
+        let is_plain = || extension(path).is_empty() || is_among(extension(path), "txt text mkd qmd");
+        !settings.include.is_empty() && is_plain() && settings.include.iter().any(|pattern| pattern.matches(path))
     };
     let format = Format::of(path);
     let is_read = format.is_some_and(|format| format != Format::Unread) || is_included();

@@ -31,7 +31,7 @@ use self::rot::Removals;
 use self::side::Side;
 use crate::checks::{Claim, Page, Reason};
 use crate::git::{Change, Snapshot, Version};
-use crate::index::{Fact, History, Index};
+use crate::index::{Fact, History, Index, site};
 use crate::model::outcome::Outcome;
 use crate::model::parallel;
 use crate::model::settings::Settings;
@@ -125,6 +125,10 @@ impl Workspace {
                 Assessment { finding: None, target: Some(_), .. } => outcome.counts.grounded += 1,
                 Assessment { finding, .. } => outcome.record(finding),
             }
+        }
+        // A config that does not parse has no claim that would look for its site.
+        if pages.iter().any(|page| page.claims.is_empty() && site::is_config(page.path())) {
+            self.index.sites();
         }
         outcome.limits = self.limits();
         let skipped =

@@ -114,7 +114,8 @@ impl OldDocs {
                 let (text, place) = (page.document.slice(&claim.span), (old.pages.len(), position));
                 let own = old.claims.entry(file.path().to_owned()).or_default().entry(text.to_owned()).or_default();
                 own.push(place);
-                if own.len() == 1 && skipped != Some(Signal::Record) {
+                // A comment's fault was a warning, and is no excuse for the same one in a doc.
+                if own.len() == 1 && skipped != Some(Signal::Record) && !page.document.is_source {
                     old.claims.entry(String::new()).or_default().entry(text.to_owned()).or_insert_with(|| vec![place]);
                 }
             }

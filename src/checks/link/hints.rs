@@ -52,6 +52,7 @@ impl Link {
         let is_route = self.form == Form::Relative && self.may_be_route(context) && has_no_site(context.path);
         let mut reasons = Vec::from_iter((is_route && !self.target.is_empty()).then_some(Reason::SiteRoute));
         match (self.locate(context), &self.anchor) {
+            (Ok(Located::Missing(_)), _) if let Form::Web { host } = &self.form => return new_addresses(context, host),
             (Ok(Located::Missing(place)), _) => {
                 reasons.extend(self.is_ignored(context, &place).then_some(Reason::GitIgnored));
                 reasons.extend(self.is_built(context, &place).then_some(Reason::BuiltBySource));
@@ -67,7 +68,7 @@ impl Link {
             }
             _ => {}
         }
-        reasons.into_iter().map(Supplier::from).chain(self.new_addresses(context)).collect()
+        reasons.into_iter().map(Supplier::from).collect()
     }
 
     /// Whether git ignores the file that it would lead to.
@@ -98,13 +99,12 @@ impl Link {
         let originals = || context.index.ending_in(self.target.trim_start_matches(['.', '/']));
         self.form == Form::Relative && is_translation(context.path) && originals().iter().any(|it| !is_translation(it))
     }
+}
 
-    /// A site that is given another address may still answer at the old one.
-    fn new_addresses(&self, context: &Context) -> Vec<Supplier> {
-        let Form::Web { host } = &self.form else { return Vec::new() };
-        let sites = context.index.sites().iter().filter(|site| site.host.as_ref() == Some(host));
-        sites
-            .map(|site| Supplier { reason: Reason::SiteRoute, place: Some((site.config.clone(), host.clone())) })
-            .collect()
-    }
+/// A site that is given another address may still answer at the old one.
+fn new_addresses(context: &Context, host: &str) -> Vec<Supplier> {
+    let sites = context.index.sites().iter().filter(|site| site.host.as_deref() == Some(host));
+    sites
+        .map(|site| Supplier { reason: Reason::SiteRoute, place: Some((site.config.clone(), host.to_owned())) })
+        .collect()
 }

@@ -35,8 +35,8 @@ pub fn tagged<'a>(line: &'a str, found: &mut Vec<Mention<'a>>) {
     }
 }
 
-/// ``[`a::B`]`` and `[text](a::B)` in rustdoc, `[B]` in Go and Kotlin, and `[text][a.B]` for mkdocstrings. `comment` may
-/// define the label itself.
+/// ``[`a::B`]`` and `[text](a::B)` in rustdoc, `[B]` in Go and Kotlin, and `[text][a.B]` for mkdocstrings. A label
+/// that the comment defines is an ordinary link.
 pub fn bracketed<'a>(line: &'a str, language: &str, is_defined: impl Fn(&str) -> bool, found: &mut Vec<Mention<'a>>) {
     for at in memchr::memchr_iter(b'[', line.as_bytes()) {
         let (before, rest) = (&line[..at], &line[at + 1..line.floor_char_boundary(at + MAX_LINK_BYTES)]);

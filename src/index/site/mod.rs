@@ -67,7 +67,7 @@ pub struct Mount {
 
 /// A site's config, with the index that it is read from.
 struct Config<'a> {
-    values: Values,
+    values: &'a Values,
     source: String,
     index: &'a Index,
 }
@@ -75,7 +75,9 @@ struct Config<'a> {
 impl Site {
     fn read(index: &Index, generator: &'static Generator, config: &str, root: &str) -> Option<Self> {
         let source = index.text(config);
-        let values = source.as_ref().and_then(|source| Language::of_path(config)?.values(source));
+        let parse = || Language::of_path(config)?.values(source.as_ref()?);
+        let values = index.site_configs.get(index.file(&index.follow(config)?)?.id, parse);
+        let (values, none) = (Option::as_ref(&values), Values::default());
         let mut site = Self {
             generator,
             config: config.to_owned(),
@@ -99,10 +101,10 @@ impl Site {
             likely_routes: OnceLock::new(),
             all_routes: OnceLock::new(),
         };
-        let is_whole = values.as_ref().is_some_and(|values| !values.is_partial());
+        let is_whole = values.is_some_and(|values| !values.is_partial());
         (generator.read)(
             &mut site,
-            &Config { values: values.unwrap_or_default(), source: source.unwrap_or_default(), index },
+            &Config { values: values.unwrap_or(&none), source: source.unwrap_or_default(), index },
         );
         if !is_whole {
             (site.has_hidden_pages, site.has_hidden_labels, site.slugs) = (true, true, Vec::new());

@@ -64,6 +64,24 @@ fn deep_nesting_and_endless_lines_hide_no_finding() {
 }
 
 #[test]
+fn markup_that_is_never_closed_costs_linear_time_in_every_format() {
+    let repo = shop();
+    let shapes = [
+        ("md", &["{#a", "{{ ", "{% a ", "!!! a\n", "```{note}\n", "<a href=", "{{#include 0.md}}\n"][..]),
+        ("mdx", &["<A\n", "<A b={\n", "<A>"]),
+        ("rst", &["`a ", ":a:`", "a_b", "- ", ".. note::\n\n "]),
+        ("adoc", &["[", "<<", "xref:a[", ":a: {a}{a}\n"]),
+        ("rs", &["/// [a", "/** @param { */\n"]),
+    ];
+    let files = shapes.iter().flat_map(|(extension, shapes)| shapes.iter().map(move |shape| (extension, shape)));
+    for (number, (extension, shape)) in files.enumerate() {
+        repo.write(&format!("docs/{number}.{extension}"), format!("{}x\n", shape.repeat(30_000)));
+    }
+    repo.rename_function();
+    assert_eq!(findings(&verify(&repo), "error"), [BROKEN]);
+}
+
+#[test]
 fn thousands_of_cited_names_that_one_commit_removed_are_all_traced_to_it() {
     const NAMES: usize = 5000;
     let lines = |line: fn(usize) -> String| (0..NAMES).map(line).collect::<String>();

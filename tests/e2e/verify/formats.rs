@@ -14,7 +14,7 @@ fn init_and_doctor_count_the_docs_in_a_format_that_is_not_read() {
 
 #[test]
 fn a_config_that_cannot_be_read_is_named() {
-    let repo = shop_with(&[("mkdocs.yml", "nav: [\n"), ("docs/index.md", "See [refunds](/guide/refunds/).\n")]);
+    let repo = shop_with(&[("mkdocs.yml", "nav: [\n"), ("docs/index.md", "# Shop\n")]);
     let result = repo.json(&["verify", "--all"]);
     assert_eq!(result["findings"], json!([]));
     assert!(result["notices"].to_string().contains("mkdocs.yml could not be read as MkDocs's config"), "{result}");

@@ -19,7 +19,7 @@ pub const GENERATOR: Generator = Generator {
 };
 
 fn read(site: &mut Site, config: &Config) {
-    let (values, index) = (&config.values, config.index);
+    let (values, index) = (config.values, config.index);
     let (name, version) = (values.top("name").unwrap_or_default(), values.top("version").unwrap_or_default());
     site.component = Some(name.to_owned());
     let route = path::join(if name == "ROOT" { "" } else { name }, if version == "true" { "" } else { version });

@@ -21,7 +21,7 @@ pub const GENERATOR: Generator = Generator {
 };
 
 fn read(site: &mut Site, config: &Config) {
-    let values = &config.values;
+    let values = config.values;
     let (docs, route) = (values.get("docs.path").unwrap_or("docs"), values.get("docs.routeBasePath").unwrap_or("docs"));
     let versions = config.index.text(&site.place("versions.json"));
     let versions = versions.and_then(|text| Language::of_extension("json")?.values(&text)).unwrap_or_default();

@@ -25,7 +25,7 @@ pub const GENERATOR: Generator = Generator {
 };
 
 fn read(site: &mut Site, config: &Config) {
-    let values = &config.values;
+    let values = config.values;
     let address = values.top("baseURL").or(values.top("baseurl"));
     if address.is_none() && !file_name(&site.config).starts_with("hugo") {
         return;

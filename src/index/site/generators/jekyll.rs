@@ -16,7 +16,7 @@ pub const GENERATOR: Generator = Generator {
 };
 
 fn read(site: &mut Site, config: &Config) {
-    let values = &config.values;
+    let values = config.values;
     let source = values.top("source").unwrap_or("");
     site.mount(source, "");
     site.serve(source, "");

@@ -17,7 +17,7 @@ pub const GENERATOR: Generator = Generator {
 };
 
 fn read(site: &mut Site, config: &Config) {
-    let values = &config.values;
+    let values = config.values;
     let source = values.get("book.src").unwrap_or("src");
     site.mount(source, "");
     site.serve(source, "");

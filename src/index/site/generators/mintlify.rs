@@ -13,7 +13,7 @@ pub const GENERATOR: Generator = Generator {
 };
 
 fn read(site: &mut Site, config: &Config) {
-    let values = &config.values;
+    let values = config.values;
     if !config.source.contains("\"navigation\"") {
         return;
     }

@@ -20,7 +20,7 @@ const PLAIN_PLUGINS: &str = "search redirects mkdocstrings autorefs include-mark
     offline privacy optimize typeset meta macros section-index git-authors git-committers open-in-new-tab table-reader";
 
 fn read(site: &mut Site, config: &Config) {
-    let values = &config.values;
+    let values = config.values;
     let docs = values.top("docs_dir").unwrap_or("docs");
     site.mount(docs, "");
     site.serve(docs, "");

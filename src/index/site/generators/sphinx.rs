@@ -18,7 +18,7 @@ pub const GENERATOR: Generator = Generator {
 };
 
 fn read(site: &mut Site, config: &Config) {
-    let values = &config.values;
+    let values = config.values;
     let is_sphinx = ["project", "extensions", "html_theme"].iter().any(|key| config.source.contains(key));
     if !is_sphinx || !config.index.under(&site.root).any(|file| (GENERATOR.reads)(file.path)) {
         return;

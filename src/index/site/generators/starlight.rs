@@ -17,7 +17,7 @@ pub const GENERATOR: Generator = Generator {
 };
 
 fn read(site: &mut Site, config: &Config) {
-    let (values, docs) = (&config.values, "src/content/docs");
+    let (values, docs) = (config.values, "src/content/docs");
     if !config.index.is_folder(&site.place(docs)) {
         return;
     }

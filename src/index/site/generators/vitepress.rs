@@ -23,7 +23,7 @@ pub const GENERATOR: Generator = Generator {
 };
 
 fn read(site: &mut Site, config: &Config) {
-    let values = &config.values;
+    let values = config.values;
     let source = values.get("srcDir").unwrap_or("");
     site.mount(source, "");
     site.serve(&format!("{source}/public"), "");
