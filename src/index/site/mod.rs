@@ -217,4 +217,5 @@ impl Index {
 }
 
 #[cfg(test)]
+#[path = "../../../tests/sites/compare.rs"]
 mod tests;

@@ -1,4 +1,6 @@
-//! Our routes and ids, against those that the real generators gave the sites in `tests/sites`.
+//! Our routes and ids, against those that the real generators gave the sites beside this file.
+//!
+//! It runs among the unit tests of `src/index/site`, since no command lists a page's ids.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
