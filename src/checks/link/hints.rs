@@ -51,11 +51,12 @@ impl Link {
         let has_no_site = |path: &str| index.site_of(path).is_none_or(|site| !site.is_read);
         let is_route = self.form == Form::Relative && self.may_be_route(context) && has_no_site(context.path);
         let mut reasons = Vec::from_iter((is_route && !self.target.is_empty()).then_some(Reason::SiteRoute));
+        let mut builders = Vec::new();
         match (self.locate(context), &self.anchor) {
             (Ok(Located::Missing(_)), _) if let Form::Web { host } = &self.form => return new_addresses(context, host),
             (Ok(Located::Missing(place)), _) => {
                 reasons.extend(self.is_ignored(context, &place).then_some(Reason::GitIgnored));
-                reasons.extend(self.is_built(context, &place).then_some(Reason::BuiltBySource));
+                builders = self.builders(context, &place);
                 reasons.extend(self.is_untranslated(context).then_some(Reason::SiteRoute));
             }
             (Ok(Located::File(place)), Some(anchor)) => {
@@ -68,7 +69,7 @@ impl Link {
             }
             _ => {}
         }
-        reasons.into_iter().map(Supplier::from).collect()
+        reasons.into_iter().map(Supplier::from).chain(builders).collect()
     }
 
     /// Whether git ignores the file that it would lead to.
@@ -84,14 +85,17 @@ impl Link {
         })
     }
 
-    /// Whether the site has plugins that add files, and its config or a script names this one.
-    fn is_built(&self, context: &Context, place: &str) -> bool {
+    /// On a site whose plugins add files, the config and the scripts that name this one.
+    fn builders(&self, context: &Context, place: &str) -> Vec<Supplier> {
         let site = context.index.site_of(context.path).filter(|site| site.has_hidden_pages && !site.links_by_route());
-        site.filter(|_| self.form == Form::Relative && !extension(place).is_empty()).is_some_and(|site| {
-            let name = path::file_name(place);
-            context.index.text(&site.config).is_some_and(|config| config.contains(name))
-                || !spelt_by_source(context, name).is_empty()
-        })
+        let Some(site) = site.filter(|_| self.form == Form::Relative && !extension(place).is_empty()) else {
+            return Vec::new();
+        };
+        let name = path::file_name(place);
+        let config = context.index.text(&site.config).filter(|config| config.contains(name));
+        let config = config
+            .map(|_| Supplier { reason: Reason::BuiltBySource, place: Some((site.config.clone(), name.to_owned())) });
+        spelt_by_source(context, name).into_iter().chain(config).collect()
     }
 
     /// A site falls back on the original of a page that is not translated.
