@@ -14,6 +14,8 @@ use std::fs::{self, File, OpenOptions};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
 use jiff::Timestamp;
@@ -180,8 +182,11 @@ fn tail(file: &mut File, limit: u64) -> io::Result<Vec<u8>> {
 
 /// Such as `20260301-091500-123-7f3a9c`: ids sort by time, and runs that start together still differ.
 pub(super) fn new_run_id(started: Timestamp) -> String {
-    let random = RandomState::new().hash_one(std::process::id()) & 0xff_ffff;
-    format!("{}-{:03}-{random:06x}", id_prefix(started), started.subsec_millisecond())
+    // One process may start several runs within a millisecond, and these keep their order too.
+    static NEXT: LazyLock<AtomicU64> =
+        LazyLock::new(|| AtomicU64::new(RandomState::new().hash_one(std::process::id()) & 0x7f_ffff));
+    let number = NEXT.fetch_add(1, Ordering::Relaxed) & 0xff_ffff;
+    format!("{}-{:03}-{number:06x}", id_prefix(started), started.subsec_millisecond())
 }
 
 fn id_prefix(time: Timestamp) -> impl std::fmt::Display {
@@ -190,4 +195,15 @@ fn id_prefix(time: Timestamp) -> impl std::fmt::Display {
 
 fn is_run_id(name: &str) -> bool {
     name.split('-').map(str::len).eq([8, 6, 3, 6]) && name.bytes().all(|byte| byte == b'-' || byte.is_ascii_hexdigit())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn runs_that_start_together_keep_their_order() {
+        let ids: Vec<_> = (0..20).map(|_| new_run_id(Timestamp::UNIX_EPOCH)).collect();
+        assert!(ids.is_sorted_by(|one, next| one < next) && ids.iter().all(|id| is_run_id(id)));
+    }
 }
