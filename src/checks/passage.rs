@@ -9,8 +9,8 @@ use crate::documents::commands::{self, Command};
 use crate::documents::snippet::{Bindings, Snippet};
 use crate::documents::{Document, Label, Style, TokenKind};
 use crate::languages::Family;
-use crate::text::Span;
 use crate::text::word::prose_words;
+use crate::text::{Span, span_in};
 
 /// One token of a document, read once for every check.
 pub struct Passage<'a> {
@@ -63,8 +63,7 @@ impl<'a> Passage<'a> {
 
     /// The place in the doc of a slice of its text.
     pub fn span_of(&self, slice: &str) -> Span {
-        let start = slice.as_ptr().addr() - self.document.text.body.as_ptr().addr();
-        start..start + slice.len()
+        span_in(&self.document.text.body, slice)
     }
 
     /// The running text `steps` tokens away, or nothing where that is something else.

@@ -149,6 +149,10 @@ impl Target {
         Self { rule, path: path.to_owned(), line: None, fit, declared: None, doubt: None }
     }
 
+    pub fn line(rule: &'static Rule, path: &str, line: u32) -> Self {
+        Self { line: Some(line), ..Self::file(rule, path, Fit::Exact) }
+    }
+
     pub fn declaration(rule: &'static Rule, declared: Declared, fit: Fit) -> Self {
         Self {
             rule,

@@ -1,7 +1,7 @@
 //! Puts a [`Document`] together, block by block, for the reader of any format.
 
 use super::{Anchor, AnchorKind, Block, BlockKind, Document, Heading, Label, Origin, Pointer, Style, Token, TokenKind};
-use crate::text::Span;
+use crate::text::{Span, span_in};
 
 #[derive(Default)]
 pub struct Builder<'a> {
@@ -24,8 +24,7 @@ impl<'a> Builder<'a> {
 
     /// Where a slice of the body lies in it.
     pub fn span_of(&self, slice: &str) -> Span {
-        let start = slice.as_ptr().addr() - self.body.as_ptr().addr();
-        start..start + slice.len()
+        span_in(self.body, slice)
     }
 
     pub fn open(&mut self, kind: BlockKind, span: Span) {

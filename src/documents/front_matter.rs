@@ -1,6 +1,7 @@
 //! The settings at the top of a page.
 
 use crate::languages::{Language, Values};
+use crate::text::span_in;
 use crate::text::word::is_among;
 
 /// The fence of YAML's or TOML's front matter, and what stands between the two.
@@ -12,7 +13,7 @@ fn split(body: &str) -> Option<(&str, &str)> {
 
 /// Where the front matter ends, or 0.
 pub fn end(body: &str) -> usize {
-    split(body).map_or(0, |(_, inner)| inner.as_ptr().addr() - body.as_ptr().addr() + inner.len() + 4)
+    split(body).map_or(0, |(_, inner)| span_in(body, inner).end + "\n---".len())
 }
 
 /// There are none in front matter that does not parse.

@@ -26,7 +26,7 @@ use self::builder::Builder;
 pub use self::generated::authored_parts;
 pub use self::pointer::{Include, Pointer, Resource};
 use crate::languages::Language;
-use crate::text::{Span, Text};
+use crate::text::{Span, Text, covers};
 
 /// A format of prose.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -235,7 +235,6 @@ impl Document {
     }
 
     pub fn ignores(&self, at: usize) -> bool {
-        let before = self.ignored.partition_point(|span| span.start <= at);
-        self.is_ignored || self.ignored[..before].last().is_some_and(|span| span.contains(&at))
+        self.is_ignored || covers(&self.ignored, at)
     }
 }

@@ -4,7 +4,7 @@
 pub enum Pointer {
     /// An address, as a browser reads it.
     Url,
-    /// A file that the page takes in, with `#` and the part of it if it names one.
+    /// A file that the page takes in.
     Include(Include),
     /// The source of a page or an image, from the doc's folder or the site's: Sphinx's `toctree`, Hugo's `ref`.
     Source,

@@ -49,7 +49,7 @@ impl Slugs {
             Piece::Alt => matches!(self, Self::Docusaurus | Self::Hugo),
             Piece::Character => self != Self::VitePress,
             Piece::Markup => self == Self::VitePress,
-            Piece::Footnote => matches!(self, Self::GitHub | Self::Astro | Self::MdBook | Self::AsciiDoc),
+            Piece::Footnote => matches!(self, Self::GitHub | Self::Astro | Self::MdBook),
             Piece::Attributes => !self.reads_ids(),
             Piece::Braces => !matches!(self, Self::VitePress | Self::MdBook),
         }

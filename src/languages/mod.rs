@@ -128,6 +128,11 @@ pub fn is_code(path: &str) -> bool {
     Language::of_extension(path::extension(path)).is_some_and(Language::is_code)
 }
 
+/// Whether a function of this name is a constructor, whose parameters belong to its type.
+pub fn is_constructor(name: &str) -> bool {
+    matches!(name, "__init__" | "constructor" | "__construct" | "initialize" | "new")
+}
+
 /// What the grammar for `path` finds in `source`.
 pub fn parse(path: &str, source: &str) -> Option<Vec<Declaration>> {
     Language::of_path(path).filter(|language| language.is_code())?.parse(source)

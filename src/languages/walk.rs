@@ -160,7 +160,7 @@ impl<'a> Walk<'a> {
     pub fn define_callable(&mut self, name: Option<Node<'a>>, parameters: Option<Node<'a>>) {
         self.define(self.member_or(Kind::Method, Kind::Function), name);
         let name = name.map(|name| self.name(name));
-        let is_constructor = matches!(name, Some("__init__" | "constructor" | "__construct" | "initialize" | "new"));
+        let is_constructor = name.is_some_and(super::is_constructor);
         self.define_parameters(if is_constructor { self.owner.or(name) } else { name }, parameters);
     }
 

@@ -15,6 +15,17 @@ use crate::model::rule::Rule;
 /// A range of bytes in a [`Text`].
 pub type Span = Range<usize>;
 
+/// Where `slice`, which must be a part of `whole`, lies in it.
+pub fn span_in(whole: &str, slice: &str) -> Span {
+    let start = slice.as_ptr().addr() - whole.as_ptr().addr();
+    start..start + slice.len()
+}
+
+/// Whether one of `spans`, which are apart and in order, holds `at`.
+pub fn covers(spans: &[Span], at: usize) -> bool {
+    spans[..spans.partition_point(|span| span.start <= at)].last().is_some_and(|span| span.contains(&at))
+}
+
 /// The largest doc, card or source file that is read.
 pub const MAX_TEXT_BYTES: usize = 16 << 20;
 

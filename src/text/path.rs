@@ -42,20 +42,26 @@ pub fn ends_with(path: &str, suffix: &str) -> bool {
 
 /// `relative` as seen from `folder`, with `.` and `..` resolved. `None` where it climbs out of the root.
 pub fn join(folder: &str, relative: &str) -> Option<String> {
-    let mut parts = Vec::new();
-    for part in folder.split('/').chain(relative.split('/')) {
-        match part {
-            "" | "." => {}
-            ".." => drop(parts.pop()?),
-            _ => parts.push(part),
-        }
-    }
-    Some(parts.join("/"))
+    let (path, climbs_out) = resolved(folder, relative);
+    (!climbs_out).then_some(path)
 }
 
 /// The same, but a `..` at the root stays there, as it does in an address.
 pub fn join_within(folder: &str, relative: &str) -> String {
-    relative.split('/').fold(folder.to_owned(), |path, part| join(&path, part).unwrap_or_default())
+    resolved(folder, relative).0
+}
+
+/// The path, and whether a `..` had nothing to leave.
+fn resolved(folder: &str, relative: &str) -> (String, bool) {
+    let (mut parts, mut climbs_out) = (Vec::new(), false);
+    for part in folder.split('/').chain(relative.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." => climbs_out |= parts.pop().is_none(),
+            _ => parts.push(part),
+        }
+    }
+    (parts.join("/"), climbs_out)
 }
 
 /// The way from `folder` to `path`.
@@ -74,6 +80,7 @@ mod tests {
     fn joining_never_leaves_the_root() {
         assert_eq!(join("docs/api", "../../src/./a.rs").as_deref(), Some("src/a.rs"));
         assert_eq!(join("docs", "../../etc/passwd"), None);
+        assert_eq!(join_within("docs", "../../etc/passwd"), "etc/passwd");
     }
 
     #[test]

@@ -5,7 +5,7 @@ use super::{
 };
 use crate::documents::{Pointer, TokenKind};
 use crate::index::{Declared, Earlier, Fact};
-use crate::languages::Kind;
+use crate::languages::{Kind, is_constructor};
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
 use crate::text::spelling::{self, Slip};
@@ -66,17 +66,17 @@ fn declared_here(context: &Context, name: &str) -> Vec<Declared> {
 
 fn here(context: &Context, rule: &'static Rule) -> Resolution {
     let line = context.page.document.text.line_of(context.claim.span.start) as u32;
-    Resolution::Found(Target { line: Some(line), ..Target::file(rule, context.path, Fit::Exact) })
+    Resolution::Found(Target::line(rule, context.path, line))
 }
 
 impl Parameter {
     fn is_own(&self, context: &Context, found: &Declared) -> bool {
-        // A constructor's parameters belong to its type.
-        let is_constructor =
-            matches!(&*self.function, "__init__" | "constructor" | "__construct" | "initialize" | "new");
         let is_type = |owner: &str| declared_here(context, owner).iter().any(|it| it.kind == Kind::Type);
         matches!(found.kind, Kind::Parameter | Kind::Field)
-            && found.owner.as_deref().is_some_and(|owner| owner == self.function || is_constructor && is_type(owner))
+            && found
+                .owner
+                .as_deref()
+                .is_some_and(|owner| owner == self.function || is_constructor(&self.function) && is_type(owner))
     }
 }
 

@@ -1,7 +1,7 @@
 //! References by name: to a label that some doc sets, and to a link's definition in the same doc.
 
 use super::anchor::{self, BROKEN_ANCHOR};
-use crate::checks::{Binding, Context, Fit, Problem, Reason, Reference, Resolution, Supplier, Target};
+use crate::checks::{Binding, Context, Problem, Reason, Reference, Resolution, Supplier, Target};
 use crate::documents::anchor::{key, keys};
 use crate::documents::{AnchorKind, Format};
 use crate::index::Fact;
@@ -28,10 +28,6 @@ pub struct Definition {
     pub is_sure: bool,
 }
 
-fn found(rule: &'static Rule, path: &str, line: u32) -> Resolution {
-    Resolution::Found(Target { line: Some(line), ..Target::file(rule, path, Fit::Exact) })
-}
-
 fn format(context: &Context) -> Format {
     Format::of(context.path).unwrap_or(Format::ReStructuredText)
 }
@@ -51,16 +47,16 @@ impl Reference for Label {
         if name.contains('{') {
             return Resolution::Unknown(Reason::Outside);
         }
-        let own = anchor::anchors(context, context.path).filter(|_| is_asciidoc);
+        let own = is_asciidoc.then(|| anchor::anchors(context, context.path)).flatten();
         let own = own.as_deref().and_then(Option::as_ref);
         let by_title =
             || own?.line_of_definition(name).filter(|_| name.contains(|c: char| c == ' ' || c.is_uppercase()));
         if let Some(line) = own.and_then(|own| own.line_of(name)).or_else(by_title) {
-            return found(&BROKEN_ANCHOR, context.path, line);
+            return Resolution::Found(Target::line(&BROKEN_ANCHOR, context.path, line));
         }
         let is_page = is_antora_page(context);
         if let Some((path, line)) = (!is_page).then(|| index.label(format(context), name)).flatten() {
-            return found(&BROKEN_ANCHOR, &path, line);
+            return Resolution::Found(Target::line(&BROKEN_ANCHOR, &path, line));
         }
         let is_closed = match own {
             Some(own) => own.is_closed && (is_page || own.loose_line_of(name).is_none()),
@@ -112,7 +108,7 @@ impl Reference for Definition {
             }
         };
         if let Some(line) = line {
-            return found(&UNDEFINED_LINK, context.path, line);
+            return Resolution::Found(Target::line(&UNDEFINED_LINK, context.path, line));
         }
         Resolution::Absent(Problem {
             rule: &UNDEFINED_LINK,

@@ -4,8 +4,8 @@ use super::Mention;
 use crate::documents::Pointer;
 use crate::documents::lines::{self, Line};
 use crate::languages::lexer::has_word;
-use crate::text::Span;
 use crate::text::word::is_identifier;
+use crate::text::{Span, span_in};
 
 /// No signature is sought further from its comment.
 const REACH: usize = 4096;
@@ -86,7 +86,7 @@ fn indented<'a>(lines: &[Line<'a>], heading: usize) -> (Vec<&'a str>, usize) {
     let entries = section.iter().filter(|line| Some(line.indentation) == indentation);
     let name = |line: &Line<'a>| Some(line.text.split_once(':')?.0.split('(').next()?.trim_end());
     // A description that goes on without its indentation may hold a colon.
-    let is_name = |name: &&str| !name.starts_with(char::is_uppercase) && !name.starts_with("http");
+    let is_name = |name: &&str| !name.starts_with("http");
     (entries.filter_map(name).filter(is_name).collect(), section.len())
 }
 
@@ -119,7 +119,7 @@ fn above(source: &str, docstring: Span) -> Option<Signature<'_>> {
     let before = before.trim_end_matches('r').trim_end().strip_suffix(':')?;
     let opens = |line: &&str| ["def ", "async def ", "class "].iter().any(|word| line.trim_start().starts_with(word));
     let first = before.rsplit('\n').find(opens)?.trim_start().trim_start_matches("async ");
-    let (keyword, rest) = before[first.as_ptr().addr() - before.as_ptr().addr()..].split_once(' ')?;
+    let (keyword, rest) = before[span_in(before, first).start..].split_once(' ')?;
     let (function, text) = rest.split_at(rest.find(['(', '[']).unwrap_or(rest.len()));
     let after = &source[docstring.end..source.floor_char_boundary(docstring.end + REACH)];
     let is_variadic = |list: &str| list.split('*').skip(1).any(|rest| rest.starts_with(char::is_alphabetic));

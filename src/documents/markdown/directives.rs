@@ -2,8 +2,8 @@
 
 use crate::documents::builder::Builder;
 use crate::documents::{AnchorKind, Include, Pointer, is_readable};
-use crate::text::Span;
 use crate::text::word::{is_among, is_identifier};
+use crate::text::{Span, covers};
 
 /// A tag that is not closed within this is text.
 const MAX_TAG_BYTES: usize = 600;
@@ -30,8 +30,7 @@ pub fn read<'a>(builder: &mut Builder<'a>, part: Span, code_spans: &[Span], fenc
 
 impl<'a> Scan<'a, '_> {
     fn is_within(&self, spans: &[Span], slice: &str) -> bool {
-        let at = self.builder.span_of(slice).start;
-        spans[..spans.partition_point(|span| span.start <= at)].last().is_some_and(|span| span.contains(&at))
+        covers(spans, self.builder.span_of(slice).start)
     }
 
     fn refer(&mut self, pointer: Pointer, written: &'a str) {

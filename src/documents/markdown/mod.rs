@@ -24,7 +24,7 @@ const OPTIONS: Options = Options::ENABLE_TABLES
 pub fn read(builder: &mut Builder, is_named_mdx: bool) {
     let body = builder.body;
     // Docusaurus reads `.md` as MDX too.
-    let imports = |paragraph: &str| paragraph.lines().next().and_then(directives::imported).is_some();
+    let imports = |line: &str| directives::imported(line).is_some();
     let start = front_matter::end(body);
     let is_mdx = is_named_mdx || body[start..].split("```").next().unwrap_or_default().lines().any(imports);
     let (source, components) =
@@ -192,7 +192,7 @@ impl Reader<'_, '_> {
                 self.state.heading = Some(Heading { level: level as usize, ..Heading::default() })
             }
             Tag::List(_) | Tag::Table(_) => {
-                let is_real = kind.is_some() || !written.trim_start().starts_with(['!', '?', '=']);
+                let is_real = !written.trim_start().starts_with(['!', '?', '=']);
                 self.state.lists.push(is_real);
                 if is_real {
                     self.builder.start_group();

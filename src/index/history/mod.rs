@@ -103,7 +103,13 @@ impl History {
             Fact::File(name) => {
                 self.removals(name).map(|timeline| timeline.change(timeline.versions.len() - 1)).collect()
             }
-            _ => Vec::new(),
+            Fact::Lines(_)
+            | Fact::Heading(_)
+            | Fact::AnyHeading
+            | Fact::Site
+            | Fact::AnyFile
+            | Fact::Inheritance
+            | Fact::Packages => Vec::new(),
         };
         let mut by_moment = BTreeMap::<_, Vec<_>>::new();
         changes.into_iter().for_each(|(moment, change)| by_moment.entry(Reverse(moment)).or_default().push(change));

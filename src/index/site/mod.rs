@@ -109,9 +109,12 @@ impl Site {
         if !is_whole {
             (site.has_hidden_pages, site.has_hidden_labels, site.slugs) = (true, true, Vec::new());
         }
-        site.read_hosting(index);
         // Other tools name their configs alike, and have no pages.
-        site.mounts.iter().any(|mount| index.is_folder(&mount.folder)).then_some(site)
+        if !site.mounts.iter().any(|mount| index.is_folder(&mount.folder)) {
+            return None;
+        }
+        site.read_hosting(index);
+        Some(site)
     }
 
     /// The place of a path in its config.

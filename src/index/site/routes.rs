@@ -36,7 +36,9 @@ impl Site {
     pub fn find(&self, index: &Index, route: &str) -> Option<Routed> {
         let route = route_key(route);
         // Most pages are served where their paths say, and then the others need not be read.
-        if let Some(Routed::File(file)) = self.likely_routes.get_or_init(|| self.routes(index, false)).all.get(route)
+        if self.generator.reads_front_matter
+            && let Some(Routed::File(file)) =
+                self.likely_routes.get_or_init(|| self.routes(index, false)).all.get(route)
             && self.route_of(index, file).is_none_or(|real| real == route)
         {
             return Some(Routed::File(file.clone()));

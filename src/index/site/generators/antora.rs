@@ -2,7 +2,7 @@
 
 use super::{Config, DEFAULT, Generator, Page, Served, Site};
 use crate::documents::slug::Slugs;
-use crate::documents::{Format, Include, front_matter};
+use crate::documents::{Format, front_matter};
 use crate::languages::Language;
 use crate::text::path::{self, ancestors};
 
@@ -14,7 +14,6 @@ pub const GENERATOR: Generator = Generator {
     serve,
     reads_front_matter: true,
     slugs: Some(Slugs::AsciiDoc),
-    includes: &[Include::AsciiDoc],
     ..DEFAULT
 };
 

@@ -1,6 +1,6 @@
 //! Hugo.
 
-use super::{Config, DEFAULT, Generator, Page, Served, Site, dated};
+use super::{Config, DEFAULT, Generator, Page, Served, Site, dated, filled};
 use crate::documents::slug::Slugs;
 use crate::text::path::{self, file_name, parent};
 
@@ -71,7 +71,7 @@ fn serve(page: &Page) -> Option<Served> {
             (":filename", file_name(name)),
             (":contentbasename", file_name(name)),
         ];
-        parts.iter().fold(pattern.clone(), |route, (name, value)| route.replace(name, value))
+        filled(pattern, &parts)
     });
     let route =
         route.to_lowercase().replace(' ', "-").replace(|c: char| !c.is_alphanumeric() && !"/._-+~@".contains(c), "");

@@ -1,6 +1,6 @@
 //! Jekyll.
 
-use super::{Config, DEFAULT, Generator, Page, Served, Site, dated};
+use super::{Config, DEFAULT, Generator, Page, Served, Site, dated, filled};
 use crate::documents::slug::Slugs;
 use crate::text::path::file_name;
 
@@ -56,7 +56,7 @@ fn serve(page: &Page) -> Option<Served> {
                 (":name", title),
                 (":output_ext", ""),
             ];
-            parts.iter().fold(pattern.clone(), |route, (name, value)| route.replace(name, value))
+            filled(pattern, &parts)
         }
     };
     Some(Served { redirects, ..page.at(&route) })

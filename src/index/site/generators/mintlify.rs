@@ -19,7 +19,6 @@ fn read(site: &mut Site, config: &Config) {
     }
     site.mount("", "");
     site.serve("", "");
-    site.include_folders.push(site.root.clone());
     values.all("redirects.source").for_each(|source| site.redirect(source));
     site.has_hidden_pages =
         values.iter().any(|value| value.is_under("openapi") || value.is_under("asyncapi") || value.is_under("$ref"));

@@ -38,6 +38,7 @@ pub(super) struct Generator {
     pub reads_front_matter: bool,
     /// `None` where its rule is not published, or has not been held against its output.
     pub slugs: Option<Slugs>,
+    /// Those that it adds to a format's own.
     pub includes: &'static [Include],
     pub links_by_route: bool,
     pub adds_base: bool,
@@ -112,6 +113,11 @@ impl Page<'_> {
         Served { route: path::join(&self.mount.route, route).unwrap_or_default(), ..Served::default() }
     }
 
+    /// Whether a pattern that names a file or a folder covers it.
+    fn is_excluded_by(&self, pattern: &str) -> bool {
+        !pattern.starts_with('*') && path::is_within(self.path, pattern.trim_end_matches(['*', '/']))
+    }
+
     /// Whether its name, or that of a folder above it, starts with an underscore.
     fn is_partial(&self) -> bool {
         self.path.split('/').any(|part| part.starts_with('_'))
@@ -130,6 +136,11 @@ fn readme_as_index(name: &str) -> &str {
 /// Each part of a path as a slug.
 fn slugs_of(name: &str, slug: impl Fn(&str) -> String) -> String {
     name.split('/').map(slug).collect::<Vec<_>>().join("/")
+}
+
+/// A permalink's pattern with its placeholders replaced, in this order.
+fn filled(pattern: &str, placeholders: &[(&str, &str)]) -> String {
+    placeholders.iter().fold(pattern.to_owned(), |route, (name, value)| route.replace(name, value))
 }
 
 /// The year, the month, the day and the rest of `2024-03-05-title`.

@@ -1,9 +1,8 @@
 //! Sphinx.
 
 use super::{Config, DEFAULT, Generator, Page, Served, Site};
+use crate::documents::Format;
 use crate::documents::slug::Slugs;
-use crate::documents::{Format, Include};
-use crate::text::path::is_within;
 
 pub const GENERATOR: Generator = Generator {
     name: "Sphinx",
@@ -12,7 +11,6 @@ pub const GENERATOR: Generator = Generator {
     reads: |path| matches!(Format::of(path), Some(Format::ReStructuredText | Format::Markdown | Format::Unread)),
     serve,
     slugs: Some(Slugs::Docutils),
-    includes: &[Include::Sphinx],
     links_by_route: false,
     ..DEFAULT
 };
@@ -27,7 +25,6 @@ fn read(site: &mut Site, config: &Config) {
     values.all("html_static_path").for_each(|folder| site.serve(folder, "_static"));
     values.all("html_extra_path").for_each(|folder| site.serve(folder, ""));
     site.set_address(values.get("html_baseurl"));
-    site.include_folders.push(site.root.clone());
     site.patterns.extend(values.all("exclude_patterns").map(|pattern| (pattern.to_owned(), String::new())));
     ["genindex", "modindex", "py-modindex", "search"].into_iter().for_each(|page| site.redirect(page));
     let moved = values.iter().filter(|value| value.is_under("redirects") || value.is_under("rediraffe_redirects"));
@@ -48,9 +45,6 @@ fn read(site: &mut Site, config: &Config) {
 }
 
 fn serve(page: &Page) -> Option<Served> {
-    let is_excluded =
-        page.site.patterns.iter().any(|(pattern, _)| {
-            is_within(page.path, pattern.trim_end_matches(['*', '/'])) && !pattern.starts_with('*')
-        });
+    let is_excluded = page.site.patterns.iter().any(|(pattern, _)| page.is_excluded_by(pattern));
     (!is_excluded).then(|| page.at(page.name))
 }

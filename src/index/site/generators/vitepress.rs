@@ -3,7 +3,6 @@
 use super::{Config, DEFAULT, Generator, Page, Served, Site};
 use crate::documents::Include;
 use crate::documents::slug::Slugs;
-use crate::text::path::is_within;
 
 pub const GENERATOR: Generator = Generator {
     name: "VitePress",
@@ -51,7 +50,7 @@ fn read(site: &mut Site, config: &Config) {
 
 fn serve(page: &Page) -> Option<Served> {
     for (pattern, to) in &page.site.patterns {
-        if to.is_empty() && !pattern.starts_with('*') && is_within(page.path, pattern.trim_end_matches(['*', '/'])) {
+        if to.is_empty() && page.is_excluded_by(pattern) {
             return None;
         }
         if let Some(path) = rewritten(page.path, pattern, to).filter(|_| !to.is_empty()) {
