@@ -1,11 +1,14 @@
 //! One folder for each kind of claim. A check finds its claims in a document, says which facts each depends on, and
 //! resolves each against an index. It answers with facts, and never with a severity.
 
+mod api;
+mod argument;
 mod claim;
 mod command;
 mod comment;
 mod commit;
 pub mod context;
+mod feature;
 mod key;
 mod link;
 pub mod message;
@@ -18,6 +21,8 @@ mod report;
 mod resolution;
 mod script;
 mod symbol;
+mod syntax;
+mod value;
 mod variable;
 
 pub use self::claim::{Claim, Context, Reference, Site};
@@ -39,13 +44,17 @@ const CHECKS: &[Check] = &[
     link::CHECK,
     comment::CHECK,
     script::CHECK,
+    feature::CHECK,
     command::CHECK,
     module::CHECK,
     commit::CHECK,
     path::CHECK,
     variable::CHECK,
+    argument::CHECK,
     symbol::CHECK,
     key::CHECK,
+    value::CHECK,
+    syntax::CHECK,
 ];
 
 /// The rules whose findings are claims that do not hold.

@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 
 use super::passage::{Claims, Passage, Shown};
 use super::{CHECKS, Claim};
-use crate::documents::snippet::{Bindings, Snippet};
-use crate::documents::{BlockKind, Document, Label, Origin, Pointer, Token, TokenKind};
+use crate::documents::snippet::{Names, Snippet};
+use crate::documents::{BlockKind, Document, Origin, Pointer, Token, TokenKind};
 use crate::index::classify::Audience;
 use crate::languages::Family;
 use crate::languages::lexer::{self, Syntax};
@@ -37,10 +37,13 @@ impl Page {
     }
 
     fn read(document: Arc<Document>, audience: Audience) -> Self {
-        let mut bindings = Bindings::default();
-        let mut read_snippet = |token: &Token| match token.kind {
-            TokenKind::Fence(Label::Language(language)) if language.family == Family::Program => {
-                Some(Snippet::read(&document.text.body, &token.span, language.syntax, &mut bindings))
+        let (mut names, body) = (Names::default(), &document.text.body);
+        let mut read_snippet = |token: &Token| match (token.kind, token.language()) {
+            (_, Some(language)) if language.family == Family::Program => {
+                Some(Snippet::of_fence(body, &token.span, language, &mut names))
+            }
+            (TokenKind::Code, _) if body[token.span.clone()].contains(['.', '(']) => {
+                Some(Snippet::of_span(body, &token.span, &names))
             }
             _ => None,
         };
@@ -50,12 +53,14 @@ impl Page {
         for (position, snippet) in
             snippets.iter().enumerate().filter(|&(position, _)| is_read(&document.tokens[position]))
         {
-            let passage = Passage::of(&document, position, snippet.as_ref(), &bindings);
+            let passage = Passage::of(&document, position, snippet.as_ref(), &names);
             for check in CHECKS {
                 found.start(check.kind, &passage);
                 (check.extract)(&passage, &mut found);
             }
         }
+        found.shown.names = names.defined.iter().map(|&name| name.to_owned()).collect();
+        found.shown.members = names.members.iter().map(|&name| name.to_owned()).collect();
         let (mut claims, shown) = found.finish();
         claims.retain(|claim| !document.slice(&claim.span).trim().is_empty());
         drop_rereadings(&document, &mut claims);
@@ -83,6 +88,16 @@ impl Page {
         keys.sort_unstable();
         keys.dedup();
         keys
+    }
+
+    /// Whether one of its snippets defines this name for itself.
+    pub(super) fn defines(&self, name: &str) -> bool {
+        self.shown.names.contains(name)
+    }
+
+    /// Whether one of its snippets gives some type a member of this name.
+    pub(super) fn adds_member(&self, name: &str) -> bool {
+        self.shown.members.contains(name)
     }
 
     /// Whether its code or its headings have this name, in any convention.

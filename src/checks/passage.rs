@@ -6,9 +6,9 @@ use rustc_hash::FxHashSet;
 
 use super::{Claim, Reference, Site};
 use crate::documents::commands::{self, Command};
-use crate::documents::snippet::{Bindings, Snippet};
-use crate::documents::{Document, Label, Style, TokenKind};
-use crate::languages::Family;
+use crate::documents::snippet::{Names, Snippet};
+use crate::documents::{Block, BlockKind, Document, Label, Listing, Style, TokenKind};
+use crate::languages::{Family, Language, Values};
 use crate::text::word::prose_words;
 use crate::text::{Span, span_in};
 
@@ -21,31 +21,53 @@ pub struct Passage<'a> {
     pub span: Span,
     pub text: &'a str,
     pub commands: Vec<Command<'a>>,
+    /// A block of JSON, YAML or TOML that parses.
+    pub data: Option<(Listing, Values)>,
     pub snippet: Option<&'a Snippet<'a>>,
-    pub bindings: &'a Bindings<'a>,
+    pub names: &'a Names<'a>,
     /// The words of running prose that have a sign inside, and so may be more than English.
     pub words: Vec<&'a str>,
 }
 
 impl<'a> Passage<'a> {
-    pub fn of(document: &'a Document, position: usize, snippet: Option<&'a Snippet>, bindings: &'a Bindings) -> Self {
+    pub fn of(document: &'a Document, position: usize, snippet: Option<&'a Snippet>, names: &'a Names) -> Self {
         let token = &document.tokens[position];
-        let text = document.slice(&token.span);
+        let (body, text) = (&document.text.body, document.slice(&token.span));
+        let data = token.language().filter(|language| language.family == Family::Data).and_then(|language| {
+            let listing = Listing::of(body, &token.span, Some(language));
+            language.values(&listing.text).map(|values| (listing, values))
+        });
         let holds_commands = match token.kind {
             TokenKind::Code => text.contains(' '),
-            TokenKind::Fence(Label::Language(language)) => language.family == Family::Shell,
+            TokenKind::Fence(Label::Language(language)) => {
+                language.family == Family::Shell || language.name == "powershell"
+            }
             kind => matches!(kind, TokenKind::Fence(Label::None)),
         };
-        let commands = if holds_commands { commands::commands(&document.text.body, &token.span) } else { Vec::new() };
+        let commands =
+            if holds_commands { commands::commands(body, &token.span, token.language()) } else { Vec::new() };
         let prose = if matches!(token.kind, TokenKind::Text) { text } else { "" };
         let words = prose_words(prose).filter(|word| word.contains(['.', '/', '('])).collect();
         let (kind, style, span) = (token.kind, token.style, token.span.clone());
-        Self { document, position, kind, style, span, text, commands, snippet, bindings, words }
+        Self { document, position, kind, style, span, text, commands, data, snippet, names, words }
     }
 
     /// What it means, which for a target may not be what it spells.
     pub fn value(&self) -> &'a str {
         self.document.value(&self.document.tokens[self.position])
+    }
+
+    pub fn block(&self) -> &'a Block {
+        &self.document.blocks[self.document.tokens[self.position].block]
+    }
+
+    /// Whether it is what a row, an item or a heading is about: nothing but code stands before it there.
+    pub fn leads_entry(&self) -> bool {
+        let before = self.document.tokens[self.block().tokens.start..self.position].iter().take(8);
+        matches!(self.block().kind, BlockKind::Row | BlockKind::Item | BlockKind::Heading)
+            && before.into_iter().all(|it| {
+                !matches!(it.kind, TokenKind::Text) || !self.document.slice(&it.span).contains(char::is_alphabetic)
+            })
     }
 
     pub fn is_code_span(&self) -> bool {
@@ -58,7 +80,11 @@ impl<'a> Passage<'a> {
     }
 
     pub fn family(&self) -> Option<Family> {
-        if let TokenKind::Fence(Label::Language(language)) = self.kind { Some(language.family) } else { None }
+        self.language().map(|language| language.family)
+    }
+
+    pub fn language(&self) -> Option<&'static Language> {
+        self.document.tokens[self.position].language()
     }
 
     /// The place in the doc of a slice of its text.
@@ -101,6 +127,9 @@ pub struct Shown {
     pub paths: FxHashSet<String>,
     /// The keys of its task files and other data.
     pub keys: FxHashSet<String>,
+    /// The names that its snippets define, and those of them that they add to other people's types.
+    pub names: FxHashSet<String>,
+    pub members: FxHashSet<String>,
     /// Whether a command so far makes a new project.
     pub has_scaffold: bool,
 }
@@ -130,7 +159,14 @@ impl Claims {
 
     pub fn add(&mut self, span: Span, reference: impl Reference + 'static) {
         let is_taken = self.taken.range(..span.end).next_back().is_some_and(|(_, &end)| end > span.start);
-        if let Some((kind, token, site)) = self.current.filter(|_| !is_taken) {
+        if !is_taken {
+            self.add_over(span, reference);
+        }
+    }
+
+    /// The same for a claim about text that other claims are part of.
+    pub fn add_over(&mut self, span: Span, reference: impl Reference + 'static) {
+        if let Some((kind, token, site)) = self.current {
             self.all.push(Claim { kind, span, token, site, reference: Box::new(reference) });
         }
     }

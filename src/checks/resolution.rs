@@ -67,6 +67,7 @@ pub enum Binding {
 /// Why nothing is known of a reference, or why its scope is open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reason {
+    NoReference,
     External,
     Foreign,
     DefinedInDoc,
@@ -90,6 +91,7 @@ impl Reason {
     /// Its id, and what that means.
     pub fn described(self) -> (&'static str, &'static str) {
         match self {
+            Self::NoReference => ("no-reference", "it has the shape of nothing that is checked"),
             Self::External => ("external", "it does not lead to a file of a repository, or to its site"),
             Self::Foreign => ("foreign", "it belongs to a dependency, another tool or another repository"),
             Self::DefinedInDoc => ("defined-in-doc", "the doc defines it or has the reader make it"),

@@ -1,5 +1,6 @@
 //! The signals of one claim: what its sentence, its lead-in and its headings say of it.
 
+use super::code::{self, Way};
 use super::records::is_release;
 use super::{Signal, words};
 use crate::checks::{Claim, Page};
@@ -22,6 +23,9 @@ pub fn of_claim(page: &Page, claim: &Claim, settings: &Settings, is_foreign: &dy
             Style::Struck => Some(Signal::Past),
             _ => block.is_unticked.then_some(Signal::NearPast),
         });
+        if matches!(token.kind, TokenKind::Fence(_)) {
+            signals.extend(code::signals(document, block, &token.span, claim.span.start));
+        }
         let sentence = Sentence::around(document, block, &claim.span);
         signals.extend(sentence.signals(is_foreign));
         signals.extend(block.lead_in.and_then(|lead_in| of_lead_in(document, &document.blocks[lead_in], block.kind)));
@@ -166,9 +170,11 @@ fn of_lead_in(document: &Document, lead_in: &Block, kind: BlockKind) -> Option<S
     let is_gone =
         |word: Option<&String>| kind != BlockKind::Code && word.is_some_and(|word| is_among(word, words::GONE));
     match &said[..] {
+        _ if code::way(document.slice(&lead_in.span)) == Some(Way::Old) => Some(Signal::Past),
         [only] if is_among(only, words::OLD_WAY) => Some(Signal::Past),
         _ if is_gone(said.first()) || is_gone(said.last()) => Some(Signal::Past),
         _ if words::has(&said, words::OTHER_TIME) => Some(Signal::NearPast),
+        _ if kind == BlockKind::Code && words::has(&said, words::FAILS) => Some(Signal::Failing),
         _ => words::has(&said, words::EXAMPLE_BEFORE).then_some(Signal::Example),
     }
 }
@@ -186,6 +192,7 @@ fn of_section(document: &Document, heading: usize) -> Option<Signal> {
         Some(Signal::Record)
     } else if status.is_some_and(|status| words::has(&status, words::UNBUILT))
         || words::has(&title, words::PAST_HEADINGS)
+        || code::way(document.slice(&document.blocks[heading].span)) == Some(Way::Old)
     {
         Some(Signal::PastSection)
     } else {

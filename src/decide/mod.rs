@@ -1,5 +1,6 @@
 //! From what a check found, and from signals of what the author meant, to the level of a finding.
 
+mod code;
 mod cues;
 mod records;
 mod signal;
@@ -7,7 +8,7 @@ mod table;
 mod words;
 
 pub use self::cues::{is_exempt, of_claim};
-pub use self::records::{of_document, of_path};
+pub use self::records::{is_migration_guide, of_document, of_path};
 pub use self::signal::Signal;
 pub use self::table::{
     Case, Excuse, Failure, Tie, against_card, are_siblings, are_strangers, excused, is_certain, is_long_standing,

@@ -50,6 +50,15 @@ pub fn of_document(document: &Document, settings: &DocSettings, is_named: bool) 
         })
 }
 
+/// Whether a record at `path` tells how to move to a newer version, unless the config makes it a record outright.
+pub fn is_migration_guide(path: &str, settings: &DocSettings) -> bool {
+    let is_about_it = |name: &str| name_words(name).iter().any(|word| is_among(word, words::GUIDE_HINTS));
+    parent(path).split('/').chain([stem(path)]).any(is_about_it)
+        && matches!(of_path(path, settings, false), None | Some(Signal::Record))
+        && !settings.records.iter().any(|pattern| pattern.matches(path))
+        && crate::documents::is_readable(path)
+}
+
 /// The words of a file's or a folder's name, without the number that orders it.
 fn name_words(name: &str) -> Vec<&str> {
     pieces(name.trim_start_matches(|c: char| c.is_ascii_digit()))

@@ -13,7 +13,9 @@ pub enum Signal {
     Past,
     NearPast,
     PastSection,
+    Migration,
     Denied,
+    Failing,
     Example,
     Placeholder,
     OtherProject,
@@ -33,6 +35,7 @@ const SILENT: Caps = [None; 3];
 const WARNS: Caps = [Some(Warning); 3];
 const WARNS_OF_A_LOSS: Caps = [Some(Warning), Some(Warning), None];
 const WARNS_OF_A_BREAK: Caps = [Some(Warning), None, None];
+const WARNS_OF_AN_INVENTION: Caps = [None, None, Some(Warning)];
 const KEEPS_A_LOSS: Caps = [Some(Error), Some(Error), None];
 const WARNS_IF_NEVER_HELD: Caps = [Some(Error), Some(Error), Some(Warning)];
 
@@ -54,6 +57,8 @@ impl Signal {
             Self::Past => ("past", SILENT, "the text says that it is gone, or shows it as the old way"),
             Self::NearPast => ("near-past", WARNS_OF_A_LOSS, "its sentence speaks of another time"),
             Self::PastSection => ("past-section", WARNS_OF_A_LOSS, "its section is about another time"),
+            Self::Migration => ("migration", WARNS_OF_AN_INVENTION, "a migration guide shows old code on purpose"),
+            Self::Failing => ("failing", KEEPS_A_LOSS, "the example is meant to fail"),
             Self::Denied => ("denied", WARNS_OF_A_BREAK, "the text forbids it or says that there is none"),
             Self::Example => ("example", KEEPS_A_LOSS, "it is an example, or a thing that someone is to create"),
             Self::Placeholder => ("placeholder", KEEPS_A_LOSS, "it stands for a name of the reader's own"),

@@ -22,7 +22,17 @@ pub const OTHER_TIME: &str = "deprecated legacy obsolete formerly previously ori
     no_longer not_yet prior_to used_to_be used_to_live used_to_have older_versions earlier_versions previous_versions \
     was_removed were_removed been_removed was_renamed been_renamed replaced_by";
 /// Alone before a snippet, these mark it as the old way.
-pub const OLD_WAY: &str = "before old bad wrong incorrect";
+pub const OLD_WAY: &str = "before old bad wrong incorrect previously deprecated legacy";
+pub const NEW_WAY: &str = "after new good right correct now";
+/// How far above and below a line its code block is read, in bytes.
+pub const CODE_REACH: usize = 4000;
+/// In a comment on a line of code, these put it in another time.
+pub const GONE_FROM_CODE: &str = "removed renamed";
+/// Before a snippet or in its comments, these say that it is meant to fail.
+pub const FAILS: &str = "invalid incorrect wrong fails raises throws broken typo misspelled syntax_error type_error \
+    expect_error compile_fail type_ignore not_work won't_work pseudo pseudocode";
+/// Code under one of these may use what is not there.
+pub const GUARDS: &str = "ImportError ModuleNotFoundError AttributeError TypeError raises( hasattr( assertRaises";
 
 pub const DENIALS: &str =
     "never not no nor avoid without instead rather unlike don't doesn't isn't can't won't shouldn't";
@@ -56,6 +66,8 @@ pub const RECORD_NAMES: &str = "changelog changelogs changes changeset history n
 /// With one of these at either end of its name, a doc is a record if its contents agree.
 pub const RECORD_HINTS: &str = "changelog changes history news migration migrations migrating migrate upgrade upgrading roadmap todo \
     future plan plans proposal rfc adr archive postmortem deprecations deprecated legacy releases announcing";
+/// Of those, these make it a guide whose examples of the new way must work.
+pub const GUIDE_HINTS: &str = "migration migrations migrating migrate upgrade upgrading";
 /// Words that a record is full of, and how many of them agree that a doc is one.
 pub const RECORD_PROSE: &str = "removed renamed deprecated replaced previously before after breaking phase no_longer";
 pub const RECORD_PROSE_COUNT: usize = 4;

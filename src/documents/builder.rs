@@ -10,6 +10,8 @@ pub struct Builder<'a> {
     pub origin: Origin,
     /// Whether text still belongs to the last block.
     pub is_open: bool,
+    /// The cell of the open row.
+    pub column: usize,
     pub ignores_next_block: bool,
     /// The headings above this point, each with its level and its block.
     headings: Vec<(usize, usize)>,
@@ -37,7 +39,7 @@ impl<'a> Builder<'a> {
         let heading = self.headings.last().map(|&(_, block)| block).filter(|_| kind != BlockKind::Definition);
         let (origin, tokens) = (self.origin, tokens..tokens);
         self.document.blocks.push(Block { kind, span, origin, tokens, heading, lead_in, group, is_unticked: false });
-        self.is_open = true;
+        (self.is_open, self.column) = (true, 0);
     }
 
     /// Opens a block in a format whose lists and tables have no mark at their ends.
@@ -86,7 +88,7 @@ impl<'a> Builder<'a> {
     pub fn token(&mut self, kind: TokenKind, span: Span, style: Style) {
         let Some(block) = self.document.blocks.len().checked_sub(1) else { return };
         self.document.blocks[block].tokens.end += 1;
-        self.document.tokens.push(Token { kind, span, block, style, value: None });
+        self.document.tokens.push(Token { kind, span, block, style, column: self.column, value: None });
     }
 
     /// Running text, which joins the text just before it.

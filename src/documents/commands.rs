@@ -1,10 +1,24 @@
 //! Command lines, as docs write them. Nothing here is ever run.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::Listing;
+use crate::languages::Language;
+use crate::languages::shell::{self, Simple};
 use crate::text::Span;
 use crate::text::word::{is_among, is_identifier};
 
+/// What a shell would take for a redirection or a pipe: `<your file>`, `[-a | -b]` and `(a|b)`.
+static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"<[^<>\s(][^<>\n]*>|\[[^\s\[\]][^\[\]\n]*[| (][^\[\]\n]*\]|[({][\w-]+(?: ?\| ?[\w-]+)+[)}]")
+        .expect("it is a valid expression")
+});
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Argument<'a> {
+    /// Without any quotes around the whole of it.
     pub text: &'a str,
     /// Where it starts in the doc.
     pub at: usize,
@@ -20,66 +34,43 @@ impl Argument<'_> {
 pub struct Command<'a> {
     pub program: Argument<'a>,
     pub arguments: Vec<Argument<'a>>,
-    /// Whether an earlier `cd` has left the folder that the doc is read in.
-    pub runs_elsewhere: bool,
+    /// Where earlier commands have gone with `cd`, if they have.
+    pub folder: Option<String>,
     /// The file that its output goes to.
     pub output: Option<&'a str>,
 }
 
-/// The commands in `span`. Where lines have a `$` prompt, the others are output.
-pub fn commands<'a>(body: &'a str, span: &Span) -> Vec<Command<'a>> {
-    let script = &body[span.clone()];
-    let has_prompts = script.lines().any(|line| line.trim_start().starts_with("$ "));
-    let mut lists = vec![Vec::new()];
-    let (mut at, mut continues) = (span.start, false);
-    for line in script.split_inclusive('\n') {
-        let command = line.trim_start_matches([' ', '\t', '>']);
-        let prompted = command.strip_prefix("$ ");
-        if continues || prompted.is_some() || !has_prompts {
-            let command = prompted.unwrap_or(command);
-            split(command, at + line.len() - command.len(), &mut lists);
-            continues = line.trim_end().ends_with('\\');
-            lists.extend((!continues).then(Vec::new));
-        }
-        at += line.len();
+/// The commands in `span`, which is written in `language` if that is known.
+pub fn commands<'a>(body: &'a str, span: &Span, language: Option<&Language>) -> Vec<Command<'a>> {
+    let listing = Listing::of(body, span, language);
+    let mut script =
+        PLACEHOLDER.replace_all(&listing.text, |found: &regex::Captures| "_".repeat(found[0].len())).into_owned();
+    if language.is_some_and(|language| language.name == "powershell") {
+        script = script.replace('\\', "/").replace("`\n", "\\\n");
     }
-    let mut runs_elsewhere = false;
+    let argument = |span: &Span| {
+        let span = listing.place(span);
+        Argument { text: &body[span.clone()], at: span.start }
+    };
+    // Each `cd` that still holds, with where its subshell ends.
+    let (mut moves, mut has_cloned) = (Vec::<(&str, usize)>::new(), false);
     let mut commands = Vec::new();
-    for (program, arguments) in lists.iter().filter_map(|list| unwrapped(list).split_first()) {
-        let redirect = arguments.iter().position(|argument| matches!(argument.text, ">" | ">>" | "2>" | "<<"));
-        let (arguments, redirected) = arguments.split_at(redirect.unwrap_or(arguments.len()));
-        let output = redirected.windows(2).find(|pair| pair[0].text.ends_with('>')).map(|pair| pair[1].text);
-        commands.push(Command { program: *program, arguments: arguments.to_vec(), runs_elsewhere, output });
-        runs_elsewhere |= matches!(program.text, "cd" | "pushd");
+    for Simple { words, output, shell_end } in shell::simple_commands(&script) {
+        moves.retain(|&(_, end)| words[0].start < end);
+        let words: Vec<_> = words.iter().map(argument).collect();
+        let Some((&program, arguments)) = unwrapped(&words).split_first() else { continue };
+        let folder = (!moves.is_empty()).then(|| moves.iter().map(|&(folder, _)| folder).collect::<Vec<_>>().join("/"));
+        let output = output.map(|output| argument(&output).text);
+        commands.push(Command { program, arguments: arguments.to_vec(), folder, output });
+        if matches!(program.text, "cd" | "pushd" | "popd") {
+            let folder = arguments.first().map_or("-", |folder| folder.text);
+            // The folder that a clone makes is the repository itself.
+            let inside = folder.split_once('/').map_or(".", |(_, inside)| inside);
+            moves.push((if std::mem::take(&mut has_cloned) { inside } else { folder }, shell_end));
+        }
+        has_cloned |= arguments.iter().take(2).any(|verb| verb.text == "clone");
     }
     commands
-}
-
-/// Adds a line's words to the last list, and starts another after each `|`, `;` or `&&`.
-fn split<'a>(line: &'a str, offset: usize, lists: &mut Vec<Vec<Argument<'a>>>) {
-    let mut rest = line.trim_start();
-    while !rest.is_empty() && !rest.starts_with('#') {
-        let mut quote = None;
-        let ends_word = |c: char| {
-            match quote {
-                Some(open) if c == open => quote = None,
-                None if matches!(c, '"' | '\'') => quote = Some(c),
-                _ => {}
-            }
-            quote.is_none() && (c.is_whitespace() || c == ';')
-        };
-        let (text, after) = rest.split_at(rest.find(ends_word).unwrap_or(rest.len()));
-        match text {
-            "\\" | "" => {}
-            "|" | "||" | "&&" | "&" => lists.push(Vec::new()),
-            _ => {
-                let argument = Argument { text: text.trim_end(), at: offset + line.len() - rest.len() };
-                lists.last_mut().into_iter().for_each(|list| list.push(argument));
-            }
-        }
-        lists.extend(after.starts_with(';').then(Vec::new));
-        rest = after.trim_start_matches(';').trim_start();
-    }
 }
 
 /// Without the assignments and the launchers, such as `sudo` and `uv run`, before the program.
@@ -87,6 +78,7 @@ fn unwrapped<'a, 'b>(mut list: &'b [Argument<'a>]) -> &'b [Argument<'a>] {
     loop {
         list = match list {
             [first, rest @ ..] if first.text.split_once('=').is_some_and(|(name, _)| is_identifier(name)) => rest,
+            [first, yes, rest @ ..] if first.text == "npx" && matches!(yes.text, "-y" | "--yes") => rest,
             [first, rest @ ..] if is_among(first.text, "sudo time env npx bunx uvx pnpx") => rest,
             [tool, verb, rest @ ..]
                 if is_among(tool.text, "uv poetry pipx pdm bundle") && is_among(verb.text, "run exec")
@@ -107,18 +99,37 @@ mod tests {
     fn read(script: &str) -> Vec<String> {
         let words = |command: &Command| {
             let arguments = command.arguments.iter().map(|argument| &script[argument.span()]);
-            std::iter::once(command.program.text).chain(arguments).collect::<Vec<_>>().join(",")
+            command
+                .folder
+                .as_deref()
+                .into_iter()
+                .chain([command.program.text])
+                .chain(arguments)
+                .collect::<Vec<_>>()
+                .join(",")
         };
-        commands(script, &(0..script.len())).iter().map(words).collect()
+        commands(script, &(0..script.len()), None).iter().map(words).collect()
     }
 
     #[test]
     fn commands_end_at_operators_and_go_on_after_a_backslash() {
-        assert_eq!(read("A=1 sudo make 'a b' && ls; cat \\\r\n  x > y # z\n"), ["make,'a b'", "ls", "cat,x"]);
+        assert_eq!(read("A=1 sudo make 'a b' && ls; cat \\\r\n  x > y # z\n"), ["make,a b", "ls", "cat,x"]);
     }
 
     #[test]
     fn beside_a_prompt_other_lines_are_output() {
         assert_eq!(read("$ just test\nmake believe\n"), ["just,test"]);
+    }
+
+    #[test]
+    fn a_placeholder_is_one_argument_and_an_apostrophe_hides_no_later_line() {
+        assert_eq!(read("shop <order id> [-a | -b] --all\n"), ["shop,<order id>,[-a | -b],--all"]);
+        assert_eq!(read("It's done\nmake all\n").last().unwrap(), "make,all");
+    }
+
+    #[test]
+    fn a_cd_holds_to_the_end_of_its_shell() {
+        assert_eq!(read("(cd a && make)\nmake\n"), ["cd,a", "a,make", "make"]);
+        assert_eq!(read("git clone u\ncd shop/web\nmake\n")[2], "web,make");
     }
 }

@@ -11,6 +11,7 @@ mod html;
 pub mod ids;
 pub mod imports;
 mod lines;
+mod listing;
 mod markdown;
 pub mod navigation;
 mod pointer;
@@ -24,6 +25,7 @@ use std::ops::Range;
 pub use self::anchor::{Anchor, AnchorKind, Heading, Piece};
 use self::builder::Builder;
 pub use self::generated::authored_parts;
+pub use self::listing::Listing;
 pub use self::pointer::{Include, Pointer, Resource};
 use crate::languages::Language;
 use crate::text::{Span, Text, covers};
@@ -133,6 +135,8 @@ pub struct Token {
     pub span: Span,
     pub block: usize,
     pub style: Style,
+    /// In a row of a Markdown table, its cell, counted from 1.
+    pub column: usize,
     /// What a target means, where that is not what it spells.
     value: Option<Box<str>>,
 }
@@ -165,10 +169,17 @@ pub enum Style {
     ExternalLabel,
 }
 
+impl Token {
+    /// That of a fence which says what it holds.
+    pub fn language(&self) -> Option<&'static Language> {
+        if let TokenKind::Fence(Label::Language(language)) = self.kind { Some(language) } else { None }
+    }
+}
+
 impl Label {
     /// From the words after a fence.
     fn of(info: &str) -> Self {
-        match info.split(|c: char| !c.is_alphanumeric() && c != '+').find(|word| !word.is_empty()) {
+        match info.split(|c: char| !c.is_alphanumeric() && c != '+' && c != '#').find(|word| !word.is_empty()) {
             None => Self::None,
             Some(word) => Language::of_fence(&word.to_lowercase()).map_or(Self::Unknown, Self::Language),
         }

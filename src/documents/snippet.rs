@@ -1,66 +1,110 @@
-//! What a doc's snippets define for themselves, and what they import.
+//! What a doc's snippets use, and what they define for themselves.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Listing;
+use crate::languages::example::{Bindings, Usage};
 use crate::languages::lexer::{self, Context, Syntax, Word};
-use crate::text::Span;
+use crate::languages::{Ecosystem, Expr, Language};
 use crate::text::word::{is_among, is_identifier};
+use crate::text::{Span, covers};
 
-/// The names that a doc's snippets bind. They carry from one snippet to the next.
+/// The names of all of a doc's snippets.
 #[derive(Default)]
-pub struct Bindings<'a> {
+pub struct Names<'a> {
     pub defined: FxHashSet<&'a str>,
-    /// Each imported name, and the module that it comes from.
-    pub imported: FxHashMap<&'a str, &'a str>,
+    /// Those that they give to members of other people's types.
+    pub members: FxHashSet<&'a str>,
+    /// Each imported name, the module that it comes from, and what it is there.
+    pub imported: FxHashMap<&'a str, (&'a str, Ecosystem, Expr)>,
+    /// They carry from one snippet to the next of the same language.
+    bindings: FxHashMap<Ecosystem, Bindings>,
 }
 
-/// One import statement: its module, and the names that it takes from there.
-pub struct Import {
-    pub statement: Span,
-    pub module: Span,
-    pub names: Vec<Span>,
-}
-
-/// A fenced block in a programming language.
+/// Code in a programming language. Every span is in the doc.
+#[derive(Default)]
 pub struct Snippet<'a> {
-    /// Its words outside strings, comments and imports, at their places in the doc.
+    /// `None` for a code span whose language nothing tells.
+    pub ecosystem: Option<Ecosystem>,
+    /// Its words outside strings, comments and imports, in any language and whether or not it parses.
     pub words: Vec<Word<'a>>,
-    pub imports: Vec<Import>,
+    pub usages: Vec<(Span, Usage)>,
+    /// For a code span, what the snippets above have bound its first name to.
+    pub receiver: Option<Expr>,
 }
 
 impl<'a> Snippet<'a> {
-    pub fn read(body: &'a str, span: &Span, syntax: Syntax, bindings: &mut Bindings<'a>) -> Self {
-        let mut words = Vec::new();
-        lexer::words(&body[span.clone()], syntax, |word| {
-            if word.context == Context::Code && is_identifier(word.text) {
-                words.push(Word { at: word.at + span.start, ..word });
-            }
-        });
-        let body = &body[..span.end];
-        let mut imports: Vec<Import> = Vec::new();
-        let mut used = Vec::new();
-        let mut bindings_end = 0;
-        for (position, word) in words.iter().enumerate() {
-            if imports.last().is_some_and(|import| word.at < import.statement.end) {
-                continue;
-            }
-            if let Some(import) = import(body, &words[position..], syntax, bindings) {
-                imports.push(import);
-                continue;
-            }
-            let rest = &body[word.at + word.text.len()..];
-            if word.at < bindings_end && !is_type_or_value(&body[..word.at])
-                || is_assigned(&body[..word.at], rest)
-                || syntax == Syntax::CLike && follows_its_type(&body[..word.at], rest)
-            {
-                bindings.defined.insert(word.text);
-            } else {
-                used.push(*word);
-                bindings_end = bindings_end.max(body.len() - rest.len() + bound_length(word.text, rest));
+    pub fn of_fence(body: &'a str, span: &Span, language: &Language, names: &mut Names<'a>) -> Self {
+        let listing = Listing::of(body, span, Some(language));
+        let example = language.example(&listing.text, names.bindings.entry(language.ecosystem).or_default());
+        let text = |span: &Span| &body[listing.place(span)];
+        names.members.extend(example.added_members.iter().map(text));
+        for import in example.imports.iter().flat_map(|(_, imports)| imports) {
+            match &import.local {
+                Some(local) if import.is_renamed(&listing.text) => _ = names.defined.insert(text(local)),
+                Some(local) => {
+                    let imported = (text(&import.module), language.ecosystem, import.target(&listing.text));
+                    names.imported.insert(text(local), imported);
+                }
+                None => {}
             }
         }
-        Self { words: used, imports }
+        let imports: Vec<_> = example.imports.iter().map(|(statement, _)| listing.place(statement)).collect();
+        Self {
+            ecosystem: Some(language.ecosystem),
+            words: used_words(body, span, language.syntax, &imports, &mut names.defined),
+            usages: example.usages.into_iter().map(|(span, usage)| (listing.place(&span), usage)).collect(),
+            receiver: None,
+        }
     }
+
+    /// A code span does not say its language. One with options is written as JavaScript, and any other call as Python.
+    pub fn of_span(body: &'a str, span: &Span, names: &Names) -> Self {
+        let text = &body[span.clone()];
+        let call = text.trim_start_matches("await ").trim_start_matches('@');
+        let first = call.trim_start_matches("new ").split(['.', '(', ':']).next().unwrap_or_default();
+        let mut known = names.bindings.iter().filter_map(|(&ecosystem, it)| Some((ecosystem, it.get(first)?.clone())));
+        let (ecosystem, receiver) = known.next().filter(|_| known.next().is_none()).unzip();
+        let receiver = receiver.filter(|meaning| *meaning != Expr::Unknown);
+        let is_call = is_identifier(first) && call.contains(')') && call.contains(['=', '{', '"', '\'', '.']);
+        let language =
+            Language::of_fence(if call.contains("({") || call.contains(", {") { "typescript" } else { "python" });
+        let mut bindings = Bindings::default();
+        receiver.iter().for_each(|meaning| bindings.bind(first, meaning.clone()));
+        let example = language.filter(|_| is_call).map(|language| language.example(call, &mut bindings));
+        let start = span.end - call.len();
+        let usages = example.into_iter().flat_map(|example| example.usages);
+        let usages = usages.map(|(span, usage)| (span.start + start..span.end + start, usage)).collect();
+        Self { ecosystem: ecosystem.filter(|_| receiver.is_some()), words: Vec::new(), usages, receiver }
+    }
+}
+
+/// The words that a snippet uses. Those that it defines go to `defined`.
+fn used_words<'a>(
+    body: &'a str,
+    span: &Span,
+    syntax: Syntax,
+    imports: &[Span],
+    defined: &mut FxHashSet<&'a str>,
+) -> Vec<Word<'a>> {
+    let (body, mut used, mut bindings_end) = (&body[..span.end], Vec::new(), 0);
+    lexer::words(&body[span.start..], syntax, |word| {
+        let word = Word { at: word.at + span.start, ..word };
+        if word.context != Context::Code || !is_identifier(word.text) || covers(imports, word.at) {
+            return;
+        }
+        let rest = &body[word.at + word.text.len()..];
+        if word.at < bindings_end && !is_type_or_value(&body[..word.at])
+            || is_assigned(&body[..word.at], rest)
+            || syntax == Syntax::CLike && follows_its_type(&body[..word.at], rest)
+        {
+            defined.insert(word.text);
+        } else {
+            used.push(word);
+            bindings_end = bindings_end.max(body.len() - rest.len() + bound_length(word.text, rest));
+        }
+    });
+    used
 }
 
 /// How much of `rest` holds the names that `keyword` introduces.
@@ -92,17 +136,6 @@ fn follows_its_type(before: &str, rest: &str) -> bool {
     is_identifier(last) && !is_keyword && rest.starts_with(['(', ')', ',', ';'])
 }
 
-/// What is being called with the argument that starts after `before`.
-pub fn callee(before: &str) -> Option<&str> {
-    let mut depth = 0;
-    let opens = |&(_, c): &(usize, char)| {
-        depth += i32::from(c == ')') - i32::from(c == '(');
-        depth < 0
-    };
-    let (at, _) = before.char_indices().rev().take(600).find(opens)?;
-    before[..at].rsplit(|c: char| !c.is_alphanumeric() && !"_.".contains(c)).next()?.split('.').next()
-}
-
 /// In a list of bindings, what follows `:` or `=` is not itself bound.
 fn is_type_or_value(before: &str) -> bool {
     before.trim_end_matches([' ', '&', '*']).ends_with([':', '=', '.', '<', '>'])
@@ -118,47 +151,4 @@ fn is_assigned(before: &str, rest: &str) -> bool {
             .next()
             .is_some_and(|line| line.contains(" = ") || !line.contains([',', '{', '(', '[', '\'', '"']));
     is_annotated || !is_member && [" = ", " := ", " =>", ") =>"].iter().any(|sign| rest.starts_with(sign))
-}
-
-/// The import statement that starts at the first of `words`, if one does.
-fn import<'a>(body: &'a str, words: &[Word<'a>], syntax: Syntax, bindings: &mut Bindings<'a>) -> Option<Import> {
-    let keyword = words[0];
-    if !matches!((keyword.text, syntax), ("import", _) | ("from", Syntax::Python) | ("use", Syntax::Rust)) {
-        return None;
-    }
-    let start = keyword.at + keyword.text.len() + 1;
-    let starts_line = body[..keyword.at].trim_end_matches([' ', '\t', '>']).ends_with('\n');
-    let rest = body.get(start..).filter(|_| starts_line && body.as_bytes()[start - 1] == b' ')?;
-    let rest = &rest[..rest.floor_char_boundary(2000)];
-    let line_end = rest.find('\n').unwrap_or(rest.len());
-    let list_end = rest[..line_end].find(['(', '{']).and_then(|_| rest.find([')', '}'])).unwrap_or(0);
-    let statement = &rest[..list_end + rest[list_end..].find('\n').unwrap_or(rest.len() - list_end)];
-    let dotted = statement.find(|c: char| !c.is_alphanumeric() && !"_.".contains(c)).unwrap_or(statement.len());
-    let quoted =
-        statement.find(['"', '\'']).and_then(|at| Some(at + 1..at + 1 + statement[at + 1..].find(['"', '\''])?));
-    let (module, listed) = match (keyword.text, quoted) {
-        ("from", _) => (0..dotted, statement.find(" import ")? + 8..statement.len()),
-        ("use", _) => {
-            let path = statement.split(['{', ';', ' ']).next()?;
-            path.rfind("::").map_or((0..dotted, 0..0), |last| (0..last, last..statement.len()))
-        }
-        (_, Some(quoted)) => (quoted.clone(), statement.find('{').unwrap_or(0)..statement.find('}').unwrap_or(0)),
-        (_, None) if syntax == Syntax::Python => (0..dotted, 0..0),
-        (_, None) => statement[..dotted].rfind('.').map(|dot| (0..dot, dot..dotted))?,
-    };
-    let [module, listed, statement] = [module, listed, 0..statement.len()].map(|at| at.start + start..at.end + start);
-    let mut names = Vec::new();
-    let mut is_alias = false;
-    for word in words[1..].iter().take_while(|word| word.at < statement.end) {
-        if is_alias {
-            bindings.defined.insert(word.text);
-        } else if !matches!(word.text, "as" | "type" | "from" | "import" | "self" | "static") {
-            bindings.imported.insert(word.text, &body[module.clone()]);
-            // In `use a::{b::C}`, `C` is not the module's own.
-            let is_nested = body[listed.start..word.at.max(listed.start)].matches("::").count() > 1;
-            names.extend((listed.contains(&word.at) && !is_nested).then(|| word.at..word.at + word.text.len()));
-        }
-        is_alias = word.text == "as";
-    }
-    Some(Import { statement, module, names })
 }

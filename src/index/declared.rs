@@ -7,7 +7,7 @@ use super::classify::Content;
 use super::words::Seen;
 use super::{Facts, Index};
 use crate::git::File;
-use crate::languages::Declaration;
+use crate::languages::{Declaration, Ecosystem};
 use crate::model::parallel;
 use crate::text::spelling::{self, Slip};
 use crate::text::word::{Key, pieces};
@@ -21,6 +21,20 @@ pub struct Declared {
     pub path: String,
     pub facts: Arc<Facts>,
     position: usize,
+}
+
+impl Declared {
+    pub(super) fn new(path: &str, facts: &Arc<Facts>, position: usize) -> Self {
+        Self { path: path.to_owned(), facts: Arc::clone(facts), position }
+    }
+
+    pub fn ecosystem(&self) -> Ecosystem {
+        Ecosystem::of(&self.path)
+    }
+
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.position == other.position && self.path == other.path
+    }
 }
 
 impl Deref for Declared {
@@ -94,8 +108,7 @@ impl Index {
 
     fn declarations_by_key(&self, file: File, key: Key) -> Vec<Declared> {
         let facts = self.facts(file);
-        let declared = |position| Declared { path: file.path.to_owned(), facts: Arc::clone(&facts), position };
-        facts.positions(key).map(declared).collect()
+        facts.positions(key).map(|position| Declared::new(file.path, &facts, position)).collect()
     }
 
     /// Each way in which the code of the snapshot spells `word`.

@@ -8,7 +8,7 @@ use super::fact::{Fact, disturbed};
 use super::renames::{self, Added, Rename};
 use super::{Declared, History, Index, Memo, Moment};
 use crate::git::{FileChange, TextDiff, Version};
-use crate::languages::Language;
+use crate::languages::{Kind, Language};
 use crate::text::path::file_name;
 
 pub struct Earlier {
@@ -58,6 +58,7 @@ impl Earlier {
     /// The hook's filter goes by the same words, so the two agree on a file that does not compile.
     pub fn hides(&self, declared: &Declared) -> bool {
         let change = self.changes.get(&declared.path).filter(|change| change.vacated().is_none());
+        let change = change.filter(|_| !matches!(declared.kind, Kind::Task | Kind::Feature));
         let diff = change.filter(|_| self.moment.is_none() && !self.keeps(declared)).map(|change| self.diff(change));
         diff.as_deref().and_then(Option::as_ref).zip(Language::of_path(&declared.path)).is_some_and(
             |(diff, language)| {

@@ -7,10 +7,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::classify::Content;
 use super::manifest::{self, Manifest};
-use super::{Index, page_losses, vanished};
+use super::{Facts, Index, api, page_losses, settings, signatures, vanished};
 use crate::git::{self, Change, FileChange, Kind as FileKind, Version};
 use crate::languages::lexer::{self, Context};
-use crate::languages::{Declaration, Family, Kind, Language};
+use crate::languages::{Declaration, Expr, Kind, Language, Runner};
 use crate::model::parallel;
 use crate::text::path::{ancestors, file_name, stem};
 use crate::text::word::Key;
@@ -22,8 +22,12 @@ const PARALLEL_FROM: usize = 8;
 pub enum Fact<'a> {
     /// Something of this name is declared in a source file.
     Name(&'a str),
-    /// A task file offers this task.
+    /// A task file or a manifest offers this task, feature or toolchain.
     Task(&'a str),
+    /// What the task files include, and their patterns.
+    TaskFiles,
+    /// Which flags and subcommands belong to which, and how each is written.
+    CommandLine,
     /// A file or a folder has this name, with or without its extension.
     File(&'a str),
     /// The length of the files of this name.
@@ -36,19 +40,26 @@ pub enum Fact<'a> {
     Site,
     /// Every file's being there.
     AnyFile,
-    /// What the project's types inherit from, and which modules are taken in whole.
+    /// What the project's types inherit from or stand for, and which modules are taken in whole or built from which files.
     Inheritance,
     /// What the project's packages and programs are called. Every claim depends on this.
     Packages,
 }
 
-impl Fact<'_> {
+impl<'a> Fact<'a> {
+    /// A string or a number in a declaration. It goes by its first word, as the text of a change is compared word by word.
+    pub fn literal(text: &'a str) -> Self {
+        Self::Name(
+            text.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c)).find(|it| !it.is_empty()).unwrap_or(text),
+        )
+    }
+
     /// Short, for caches, where a collision only costs a second look.
     pub fn key(self) -> u32 {
         let key = match self {
             Self::Name(name) | Self::Task(name) | Self::File(name) | Self::Lines(name) => Key::of(name),
             Self::Heading(key) => key,
-            Self::AnyHeading | Self::Site | Self::AnyFile | Self::Inheritance | Self::Packages => Key::of(""),
+            _ => Key::of(""),
         };
         FxBuildHasher.hash_one((std::mem::discriminant(&self), key)) as u32
     }
@@ -127,14 +138,23 @@ fn of_file(file: &FileChange, index: &Index) -> (Vec<u32>, Vec<u32>, bool) {
         certain.push(Fact::Packages.key());
     }
     certain.extend(page_losses::of(old, kept, [&before, &after], index).into_iter().map(Fact::key));
+    let shapes_others = api::is_build_config(&old.path) || settings::is_schema(&old.path);
+    certain.extend((shapes_others && before != after).then(|| Fact::Inheritance.key()));
+    let mut has_removal = kept.is_none();
     match Content::of(&old.path).language() {
-        Some(language) if language.family == Family::Tasks => certain.extend(lost_declarations(file, index)),
-        Some(language) if kept.is_none() => certain.extend(disturbed(&before, "", language)),
-        Some(language) => suspected = disturbed(&before, &after, language),
+        _ if Runner::of(&old.path).is_some() => certain.extend(lost_declarations(file, index)),
+        Some(language) if kept.is_none() => {
+            certain.extend(disturbed(&before, "", language));
+            certain.extend(language.parser(&before).map(|_| Fact::CommandLine.key()));
+        }
+        Some(language) => {
+            suspected = disturbed(&before, &after, language);
+            has_removal = !suspected.is_empty() && vanished::drops_a_name(&old.path, &before, &after, &suspected);
+            suspected.extend(language.is_code().then(|| signatures::grown(&before, &after)).into_iter().flatten());
+            suspected.extend(language.parser(&before).filter(|_| before != after).map(|_| Fact::CommandLine.key()));
+        }
         None => {}
     }
-    let has_removal =
-        kept.is_none() || !suspected.is_empty() && vanished::drops_a_name(&old.path, &before, &after, &suspected);
     (certain, suspected, has_removal)
 }
 
@@ -163,19 +183,58 @@ fn lost_declarations(file: &FileChange, index: &Index) -> Vec<u32> {
     let before = index.facts(old.file());
     let after =
         file.new.as_ref().filter(|new| new.path == old.path).map(|new| index.facts(new.file())).unwrap_or_default();
-    let describe =
-        |found: &Declaration| FxBuildHasher.hash_one((&found.name, found.kind, &found.owner, found.is_private));
-    let kept: FxHashSet<_> = after.all().iter().filter(|_| after.parser == before.parser).map(describe).collect();
-    let mut keys = Vec::new();
-    for lost in before.all().iter().filter(|found| !kept.contains(&describe(found))) {
-        match lost.kind {
-            Kind::Task => keys.push(Fact::Task(&lost.name).key()),
-            Kind::Base if lost.owner.as_ref().is_some_and(|owner| after.named(owner).is_empty()) => {}
-            Kind::Base | Kind::Wildcard => keys.push(Fact::Inheritance.key()),
-            _ => keys.push(Fact::Name(&lost.name).key()),
+    // Offsets are left out, since any edit above a declaration moves them.
+    let describe = |found: &Declaration| {
+        let words: Vec<_> = found.written_type.words().chain([""]).chain(found.value.words()).collect();
+        let shape = (found.is_private, found.marks, found.position, &found.attributes);
+        FxBuildHasher.hash_one((&found.name, found.kind, &found.owner, shape, words))
+    };
+    let mut unmatched = FxHashMap::<u64, isize>::default();
+    before.all().iter().for_each(|found| *unmatched.entry(describe(found)).or_default() += 1);
+    let same_parser = after.all().iter().filter(|_| after.parser == before.parser);
+    same_parser.for_each(|found| *unmatched.entry(describe(found)).or_default() -= 1);
+    let balance = |found: &Declaration| unmatched.get(&describe(found)).copied().unwrap_or(0);
+    let mut facts = Vec::new();
+    for lost in before.all().iter().filter(|found| balance(found) > 0) {
+        let is_of_runner = Runner::of(&old.path).is_some() && matches!(lost.kind, Kind::Include | Kind::Wildcard);
+        facts.extend(if is_of_runner { vec![Fact::TaskFiles] } else { lost_with(lost, &after) });
+    }
+    // A call that was complete may lack what is newly required.
+    let is_required = |found: &&Declaration| matches!(found.kind, Kind::Parameter | Kind::Field) && found.is_required();
+    for added in after.all().iter().filter(is_required).filter(|found| balance(found) < 0) {
+        facts.extend(calls_of(added, &before));
+    }
+    facts.into_iter().map(Fact::key).collect()
+}
+
+/// The facts that go with a declaration, or with what it said.
+fn lost_with<'a>(lost: &'a Declaration, after: &Facts) -> Vec<Fact<'a>> {
+    let is_kept = after.has(lost);
+    let mut facts = match lost.kind {
+        Kind::Task | Kind::Feature | Kind::Toolchain => return vec![Fact::Task(&lost.name)],
+        Kind::Command | Kind::Flag => vec![Fact::Name(&lost.name), Fact::CommandLine],
+        Kind::Base if lost.owner.as_ref().is_some_and(|owner| after.named(owner).is_empty()) => Vec::new(),
+        Kind::Base | Kind::Wildcard => vec![Fact::Inheritance],
+        Kind::Parameter => calls_of(lost, after).into_iter().chain([Fact::Name(&lost.name)]).collect(),
+        // Its name need not be in an example that uses one of its values.
+        Kind::Type if is_kept => vec![Fact::Name(&lost.name), Fact::Inheritance],
+        _ => vec![Fact::Name(&lost.name)],
+    };
+    for part in lost.written_type.parts().chain(lost.value.parts()).filter(|_| is_kept) {
+        if let Expr::Text(literal) | Expr::Scalar(literal) = part {
+            facts.push(Fact::literal(literal));
         }
     }
-    keys
+    facts
+}
+
+/// What the calls that fill a parameter or a field depend on, if its function or type is in the `other` version too.
+fn calls_of<'a>(parameter: &'a Declaration, other: &Facts) -> Vec<Fact<'a>> {
+    let Some(owner) = parameter.owner.as_ref().filter(|owner| !other.named(owner).is_empty()) else {
+        return Vec::new();
+    };
+    let is_inherited = parameter.kind == Kind::Parameter && other.named(owner).iter().any(|it| it.kind == Kind::Type);
+    [Fact::Name(owner)].into_iter().chain(is_inherited.then_some(Fact::Inheritance)).collect()
 }
 
 /// The keys of the words that `after` no longer has in the same surroundings: on the same line, under the same less
@@ -200,7 +259,11 @@ pub(super) fn disturbed(before: &str, after: &str, language: &Language) -> Vec<u
 fn may_inherit(word: &str, line: &str) -> bool {
     let is_listed_alone = word.starts_with(char::is_uppercase) && !line.trim().contains([' ', '(', ':', '=']);
     is_listed_alone
-        || matches!(word, "class" | "struct" | "trait" | "interface" | "impl" | "extends" | "implements" | "include")
+        || matches!(
+            word,
+            "class" | "struct" | "trait" | "interface" | "impl" | "extends" | "implements" | "include" | "serde"
+        )
+        || word == "type" && line.contains(" = ")
         || matches!(word, "import" | "export" | "use") && line.contains('*')
 }
 

@@ -3,10 +3,8 @@
 use std::sync::Arc;
 
 use super::Index;
-use super::classify::Area;
 use super::names::Names;
-use crate::git::{self, File, Ignores, Kind, Version};
-use crate::languages::{Family, Language};
+use crate::git::{self, File, Ignores};
 use crate::text::path;
 
 impl Index {
@@ -82,18 +80,5 @@ impl Index {
     pub fn is_ignored(&self, path: &str, may_be_folder: bool) -> bool {
         let ignores = self.ignores.get_or_init(|| Ignores::of(&self.sources.repo, self.under("")));
         ignores.covers(path, false) || may_be_folder && ignores.covers(path, true)
-    }
-
-    /// The files that list tasks for one runner, such as `make`.
-    pub fn task_files(&self, runner: &str) -> impl Iterator<Item = File<'_>> {
-        let lists_tasks = |file: &File| {
-            file.kind == Kind::File
-                && Language::of_path(file.path).is_some_and(|language| language.family == Family::Tasks)
-                && Area::of(file.path) != Area::Fixtures
-        };
-        let all = self.task_files.get_or_init(|| self.under("").filter(lists_tasks).map(Version::from).collect());
-        all.iter()
-            .map(Version::file)
-            .filter(move |file| Language::of_path(file.path).is_some_and(|found| found.name == runner))
     }
 }

@@ -2,9 +2,10 @@
 //! most commits need none.
 
 mod anchors;
-mod api;
+pub mod api;
 mod cache;
 pub mod classify;
+pub mod commands;
 mod declared;
 mod earlier;
 mod fact;
@@ -19,9 +20,12 @@ mod outline;
 mod page_losses;
 mod project;
 mod renames;
+pub mod settings;
 pub mod sigmap;
+mod signatures;
 pub mod site;
 mod sources;
+mod tasks;
 mod vanished;
 mod words;
 
@@ -30,7 +34,6 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashSet;
 
 pub use self::anchors::Anchors;
-pub use self::api::Export;
 pub use self::cache::Cache;
 pub use self::declared::{Declared, Use};
 pub use self::earlier::Earlier;
@@ -41,13 +44,14 @@ use self::labels::Labels;
 pub use self::memo::Memo;
 use self::names::Names;
 use self::outline::Outline;
-pub use self::project::Project;
+pub use self::project::{Installed, Project};
 use self::site::Site;
 pub use self::sources::{Facts, Sources};
+pub use self::tasks::TaskList;
 use self::words::Words;
 use crate::documents::Format;
 use crate::git::{File, FileChange, Ignores, ObjectId, Snapshot, Version};
-use crate::languages::Values;
+use crate::languages::{Runner, Values};
 use crate::text::path::file_name;
 
 /// A snapshot, or what it was before some of its files changed. The second shares the work done for the first.
@@ -59,13 +63,18 @@ pub struct Index {
     hidden: FxHashSet<String>,
     project: Arc<OnceLock<Project>>,
     ignores: Arc<OnceLock<Ignores>>,
-    task_files: OnceLock<Vec<Version>>,
+    items: Memo<String, Vec<Declared>>,
+    task_files: OnceLock<Vec<(Runner, Version)>>,
+    task_lists: Memo<(Runner, String), TaskList>,
+    programs: Memo<String, Option<commands::Program>>,
+    schemas: OnceLock<Vec<Arc<settings::Schema>>>,
+    standings: Memo<u64, settings::Standings>,
     entries: Memo<String, Vec<String>>,
     lengths: Memo<String, Option<usize>>,
     outlines: Arc<Memo<(ObjectId, Format), Option<Outline>>>,
     anchors: Memo<String, Option<Anchors>>,
     labels: Memo<Format, Labels>,
-    site_configs: Arc<Memo<ObjectId, Option<Values>>>,
+    configs: Arc<Memo<ObjectId, Option<Values>>>,
     sites: OnceLock<Vec<Site>>,
     imported: OnceLock<FxHashSet<String>>,
 }
@@ -85,17 +94,26 @@ impl Layer {
 impl Index {
     pub fn of(snapshot: Arc<Snapshot>) -> Self {
         let sources = Sources::of(&snapshot.repo);
+        Self::new(vec![Layer::of(snapshot, &sources)], sources)
+    }
+
+    fn new(layers: Vec<Arc<Layer>>, sources: Arc<Sources>) -> Self {
         Self {
-            layers: vec![Layer::of(snapshot, &sources)],
+            layers,
             sources,
             hidden: FxHashSet::default(),
             project: Arc::default(),
             ignores: Arc::default(),
+            items: Memo::default(),
             task_files: OnceLock::new(),
+            task_lists: Memo::default(),
+            programs: Memo::default(),
+            schemas: OnceLock::new(),
+            standings: Memo::default(),
             entries: Memo::default(),
             lengths: Memo::default(),
             outlines: Arc::default(),
-            site_configs: Arc::default(),
+            configs: Arc::default(),
             anchors: Memo::default(),
             labels: Memo::default(),
             sites: OnceLock::new(),
@@ -109,25 +127,18 @@ impl Index {
         let hidden: FxHashSet<_> =
             changes.iter().flat_map(FileChange::versions).map(|version| version.path.clone()).collect();
         let touches = |is_read: fn(&str) -> bool| hidden.iter().any(|path| is_read(path));
+        let layers = vec![Arc::clone(&self.layers[0]), Layer::of(Arc::new(restored), &self.sources)];
         Self {
-            sources: Arc::clone(&self.sources),
-            layers: vec![Arc::clone(&self.layers[0]), Layer::of(Arc::new(restored), &self.sources)],
             project: if touches(manifest::is_manifest) { Arc::default() } else { Arc::clone(&self.project) },
             ignores: if touches(|path| file_name(path) == ".gitignore") {
                 Arc::default()
             } else {
                 Arc::clone(&self.ignores)
             },
-            task_files: OnceLock::new(),
-            entries: Memo::default(),
-            lengths: Memo::default(),
             outlines: Arc::clone(&self.outlines),
-            site_configs: Arc::clone(&self.site_configs),
-            anchors: Memo::default(),
-            labels: Memo::default(),
-            sites: OnceLock::new(),
-            imported: OnceLock::new(),
+            configs: Arc::clone(&self.configs),
             hidden,
+            ..Self::new(layers, Arc::clone(&self.sources))
         }
     }
 

@@ -3,9 +3,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Index;
-use super::manifest::{self, Manifest};
+use super::manifest::{self, Identity, Manifest};
 use crate::git::{self, Kind};
-use crate::text::path::{ancestors, file_name, parent};
+use crate::languages::Ecosystem;
+use crate::text::path::{self, ancestors, file_name, parent};
 use crate::text::word::Key;
 
 /// Files that state the repository's address, and what stands just before it.
@@ -22,9 +23,11 @@ const LABELLED_ADDRESSES: &[(&str, &str)] = &[
 pub struct Project {
     /// Each as `host/owner/name`, in lower case.
     repositories: FxHashSet<String>,
-    programs: FxHashSet<String>,
+    programs: FxHashMap<String, Vec<Installed>>,
     /// By the name under which each is imported.
-    packages: FxHashMap<String, Package>,
+    packages: FxHashMap<String, Vec<Package>>,
+    /// The manifests, by the key of the name under which each package is installed.
+    distributions: FxHashMap<Key, Vec<String>>,
     /// The folders that have a manifest.
     roots: FxHashSet<String>,
     dependencies: FxHashSet<String>,
@@ -35,8 +38,33 @@ pub struct Project {
 pub struct Package {
     /// The file that defines it.
     pub manifest: String,
-    /// The subpaths of an npm package, if it lists them.
-    pub exports: Option<Vec<String>>,
+    /// The folder that its modules start from.
+    pub root: String,
+    pub ecosystem: Ecosystem,
+    entry_points: Vec<(String, String)>,
+    /// Whether it lists all the subpaths that can be imported.
+    pub has_exports: bool,
+}
+
+/// A program that a manifest installs.
+#[derive(PartialEq)]
+pub struct Installed {
+    pub manifest: String,
+    /// A path from the manifest's folder, or Python's `module:function`.
+    pub start: Option<String>,
+}
+
+impl Package {
+    /// The files, from its root, that importing this subpath of an npm package may read.
+    pub fn entry_points(&self, subpath: &str) -> Vec<String> {
+        let is_exact = self.entry_points.iter().any(|(key, _)| key == subpath);
+        let listed = self.entry_points.iter().filter(|(key, _)| !is_exact || key == subpath);
+        let mut files: Vec<_> = listed.filter_map(|(key, file)| manifest::substituted(key, subpath, file)).collect();
+        if files.is_empty() && !self.has_exports {
+            files = vec![subpath.to_owned(), format!("src/{subpath}")];
+        }
+        files
+    }
 }
 
 impl Index {
@@ -65,19 +93,32 @@ impl Project {
         for file in manifests.into_iter().filter(|file| !index.is_subpackage(file.path)) {
             let Manifest { identity, dependencies } =
                 Manifest::read(file.path, || repo.text(file.id).unwrap_or_default());
-            if let Some(name) = identity.name {
-                project
-                    .packages
-                    .entry(name)
-                    .or_insert(Package { manifest: file.path.to_owned(), exports: identity.exports });
+            let (manifest, ecosystem) = (file.path.to_owned(), manifest::ecosystem(file.path));
+            let Identity { name, distribution, programs, addresses, entry_points, has_exports } = identity;
+            let package =
+                Package { manifest, root: parent(file.path).to_owned(), ecosystem, entry_points, has_exports };
+            let single_module = distribution.as_ref().filter(|_| ecosystem == Ecosystem::Python).and_then(|name| {
+                let name = name.replace('-', "_");
+                let places =
+                    [name.clone(), format!("src/{name}")].into_iter().filter_map(|it| path::join(&package.root, &it));
+                places.into_iter().find(|place| index.file(&format!("{place}.py")).is_some()).map(|root| (name, root))
+            });
+            match (single_module, name) {
+                (Some((name, root)), _) => project.packages.entry(name).or_default().push(Package { root, ..package }),
+                (None, Some(name)) => project.packages.entry(name).or_default().push(package),
+                (None, None) => {}
             }
+            for (name, start) in programs {
+                project.programs.entry(name).or_default().push(Installed { manifest: file.path.to_owned(), start });
+            }
+            let installed = distribution.map(|name| project.distributions.entry(Key::of(&name)).or_default());
+            installed.into_iter().for_each(|manifests| manifests.push(file.path.to_owned()));
             project.roots.extend(manifest::has_contents(file.path).then(|| parent(file.path).to_owned()));
-            project.programs.extend(identity.programs);
             project.dependencies.extend(dependencies);
-            urls.extend(identity.addresses);
+            urls.extend(addresses);
         }
         project.repositories = urls.iter().filter_map(|url| git::address(url)).collect();
-        let names = project.repositories.iter().chain(&project.programs).chain(project.packages.keys());
+        let names = project.repositories.iter().chain(project.programs.keys()).chain(project.packages.keys());
         project.names = names.map(|name| Key::of(file_name(name))).collect();
         project
     }
@@ -87,7 +128,33 @@ impl Project {
     }
 
     pub fn is_own_program(&self, name: &str) -> bool {
-        self.programs.contains(name)
+        self.programs.contains_key(name)
+    }
+
+    pub fn programs(&self, name: &str) -> &[Installed] {
+        self.programs.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// The names of the programs of the package whose manifest is in `root`.
+    pub fn programs_in(&self, root: &str) -> impl Iterator<Item = &str> {
+        let is_its = move |it: &Installed| self.root_of(&it.manifest) == root;
+        self.programs.iter().filter(move |(_, all)| all.iter().any(is_its)).map(|(name, _)| name.as_str())
+    }
+
+    /// The names of the programs that start where `other` does.
+    pub fn programs_like(&self, other: &Installed) -> impl Iterator<Item = &str> {
+        self.programs.iter().filter(move |(_, all)| all.contains(other)).map(|(name, _)| name.as_str())
+    }
+
+    /// The manifests of the packages that are installed under this name, in any convention.
+    pub fn installed_as(&self, name: &str) -> &[String] {
+        self.distributions.get(&Key::of(name)).map_or(&[], Vec::as_slice)
+    }
+
+    /// The folder of the Go module whose own package is called this.
+    pub fn go_module_called(&self, name: &str) -> Option<&str> {
+        let modules = self.programs(name).iter().filter(|program| file_name(&program.manifest) == "go.mod");
+        modules.map(|module| parent(&module.manifest)).next()
     }
 
     /// Whether the project, one of its programs or one of its packages is called this, in any convention.
@@ -105,11 +172,14 @@ impl Project {
     }
 
     /// The project's package that `module` is in, and the rest of the module's name.
-    pub fn package_of<'a>(&self, module: &'a str) -> Option<(&Package, &'a str)> {
-        let ends = module.rmatch_indices(['.', '/', ':']).map(|(at, _)| at);
-        let mut ends = std::iter::once(module.len()).chain(ends);
-        ends.find_map(|end| {
-            Some((self.packages.get(&module[..end])?, module[end..].trim_start_matches(['.', '/', ':'])))
+    pub fn package_of<'a>(&self, module: &'a str, ecosystem: Option<Ecosystem>) -> Option<(&Package, &'a str)> {
+        // A dot is part of the name of an npm package or a Go module.
+        let has_dots = matches!(ecosystem, Some(Ecosystem::JavaScript | Ecosystem::Go));
+        let ends = module.rmatch_indices(|c| c == '/' || c == ':' || c == '.' && !has_dots).map(|(at, _)| at);
+        std::iter::once(module.len()).chain(ends).find_map(|end| {
+            let mut packages = self.packages.get(&module[..end])?.iter();
+            let package = packages.find(|package| ecosystem.is_none_or(|wanted| package.ecosystem == wanted))?;
+            Some((package, module[end..].trim_start_matches(['.', '/', ':'])))
         })
     }
 }

@@ -7,7 +7,8 @@ use super::cache::Cache;
 use super::classify::{Area, Content};
 use super::memo::Memo;
 use crate::git::{File, Kind as FileKind, ObjectId, Repo, Unreadable};
-use crate::languages::{Declaration, Kind, Outline, Parser};
+use crate::languages::command_line::CommandLine;
+use crate::languages::{Declaration, Kind, Outline, Parser, Runner};
 use crate::text::word::Key;
 
 const CACHE_FILES: usize = 32;
@@ -19,17 +20,19 @@ pub struct Facts {
     declarations: Vec<Declaration>,
     keys: Vec<Key>,
     pub parser: Option<Parser>,
+    pub command_line: CommandLine,
     /// False where the file could not be read, or could not be parsed in time.
     pub is_complete: bool,
 }
 
 impl Facts {
-    fn of(Outline { mut declarations, parser, is_complete }: Outline) -> Self {
+    fn of(Outline { mut declarations, parser, command_line, is_complete }: Outline) -> Self {
         declarations.sort_by_cached_key(|declaration| Key::of(&declaration.name));
         Self {
             keys: declarations.iter().map(|found| Key::of(&found.name)).collect(),
             declarations,
             parser,
+            command_line,
             is_complete,
         }
     }
@@ -61,7 +64,7 @@ impl Facts {
 /// The facts of any version of any file of one repository.
 pub struct Sources {
     pub repo: Arc<Repo>,
-    facts: Memo<(ObjectId, &'static str), Facts>,
+    facts: Memo<(ObjectId, Option<&'static str>, Option<Runner>), Facts>,
     cache: Cache,
     /// The project's own source files that could not be read in full, each with the reason.
     unread: Mutex<BTreeSet<(String, String)>>,
@@ -75,11 +78,23 @@ impl Sources {
 
     /// Nothing is declared by a file that is not source.
     pub fn facts(&self, file: File) -> Arc<Facts> {
-        let Some(language) = Content::of(file.path).language().filter(|_| file.kind == FileKind::File) else {
+        self.facts_for(file, Runner::of(file.path))
+    }
+
+    /// The same, with what it offers to a runner that is told to read it.
+    pub fn facts_for(&self, file: File, runner: Option<Runner>) -> Arc<Facts> {
+        let language = Content::of(file.path).language();
+        if file.kind != FileKind::File || language.is_none() && runner.is_none() {
             return Arc::new(Facts { is_complete: true, ..Facts::default() });
+        }
+        let key = (file.id, language.map(|language| language.name), runner);
+        let outline = || {
+            let source = self.text(file)?;
+            let mut outline =
+                language.map_or(Outline { is_complete: true, ..Outline::default() }, |it| it.outline(&source));
+            outline.declarations.extend(runner.into_iter().flat_map(|runner| runner.read(&source)));
+            Some(outline)
         };
-        let key = (file.id, language.name);
-        let outline = || Some(language.outline(&self.text(file)?));
         let facts = self.facts.get(key, || self.cache.get(key, outline).map(Facts::of).unwrap_or_default());
         if !facts.is_complete {
             self.note_unread(file.path, self.repo.probe(file.id).err());

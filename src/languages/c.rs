@@ -57,7 +57,7 @@ fn declaration(walk: &mut Walk) {
         if !name.kind().ends_with("identifier") {
             // Operators and destructors have no name of their own.
         } else if parameters.is_some() && walk.place == Place::Type && walk.owner == Some(walk.text(name)) {
-            walk.define_parameters(walk.owner, parameters);
+            walk.define_constructor(parameters);
         } else if parameters.is_some() {
             walk.define_callable(Some(name), parameters);
         } else if walk.has_modifier("constexpr") || walk.place == Place::Module && walk.has_modifier("const") {
@@ -132,7 +132,7 @@ mod tests {
             class API Socket { void close(); };";
         assert_eq!(
             outline("a.h", source),
-            "Module net, Module net.http, Type http.Pool, Parameter Pool.size, Method Pool.take, Field Pool.idle, \
+            "Module net, Module net.http, Type http.Pool, Constructor Pool.Pool, Parameter Pool.size, Method Pool.take, Field Pool.idle, \
              Type http.Id, Method Pool.give, Parameter give.item, Type Socket, Method Socket.close"
         );
     }

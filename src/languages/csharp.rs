@@ -6,22 +6,35 @@ use super::walk::Walk;
 
 pub fn visit(walk: &mut Walk) {
     match walk.node.kind() {
-        "namespace_declaration" => walk.define_namespace(),
-        "file_scoped_namespace_declaration" => {
+        "namespace_declaration" | "file_scoped_namespace_declaration" => {
+            walk.define_package(walk.field("name"));
             walk.define_namespace();
-            walk.descend();
+            if walk.field("body").is_none() {
+                walk.descend();
+            }
         }
         "class_declaration" | "struct_declaration" | "interface_declaration" | "enum_declaration" => {
             walk.define_type();
-            walk.define_parameters(walk.owner, child(walk.node, "parameter_list"));
+            walk.define_constructor(child(walk.node, "parameter_list"));
         }
         "record_declaration" => {
             walk.define_type();
             walk.define(Kind::Field, child(walk.node, "parameter_list").map(bound_names).unwrap_or_default());
+            walk.define_constructor(child(walk.node, "parameter_list"));
         }
         "delegate_declaration" => walk.define_named(Kind::Type),
-        "method_declaration" | "local_function_statement" => walk.define_function(),
-        "constructor_declaration" => walk.define_parameters(walk.owner, walk.field("parameters")),
+        "method_declaration" | "local_function_statement" => {
+            // An extension method belongs to the type of its first parameter.
+            let first = walk.field("parameters").and_then(|list| list.named_child(0));
+            if let Some(receiver) = first.filter(|&first| walk.text(first).starts_with("this ")) {
+                let outer = (walk.owner, walk.parent);
+                walk.own(receiver.child_by_field_name("type"));
+                walk.define_named(Kind::Method);
+                (walk.owner, walk.parent) = outer;
+            }
+            walk.define_function();
+        }
+        "constructor_declaration" => walk.define_constructor(walk.field("parameters")),
         "property_declaration" | "event_declaration" => walk.define_named(Kind::Field),
         "enum_member_declaration" => walk.define_named(Kind::Variant),
         "field_declaration" | "event_field_declaration" => {
@@ -49,9 +62,10 @@ mod tests {
             enum State { Open }";
         assert_eq!(
             outline("Invoice.cs", source),
-            "Module Shop, Module Shop.Billing, Type Billing.Line, Field Line.Cents, Type Billing.Invoice, \
-             Constant Invoice.Max, Field Invoice.Total, Field Invoice.Paid, Parameter Invoice.clock, \
-             Method Invoice.Add, Parameter Add.line, Parameter Add.codes, Type Billing.State, Variant State.Open"
+            "Package Shop.Billing, Module Shop, Module Shop.Billing, Type Billing.Line, Constructor Line.Line, \
+             Field Line.Cents, Parameter Line.Cents, Type Billing.Invoice, Constant Invoice.Max, Field Invoice.Total, \
+             Field Invoice.Paid, Constructor Invoice.Invoice, Parameter Invoice.clock, Method Invoice.Add, \
+             Parameter Add.line, Parameter Add.codes, Type Billing.State, Variant State.Open"
         );
     }
 }

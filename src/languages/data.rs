@@ -1,4 +1,4 @@
-//! YAML, TOML and JSON as they are written: in order, and with every key that is repeated.
+//! YAML as it is written: in order, and with every key that is repeated.
 
 use std::fmt;
 

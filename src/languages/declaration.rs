@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Expr;
 use crate::text::Span;
 
 /// A name that a file gives to something. Local variables are not declarations.
@@ -19,11 +20,77 @@ pub struct Declaration {
     pub at: usize,
     /// The whole item.
     pub span: Span,
+    /// Where the name of its type, function or namespace starts, or the brace of the nameless type that it is in.
+    pub parent: Option<usize>,
+    /// A parameter's place in its list, counted from 0.
+    pub position: u16,
+    /// Its type, or that of its result.
+    pub written_type: Expr,
+    /// Its value or its default, or what it is another name for.
+    pub value: Expr,
+    /// Its decorators, annotations or tags.
+    pub attributes: Vec<String>,
+    pub marks: Marks,
+}
+
+#[derive(Clone, Copy)]
+pub enum Mark {
+    /// It has a default, or may be left out.
+    Optional,
+    /// A parameter that takes any number of values.
+    Rest,
+    /// A parameter that takes any keywords.
+    AnyKeyword,
+    KeywordOnly,
+    /// A key that a parameter's pattern takes out of its argument.
+    Destructured,
+    /// A member that only its own type can use.
+    Private,
+    /// A type whose code gives it members by name while it runs.
+    Dynamic,
+    /// A model that takes other keys than its fields' names.
+    OtherKeys,
+    /// A type that is only another name for its value.
+    Alias,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Marks(u16);
+
+impl Marks {
+    pub(super) fn set(&mut self, mark: Mark, is_set: bool) {
+        self.0 |= u16::from(is_set) << mark as u16;
+    }
 }
 
 impl Declaration {
     pub(super) fn new(kind: Kind, name: &str, line: u32, at: usize) -> Self {
-        Self { name: name.to_owned(), kind, owner: None, is_private: false, line, at, span: at..at + name.len() }
+        let (owner, parent, written_type, value, attributes, marks) = Default::default();
+        let (name, span) = (name.to_owned(), at..at + name.len());
+        Self {
+            name,
+            kind,
+            owner,
+            is_private: false,
+            line,
+            at,
+            span,
+            parent,
+            position: 0,
+            written_type,
+            value,
+            attributes,
+            marks,
+        }
+    }
+
+    pub fn is(&self, mark: Mark) -> bool {
+        self.marks.0 >> mark as u16 & 1 == 1
+    }
+
+    /// Whether a call must give this parameter.
+    pub fn is_required(&self) -> bool {
+        ![Mark::Optional, Mark::Rest, Mark::AnyKeyword].into_iter().any(|mark| self.is(mark))
     }
 }
 
@@ -31,6 +98,8 @@ impl Declaration {
 pub enum Kind {
     Function,
     Method,
+    /// One that has its type's name. Others, such as `__init__`, are methods.
+    Constructor,
     Type,
     Constant,
     /// At module level only.
@@ -39,6 +108,8 @@ pub enum Kind {
     Field,
     Variant,
     Module,
+    /// The whole name of the package or the namespace that a file belongs to.
+    Package,
     Macro,
     /// Of a named function, which is its owner. A constructor's belong to its type.
     Parameter,
@@ -55,6 +126,15 @@ pub enum Kind {
     Base,
     /// A script, a target or a recipe.
     Task,
+    /// A task file that another takes in, by its path. Its owner is the namespace that its tasks get.
+    Include,
+    /// A feature of a crate, or an extra of a Python package.
+    Feature,
+    /// A language or a runtime, whose value is the oldest version that the package allows.
+    Toolchain,
+    /// A subcommand or a flag, named as the source spells it. Its attributes are the ways to write it on a command line.
+    Command,
+    Flag,
     /// A string that names something, as in `tool("x")` or `--dry-run`, or an environment variable that is read.
     Literal,
     /// Any other string that is one name and nothing else.

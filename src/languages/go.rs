@@ -18,14 +18,22 @@ pub fn visit(walk: &mut Walk) {
         "const_spec" => walk.define_named(Kind::Constant),
         "var_spec" => walk.define_named(Kind::Variable),
         "field_declaration" if walk.field("name").is_none() => {
-            walk.field("type").into_iter().for_each(|embedded| walk.define_base(embedded))
+            walk.field("type").into_iter().for_each(|embedded| walk.define_base(embedded));
         }
         "type_elem" => walk.define_base(walk.node),
         "field_declaration" => {
             walk.define_named(Kind::Field);
             walk.enter(Place::Type, walk.field("name"));
         }
-        "import_declaration" | "block" => {}
+        "struct_type" | "interface_type" => {
+            walk.parent = Some(walk.node.start_byte());
+            walk.descend();
+        }
+        "import_spec" => {
+            walk.is_private = true;
+            walk.define_imports();
+        }
+        "block" => {}
         _ => walk.descend(),
     }
 }

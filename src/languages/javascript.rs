@@ -2,9 +2,10 @@
 
 use tree_sitter::Node;
 
-use super::Kind;
+use super::imports::DEFAULT;
 use super::syntax::{bound_names, child, children, fields};
 use super::walk::{Place, Walk};
+use super::{Expr, Kind};
 
 pub fn visit(walk: &mut Walk) {
     if walk.place == Place::Body {
@@ -16,18 +17,20 @@ pub fn visit(walk: &mut Walk) {
             walk.is_private = child(walk.node, "export_statement").is_some();
             walk.descend();
         }
-        "export_statement" | "ambient_declaration" => {
+        "export_statement" => export(walk),
+        "ambient_declaration" => {
             walk.is_private = false;
-            walk.define(Kind::Wildcard, walk.field("source").filter(|_| child(walk.node, "*").is_some()));
             walk.descend();
         }
         "import_statement" => {
-            let listed = child(walk.node, "import_clause").and_then(|clause| child(clause, "named_imports"));
-            for imported in listed.map(children).unwrap_or_default() {
-                let name = imported.child_by_field_name("alias").or(imported.child_by_field_name("name"));
-                walk.define_import(name, walk.field_text("source"));
-            }
+            walk.is_private = true;
+            walk.define_imports();
         }
+        "object" | "object_type" => {
+            walk.parent = Some(walk.node.start_byte());
+            walk.descend();
+        }
+        "index_signature" => walk.define_wildcard(),
         "function_declaration" | "generator_function_declaration" | "function_signature" => {
             function(walk, walk.field("name"), walk.node);
         }
@@ -45,11 +48,12 @@ pub fn visit(walk: &mut Walk) {
         "field_definition" => member(walk, Kind::Field, walk.field("property")),
         "pair" => member(walk, Kind::Key, walk.field("key")),
         "shorthand_property_identifier" => walk.define(Kind::Key, [walk.node]),
-        "export_specifier" => match walk.field("alias") {
-            Some(alias) => walk.define(Kind::Alias, [alias]),
-            None => walk.define_named(Kind::Import),
-        },
-        "namespace_export" => walk.define(Kind::Alias, walk.node.named_child(0)),
+        "export_specifier" => {
+            let (name, alias) = (walk.field("name"), walk.field("alias"));
+            walk.define(if alias.is_some() { Kind::Alias } else { Kind::Import }, alias.or(name));
+            let local = Expr::Name(walk.field_text("name").to_owned());
+            walk.amend(|export| export.value = local);
+        }
         "assignment_expression" => assignment(walk),
         // What these declare is local to them.
         "if_statement" | "for_statement" | "for_in_statement" | "while_statement" | "try_statement" => {}
@@ -59,21 +63,39 @@ pub fn visit(walk: &mut Walk) {
     }
 }
 
+fn export(walk: &mut Walk) {
+    walk.is_private = false;
+    if walk.field("source").is_some() {
+        return walk.define_imports();
+    }
+    if let Some(keyword) = child(walk.node, DEFAULT) {
+        let name = walk.field("declaration").and_then(|declaration| declaration.child_by_field_name("name"));
+        let value = name.or(walk.field("value")).map(|value| Expr::read(value, walk.source)).unwrap_or_default();
+        walk.define(Kind::Import, [keyword]);
+        walk.amend(|export| export.value = value);
+    } else if child(walk.node, "=").is_some() {
+        walk.define_wildcard();
+    }
+    walk.descend();
+}
+
 fn is_function(node: Node) -> bool {
     matches!(node.kind(), "arrow_function" | "function_expression" | "generator_function")
 }
 
 fn function<'a>(walk: &mut Walk<'a>, name: Option<Node<'a>>, function: Node<'a>) {
     let parameters = function.child_by_field_name("parameters").or(function.child_by_field_name("parameter"));
+    walk.declarator = function;
     walk.define_callable(name, parameters);
+    walk.declarator = walk.node;
 
     // The members of an options type written in place are documented as a named type's are.
     let types = parameters.map(children).unwrap_or_default().into_iter();
-    let outer = (walk.place, walk.owner);
+    let outer = (walk.place, walk.owner, walk.parent);
     walk.own(name);
     walk.place = Place::Type;
     walk.visit(types.filter_map(|parameter| parameter.child_by_field_name("type")));
-    (walk.place, walk.owner) = outer;
+    (walk.place, walk.owner, walk.parent) = outer;
 }
 
 fn method(walk: &mut Walk) {
@@ -88,6 +110,7 @@ fn method(walk: &mut Walk) {
     }
     for parameter in walk.field("parameters").map(children).unwrap_or_default() {
         if child(parameter, "accessibility_modifier").or(child(parameter, "readonly")).is_some() {
+            walk.declarator = parameter;
             walk.define(Kind::Field, bound_names(parameter));
         }
     }
@@ -115,10 +138,12 @@ fn member<'a>(walk: &mut Walk<'a>, kind: Kind, name: Option<Node<'a>>) {
 
 fn variables(walk: &mut Walk) {
     let kind = if walk.field_text("kind") == "const" { Kind::Constant } else { Kind::Variable };
-    let owner = walk.owner;
+    let outer = (walk.owner, walk.parent);
     for declarator in children(walk.node) {
         let Some(name) = declarator.child_by_field_name("name") else { continue };
-        walk.owner = owner;
+        (walk.owner, walk.parent) = outer;
+        // What a pattern takes out of a value is not that value.
+        walk.declarator = if name.kind() == "identifier" { declarator } else { name };
         match declarator.child_by_field_name("value") {
             Some(value) if is_function(value) => function(walk, Some(name), value),
             Some(value) if is_import(walk.text(value)) => {}
@@ -143,6 +168,10 @@ fn assignment(walk: &mut Walk) {
     if let Some(class) = object.strip_suffix(".prototype") {
         (walk.place, walk.owner) = (Place::Type, Some(class));
         return if is_function(value) { function(walk, property, value) } else { walk.define(Kind::Field, property) };
+    }
+    // What CommonJS exports is only known once it has run.
+    if walk.text(left).trim_start_matches("module.").starts_with("exports") {
+        walk.define_wildcard();
     }
     match (walk.text(left), object) {
         ("module.exports", _) if value.kind() == "object" => {
@@ -176,6 +205,7 @@ fn fields_of_this(walk: &mut Walk) {
             let is_on_this = |left: &Node| left.child_by_field_name("object").is_some_and(|on| on.kind() == "this");
             let left = walk.field("left").filter(is_on_this);
             walk.define(Kind::Field, left.and_then(|left| left.child_by_field_name("property")));
+            walk.amend(|field| field.value = Expr::Unknown);
         }
         "statement_block" | "expression_statement" | "if_statement" | "else_clause" | "try_statement" => walk.descend(),
         _ => {}
@@ -197,10 +227,10 @@ mod tests {
             export { a as b } from './a'; export * as all from './a';";
         assert_eq!(
             outline("a.ts", source),
-            "Function load, Parameter load.url, Parameter load.retries, Key test, Key test.globals, Type Options, \
-             Field Options.url, Method Options.close, Type Level, Variant Level.Low, Variant Level.High, Module Net, \
-             Function Net.ping, Parameter ping.options, Field ping.ttl, Type Pool, Field Pool.size, \
-             Method Pool.constructor, Parameter Pool.limit, Field Pool.limit, Field Pool.idle, \
+            "Function load, Parameter load.url, Parameter load.retries, Import default, Key test, Key test.globals, \
+             Type Options, Field Options.url, Method Options.close, Type Level, Variant Level.Low, \
+             Variant Level.High, Module Net, Function Net.ping, Parameter ping.options, Field ping.ttl, Type Pool, \
+             Field Pool.size, Method Pool.constructor, Parameter Pool.limit, Field Pool.limit, Field Pool.idle, \
              Field Pool.full, Alias b, Alias all"
         );
     }
@@ -214,8 +244,8 @@ mod tests {
             module.exports = { count, total: count, reset() {} };";
         assert_eq!(
             outline("a.cjs", source),
-            "Variable count, Method Queue.push, Parameter push.item, Alias limit, Import count, Alias total, \
-             Method reset"
+            "Variable count, Method Queue.push, Parameter push.item, Wildcard *, Alias limit, Wildcard *, Import count, \
+             Alias total, Method reset"
         );
     }
 

@@ -14,11 +14,14 @@ pub fn visit(walk: &mut Walk) {
             extend_receiver(walk);
             walk.define_callable(walk.field("name"), parameters);
         }
-        "secondary_constructor" => walk.define_parameters(walk.owner, parameters()),
+        "secondary_constructor" => walk.define_constructor(parameters()),
+        "class_parameters" => {
+            walk.define_constructor(Some(walk.node));
+            walk.descend();
+        }
         "class_parameter" if child(walk.node, "val").or(child(walk.node, "var")).is_some() => {
             walk.define(Kind::Field, child(walk.node, "identifier"));
         }
-        "class_parameter" => walk.define(Kind::Parameter, child(walk.node, "identifier")),
         "property_declaration" => {
             extend_receiver(walk);
             let kind =
@@ -26,7 +29,12 @@ pub fn visit(walk: &mut Walk) {
             walk.define(kind, child(walk.node, "variable_declaration").map(bound_names).unwrap_or_default());
         }
         "enum_entry" => walk.define(Kind::Variant, child(walk.node, "identifier")),
-        "import" | "modifiers" | "block" | "lambda_literal" | "function_body" => {}
+        "package_header" => walk.define_package(walk.node.named_child(0)),
+        "import" => {
+            walk.is_private = true;
+            walk.define_imports();
+        }
+        "class_parameter" | "modifiers" | "block" | "lambda_literal" | "function_body" => {}
         _ => walk.descend(),
     }
 }
@@ -60,9 +68,9 @@ fun <T> List<T>.second(): T = get(1)
 ";
         assert_eq!(
             outline("Call.kt", source),
-            "Constant MAX, Type Id, Type Call, Field Call.url, Parameter Call.tag, Field Call.tries, \
-             Method Call.send, Parameter send.timeout, Method Call.create, Type State, Variant State.IDLE, \
-             Method List.second"
+            "Constant MAX, Type Id, Type Call, Constructor Call.Call, Parameter Call.url, Field Call.url, \
+             Parameter Call.tag, Field Call.tries, Method Call.send, Parameter send.timeout, Method Call.create, \
+             Type State, Variant State.IDLE, Method List.second"
         );
     }
 }

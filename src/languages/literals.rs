@@ -15,8 +15,9 @@ const REACH: usize = 48;
 const QUERIES: &str = "get has includes contains indexof startswith endswith match test replace split push append log \
     print equals pop getattr hasattr delete remove";
 const NAMING_KEYS: &str = "name use id json yaml toml mapstructure env long rename alias";
-const DERIVING_PARSERS: &[&str] = &["clap", "structopt", "argh", "typer", "cyclopts", "fire.Fire", "kong", "CliApp"];
-const LISTING_PARSERS: &str = "argparse add_argument click.option click.command click.group cobra pflag flag.Parse flag.Bool \
+const DERIVING_PARSERS: &[&str] =
+    &["clap", "Subcommand", "structopt", "argh", "typer", "cyclopts", "fire.Fire", "kong", "CliApp"];
+const LISTING_PARSERS: &str = "argparse add_argument add_parser click.option click.command click.group flag.NewFlagSet cobra pflag flag.Parse flag.Bool \
     flag.String flag.Int BoolVar StringVar commander yargs cac argv parseArgs getopt getopts getopt_long OptionParser lexopt \
     picocli";
 
@@ -30,7 +31,7 @@ pub enum Parser {
 }
 
 impl Parser {
-    pub fn names() -> impl Iterator<Item = &'static str> {
+    fn names() -> impl Iterator<Item = &'static str> {
         DERIVING_PARSERS.iter().copied().chain(LISTING_PARSERS.split_ascii_whitespace())
     }
 
@@ -52,7 +53,17 @@ impl Parser {
 pub fn introduces_a_name(word: &str) -> bool {
     matches!(
         word,
-        "fn" | "def" | "func" | "fun" | "function" | "class" | "struct" | "enum" | "trait" | "interface" | "type"
+        "fn" | "def"
+            | "func"
+            | "fun"
+            | "function"
+            | "class"
+            | "struct"
+            | "enum"
+            | "trait"
+            | "interface"
+            | "type"
+            | "record"
     )
 }
 

@@ -3,11 +3,18 @@
 //! A visitor is one `match` from a node's kind to what it declares. Tree-sitter's queries would say the same, but
 //! compiling one takes longer than the whole commit hook may.
 
+pub mod attributes;
 mod c;
+pub mod command_line;
 mod csharp;
 mod data;
 mod declaration;
+mod details;
+pub mod example;
+mod expression;
+mod faults;
 mod go;
+mod imports;
 mod java;
 mod javascript;
 mod kotlin;
@@ -18,17 +25,19 @@ mod php;
 mod python;
 mod ruby;
 mod rust;
-mod shell;
+pub mod shell;
 mod syntax;
 mod table;
 mod tasks;
 mod values;
 mod walk;
 
-pub use self::declaration::{Declaration, Kind};
+pub use self::declaration::{Declaration, Kind, Mark};
+pub use self::expression::Expr;
 use self::lexer::Syntax;
 pub use self::literals::{Parser, introduces_a_name};
 use self::table::LANGUAGES;
+pub use self::tasks::Runner;
 pub use self::values::{Value, Values};
 use crate::text::path;
 
@@ -36,6 +45,7 @@ pub struct Language {
     pub name: &'static str,
     pub family: Family,
     pub syntax: Syntax,
+    pub ecosystem: Ecosystem,
     extensions: &'static [&'static str],
     /// Whole names, such as `Makefile`. They outrank any language's extensions.
     file_names: &'static [&'static str],
@@ -56,9 +66,27 @@ pub enum Family {
     Tasks,
 }
 
+/// Languages that import from each other, by the same rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Ecosystem {
+    Python,
+    JavaScript,
+    Go,
+    Rust,
+    Java,
+    DotNet,
+    /// Its imports are not followed.
+    Other,
+}
+
+impl Ecosystem {
+    pub fn of(path: &str) -> Self {
+        Language::of_extension(path::extension(path)).map_or(Self::Other, |language| language.ecosystem)
+    }
+}
+
 enum Reader {
     Grammar(fn() -> tree_sitter::Language, walk::Visitor),
-    Tasks(fn(&str) -> Vec<Declaration>),
     /// Only the lexer reads it.
     Words,
 }
@@ -69,6 +97,7 @@ pub struct Outline {
     pub declarations: Vec<Declaration>,
     /// The kind of argument parser that the file uses, if any.
     pub parser: Option<Parser>,
+    pub command_line: command_line::CommandLine,
     /// False where parsing took too long, so that declarations were only guessed at.
     pub is_complete: bool,
 }
@@ -96,26 +125,33 @@ impl Language {
         matches!(self.family, Family::Program | Family::Shell)
     }
 
+    fn tree(&self, source: &str) -> Option<tree_sitter::Tree> {
+        if let Reader::Grammar(grammar, _) = self.reader { parse::tree(&grammar(), self.syntax, source) } else { None }
+    }
+
     /// What the grammar finds in `source`, in order; with syntax errors, all that can be found.
     /// `None` if there is no grammar, or if parsing takes unreasonably long.
     pub fn parse(&self, source: &str) -> Option<Vec<Declaration>> {
         match self.reader {
-            Reader::Grammar(grammar, visitor) => {
-                let tree = parse::tree(&grammar(), self.syntax, source)?;
-                Some(walk::declarations(source, tree.root_node(), visitor))
-            }
-            Reader::Tasks(read) => Some(read(source)),
+            Reader::Grammar(_, visitor) => Some(walk::declarations(source, self.tree(source)?.root_node(), visitor)),
             Reader::Words => None,
         }
     }
 
-    /// What [`Self::parse`] finds, and the names that the file spells out in strings and keys.
+    /// What [`Self::parse`] finds, what the file gives to an argument parser, and the names that it spells out in strings
+    /// and keys.
     pub fn outline(&self, source: &str) -> Outline {
-        let parsed = self.parse(source);
-        let is_complete = parsed.is_some() || matches!(self.reader, Reader::Words);
-        let mut declarations = literals::of(source, self, parsed.is_none());
-        declarations.splice(0..0, parsed.into_iter().flatten());
-        Outline { declarations, parser: self.parser(source), is_complete }
+        let mut outline = Outline { parser: self.parser(source), is_complete: true, ..Outline::default() };
+        let tree = self.tree(source);
+        if let Reader::Grammar(_, visitor) = self.reader {
+            outline.is_complete = tree.is_some();
+            for root in tree.iter().map(tree_sitter::Tree::root_node) {
+                outline.declarations = walk::declarations(source, root, visitor);
+                outline.command_line = self.command_line(source, root, &mut outline.declarations);
+            }
+        }
+        outline.declarations.extend(literals::of(source, self, tree.is_none() && self.family != Family::Tasks));
+        outline
     }
 
     pub fn parser(&self, source: &str) -> Option<Parser> {

@@ -1,8 +1,11 @@
 //! Python and its stub files.
 
-use super::Kind;
-use super::syntax::{bound_names, child, children, fields};
+use tree_sitter::Node;
+
+use super::expression::Shape;
+use super::syntax::{bound_names, children};
 use super::walk::{Place, Walk, constant_or_variable};
+use super::{Expr, Kind, Mark, details};
 
 pub fn visit(walk: &mut Walk) {
     let name = walk.field_text("name");
@@ -21,13 +24,20 @@ pub fn visit(walk: &mut Walk) {
             let first_leaf = std::iter::successors(walk.field("left"), |node| node.named_child(0)).last();
             walk.define(Kind::Type, first_leaf);
         }
-        ("import_from_statement" | "import_statement", Place::Module) => imports(walk),
+        // Whatever a module imports can be imported from it.
+        ("import_from_statement" | "import_statement", Place::Module) => walk.define_imports(),
+        ("module", _) => {
+            if ["globals()", "sys.modules[", "vars()", "exec("].iter().any(|sign| walk.source.contains(sign)) {
+                walk.define_wildcard();
+            }
+            walk.descend();
+        }
         ("dictionary", Place::Module | Place::Type) => walk.descend(),
         ("pair", _) => {
             walk.define(Kind::Key, walk.field("key").filter(|key| key.kind() == "string"));
             walk.visit(walk.field("value"));
         }
-        ("module" | "block" | "decorated_definition" | "ERROR", _) => walk.descend(),
+        ("block" | "decorated_definition" | "ERROR", _) => walk.descend(),
         (kind, _) if kind.ends_with("_statement") || kind.ends_with("_clause") => walk.descend(),
         _ => {}
     }
@@ -44,19 +54,41 @@ fn function(walk: &mut Walk) {
     } else {
         walk.define_function();
     }
+    if walk.place == Place::Module && walk.field_text("name") == "__getattr__" && !refuses_other_names(walk) {
+        walk.define_wildcard();
+    }
     if walk.place != Place::Module {
         walk.place = Place::Body;
         walk.visit(walk.field("body"));
     }
 }
 
+/// Whether a module's `__getattr__` ends with the names that it knows, and asks no other object for the name first.
+fn refuses_other_names(walk: &Walk) -> bool {
+    let last = walk.field("body").and_then(|body| children(body).pop());
+    let asks_another = ["hasattr(", "try:", "dir("].iter().any(|sign| walk.field_text("body").contains(sign));
+    last.is_some_and(|last| matches!(last.kind(), "raise_statement" | "if_statement")) && !asks_another
+}
+
 fn class(walk: &mut Walk) {
     let bases = walk.field("superclasses").map(children).unwrap_or_default();
     let is_enum = bases.iter().any(|&base| walk.text(base).ends_with("Enum") || walk.text(base).ends_with("Flag"));
     walk.define_named(Kind::Type);
+    let text = walk.text(walk.node);
+    let has = |signs: &[&str]| signs.iter().any(|sign| text.contains(sign));
+    walk.amend(|class| {
+        class.marks.set(Mark::Dynamic, has(&["setattr(", "__setattr__(", "__dict__", "vars(self)", "def __getattr"]));
+        class.marks.set(
+            Mark::OtherKeys,
+            has(&["alias", "\"allow\"", "'allow'", ".allow", "\"before\"", "'before'", "pre=True"]),
+        );
+    });
     walk.enter(if is_enum { Place::Enum } else { Place::Type }, walk.field("name"));
     for base in bases {
         // A metaclass can add members as a base can.
+        if base.child_by_field_name("name").is_some_and(|keyword| walk.text(keyword) != "metaclass") {
+            continue;
+        }
         walk.define_base(base.child_by_field_name("value").unwrap_or(base));
     }
 }
@@ -70,6 +102,12 @@ fn assignment(walk: &mut Walk) {
             _ => Kind::Field,
         };
         walk.define(kind, [name]);
+        let default = walk.field("right").and_then(|value| field_default(walk, value)).filter(|_| kind == Kind::Field);
+        walk.amend(|found| match default {
+            _ if names.len() > 1 => found.value = Expr::Unknown,
+            Some(default) => found.value = default,
+            None => {}
+        });
     }
     let value = walk.field("right");
     if value.is_some_and(|value| value.kind() == "dictionary") {
@@ -78,28 +116,30 @@ fn assignment(walk: &mut Walk) {
     walk.visit(value);
 }
 
+/// The default in `field(default=3)` or `Field(3)`.
+fn field_default(walk: &Walk, value: Node) -> Option<Expr> {
+    let Shape::Call { callee, arguments, .. } = Shape::of(value) else { return None };
+    let arguments = children(arguments.filter(|_| walk.text(callee).to_lowercase().ends_with("field"))?);
+    let is_default =
+        |argument: &&Node| argument.child_by_field_name("name").is_some_and(|it| walk.text(it) == "default");
+    let named = arguments.iter().find(is_default).and_then(|argument| argument.child_by_field_name("value"));
+    Some(Expr::read(named.or(arguments.first().copied())?, walk.source))
+}
+
 fn attributes_of_self(walk: &mut Walk) {
     let Some(left) = walk.field("left") else { return };
     for target in if left.kind() == "attribute" { vec![left] } else { children(left) } {
         if target.child_by_field_name("object").is_some_and(|object| matches!(walk.text(object), "self" | "cls")) {
             walk.define(Kind::Field, target.child_by_field_name("attribute"));
+            // Its value is written in a method's own names, of which only a class's is known outside.
+            walk.amend(|field| {
+                if let (Expr::Call(callee), Expr::Unknown) = (std::mem::take(&mut field.value), &field.written_type) {
+                    field.written_type = details::constructed(Expr::clone(&callee)).unwrap_or_default();
+                }
+            });
         }
     }
     walk.visit(walk.field("right"));
-}
-
-/// Whatever a module imports can be imported from it.
-fn imports(walk: &mut Walk) {
-    walk.define(Kind::Wildcard, child(walk.node, "wildcard_import").and(walk.field("module_name")));
-    for imported in fields(walk.node, "name") {
-        let (name, alias) = (imported.child_by_field_name("name"), imported.child_by_field_name("alias"));
-        let is_renamed = alias.zip(name).is_some_and(|(alias, name)| walk.text(alias) != walk.text(name));
-        if is_renamed {
-            walk.define(Kind::Alias, alias);
-        } else {
-            walk.define_import(alias.or(Some(imported)), walk.field_text("module_name"));
-        }
-    }
 }
 
 #[cfg(test)]
@@ -137,6 +177,6 @@ if WINDOWS:
     #[test]
     fn imports_are_told_from_declarations() {
         let source = "from .a import b as c, d as d\nfrom .e import *\nimport f\n__all__ = ['g']\n";
-        assert_eq!(outline("__init__.py", source), "Alias c, Import d, Wildcard .e, Import f, Import g");
+        assert_eq!(outline("__init__.py", source), "Alias c, Import d, Wildcard .e, Import f.f, Import g");
     }
 }

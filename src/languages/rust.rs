@@ -2,9 +2,9 @@
 
 use tree_sitter::Node;
 
-use super::Kind;
-use super::syntax::{child, children};
+use super::syntax::child;
 use super::walk::{Place, Walk};
+use super::{Expr, Kind};
 
 pub fn visit(walk: &mut Walk) {
     let is_item =
@@ -27,28 +27,22 @@ pub fn visit(walk: &mut Walk) {
         }
         "enum_variant" => {
             walk.define_named(Kind::Variant);
+            let wrapped = walk.field("body").and_then(|body| body.child_by_field_name("type"));
+            let wrapped = wrapped.map(|wrapped| Expr::read(wrapped, walk.source)).unwrap_or_default();
+            walk.amend(|variant| variant.written_type = wrapped);
             walk.enter(Place::Type, walk.field("name"));
         }
-        "use_declaration" => imports(walk),
+        "use_declaration" => {
+            walk.is_private = child(walk.node, "visibility_modifier").is_none();
+            walk.define_imports();
+        }
+        "macro_invocation" => {
+            walk.define_wildcard();
+            walk.descend();
+        }
         "token_tree" => items_in_macro(walk),
         "attribute_item" | "inner_attribute_item" | "block" => {}
         _ => walk.descend(),
-    }
-}
-
-fn imports(walk: &mut Walk) {
-    walk.is_private = child(walk.node, "visibility_modifier").is_none();
-    let mut pending = Vec::from_iter(walk.field("argument"));
-    while let Some(node) = pending.pop() {
-        match node.kind() {
-            "identifier" => walk.define_import(Some(node), walk.field_text("argument")),
-            "scoped_identifier" => pending.extend(node.child_by_field_name("name")),
-            "use_as_clause" => walk.define(Kind::Alias, node.child_by_field_name("alias")),
-            "use_wildcard" if !walk.is_private => walk.define(Kind::Wildcard, [node]),
-            "scoped_use_list" => pending.extend(node.child_by_field_name("list")),
-            "use_list" => pending.extend(children(node)),
-            _ => {}
-        }
     }
 }
 
@@ -106,7 +100,7 @@ mod tests {
     fn a_use_imports_or_gives_a_second_name() {
         assert_eq!(
             outline("a.rs", "use a::hidden; pub use a::{b::c, d as e, f::*};"),
-            "Import a.hidden, Import a.c, Alias e, Wildcard f::*"
+            "Import a.hidden, Wildcard a, Import a.c, Alias e"
         );
     }
 
@@ -119,6 +113,6 @@ mod tests {
     #[test]
     fn items_inside_a_macro_call() {
         let source = "cfg_rt! { pub fn spawn() { const LOCAL: u8 = 1; } pub struct Handle; }";
-        assert_eq!(outline("a.rs", source), "Function spawn, Type Handle");
+        assert_eq!(outline("a.rs", source), "Wildcard *, Function spawn, Type Handle");
     }
 }

@@ -1,10 +1,13 @@
 //! The values that a config sets, each under its keys. A config that is a program is read as data, and never run.
 
+use jsonc_parser::common::Ranged;
+use jsonc_parser::{CollectOptions, ParseOptions, ast, parse_to_ast};
+use toml::de::{DeTable, DeValue};
 use tree_sitter::Node;
 
+use super::Language;
 use super::data::Data;
 use super::syntax::children;
-use super::{Language, Reader, parse};
 use crate::model::yaml;
 use crate::text::Span;
 
@@ -23,6 +26,8 @@ pub struct Values(Vec<Value>);
 pub struct Value {
     /// From the outermost. A variable's name, and that of a function which is called, count as keys.
     pub keys: Vec<String>,
+    /// Where each of them stands, as far as that is known.
+    pub key_offsets: Vec<Option<usize>>,
     /// `None` where only running the config would tell.
     pub text: Option<String>,
     /// Whether it is an item of a list.
@@ -87,16 +92,15 @@ impl Values {
 impl Language {
     /// `None` where the source does not parse.
     pub fn values(&self, source: &str) -> Option<Values> {
-        let mut walk = Walk { source, keys: Vec::new(), found: Vec::new(), at: 0 };
-        match (self.name, &self.reader) {
-            ("yaml", _) => walk.data(&yaml::parse("", source).ok()?, false),
-            ("toml", _) => walk.data(&toml::from_str(source).ok()?, false),
-            ("json", _) => walk.data(&serde_json::from_str(source).ok()?, false),
-            (_, Reader::Grammar(grammar, _)) => {
-                let tree = parse::tree(&grammar(), self.syntax, source).filter(|tree| !tree.root_node().has_error())?;
-                walk.code(tree.root_node(), false, 0);
+        let mut walk = Walk { source, keys: Vec::new(), key_offsets: Vec::new(), found: Vec::new(), at: 0 };
+        match self.name {
+            "yaml" => walk.data(&yaml::parse("", source).ok()?, false),
+            "toml" => walk.toml(&DeValue::Table(DeTable::parse(source).ok()?.into_inner()), 0..0, false),
+            "json" | "json5" => {
+                let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
+                walk.json(&parse_to_ast(source, &CollectOptions::default(), &options).ok()?.value?, false);
             }
-            _ => return None,
+            _ => walk.code(self.tree(source).filter(|tree| !tree.root_node().has_error())?.root_node(), false, 0),
         }
         Some(Values(walk.found))
     }
@@ -105,6 +109,7 @@ impl Language {
 struct Walk<'a> {
     source: &'a str,
     keys: Vec<String>,
+    key_offsets: Vec<Option<usize>>,
     found: Vec<Value>,
     /// The end of the last key or value that was found in the source.
     at: usize,
@@ -112,13 +117,64 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     fn add(&mut self, text: Option<&str>, is_item: bool, span: Option<Span>) {
-        self.found.push(Value { keys: self.keys.clone(), text: text.map(str::to_owned), is_item, span });
+        self.found.push(Value {
+            keys: self.keys.clone(),
+            key_offsets: self.key_offsets.clone(),
+            text: text.map(str::to_owned),
+            is_item,
+            span,
+        });
     }
 
-    fn under(&mut self, key: &str, visit: impl FnOnce(&mut Self)) {
+    /// `written` is the key with any quotes.
+    fn under(&mut self, key: &str, written: Option<Span>, visit: impl FnOnce(&mut Self)) {
         self.keys.push(key.to_owned());
+        self.key_offsets.push(self.spelt(key, written).map(|span| span.start));
         visit(self);
         self.keys.pop();
+        self.key_offsets.pop();
+    }
+
+    /// Where `text` stands in what is written for it, unless that has escapes.
+    fn spelt(&self, text: &str, written: Option<Span>) -> Option<Span> {
+        let start = written.clone()?.start + self.source.get(written?)?.find(text)?;
+        Some(start..start + text.len())
+    }
+
+    fn scalar(&mut self, text: &str, written: Span, is_item: bool) {
+        self.add(Some(text), is_item, self.spelt(text, Some(written)));
+    }
+
+    fn json(&mut self, value: &ast::Value, is_item: bool) {
+        let span = |range: jsonc_parser::common::Range| range.start..range.end;
+        match value {
+            ast::Value::Object(table) if table.properties.is_empty() => self.add(Some(""), is_item, None),
+            ast::Value::Object(table) => table.properties.iter().for_each(|entry| {
+                self.under(entry.name.as_str(), Some(span(entry.name.range())), |walk| walk.json(&entry.value, false));
+            }),
+            ast::Value::Array(list) if list.elements.is_empty() => self.add(Some(""), false, None),
+            ast::Value::Array(list) => list.elements.iter().for_each(|item| self.json(item, true)),
+            ast::Value::StringLit(string) => self.scalar(&string.value, span(string.range), is_item),
+            ast::Value::NullKeyword(_) => self.add(Some(""), is_item, None),
+            other => self.scalar(&self.source[span(other.range())], span(other.range()), is_item),
+        }
+    }
+
+    fn toml(&mut self, value: &DeValue, written: Span, is_item: bool) {
+        match value {
+            DeValue::Table(table) if table.is_empty() => self.add(Some(""), is_item, None),
+            DeValue::Table(table) => {
+                let mut entries: Vec<_> = table.iter().collect();
+                entries.sort_by_key(|(key, _)| key.span().start);
+                for (key, value) in entries {
+                    self.under(key.get_ref(), Some(key.span()), |walk| walk.toml(value.get_ref(), value.span(), false));
+                }
+            }
+            DeValue::Array(items) if items.is_empty() => self.add(Some(""), false, None),
+            DeValue::Array(items) => items.iter().for_each(|item| self.toml(item.get_ref(), item.span(), true)),
+            DeValue::String(text) => self.scalar(text, written, is_item),
+            _ => self.scalar(&self.source[written.clone()], written, is_item),
+        }
     }
 
     fn data(&mut self, data: &Data, is_item: bool) {
@@ -127,10 +183,11 @@ impl Walk<'_> {
             Data::Table(table) => {
                 for (key, value) in table {
                     let Data::Scalar(key) = key else { continue };
-                    self.locate(key);
-                    self.under(key, |walk| walk.data(value, false));
+                    let written = self.locate(key);
+                    self.under(key, written, |walk| walk.data(value, false));
                 }
             }
+            Data::List(items) if items.is_empty() => self.add(Some(""), false, None),
             Data::List(items) => items.iter().for_each(|item| self.data(item, true)),
             Data::Tagged => self.add(None, is_item, None),
             Data::Scalar(text) => {
@@ -140,7 +197,7 @@ impl Walk<'_> {
         }
     }
 
-    /// The parsers keep no positions, but they do keep the order.
+    /// The parser of YAML keeps no positions, but it does keep the order.
     fn locate(&mut self, text: &str) -> Option<Span> {
         let near = &self.source[self.at..self.source.floor_char_boundary(self.at + REACH + text.len())];
         let is_commented = |at: usize| {
@@ -176,17 +233,21 @@ impl Walk<'_> {
             }
             "true" | "false" | "number" | "integer" => self.add(Some(&text(node).to_lowercase()), is_item, None),
             "pair" | "variable_declarator" | "assignment" | "augmented_assignment" | "keyword_argument" => {
-                let key = field(["key", "name", "left"]).map_or("", text).trim_matches(['"', '\'']);
-                self.under(key, |walk| inside(walk, Vec::from_iter(field(["value", "right", "right"])), false));
+                let written = field(["key", "name", "left"]);
+                let key = written.map_or("", text).trim_matches(['"', '\'']);
+                self.under(key, written.map(|it| it.byte_range()), |walk| {
+                    inside(walk, Vec::from_iter(field(["value", "right", "right"])), false)
+                });
             }
-            "call" | "call_expression" => self.under(field(["function"; 3]).map_or("", text), |walk| {
+            "call" | "call_expression" => self.under(field(["function"; 3]).map_or("", text), None, |walk| {
                 walk.add(None, is_item, None);
                 inside(walk, Vec::from_iter(field(["arguments"; 3])), false);
             }),
-            "spread_element" | "dictionary_splat" => self.under(SPREAD, |walk| walk.add(None, is_item, None)),
+            "spread_element" | "dictionary_splat" => self.under(SPREAD, None, |walk| walk.add(None, is_item, None)),
+            "array" | "list" | "tuple" if node.named_child_count() == 0 => self.add(Some(""), false, None),
             "array" | "list" | "tuple" => inside(self, children(node), true),
             "shorthand_property_identifier" | "method_definition" => {
-                self.under(text(field(["name"; 3]).unwrap_or(node)), |walk| walk.add(None, false, None));
+                self.under(text(field(["name"; 3]).unwrap_or(node)), None, |walk| walk.add(None, false, None));
             }
             "identifier"
             | "member_expression"

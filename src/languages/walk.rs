@@ -3,8 +3,9 @@
 use rustc_hash::FxHashSet;
 use tree_sitter::Node;
 
-use super::syntax::{bare_name, bound_names, children, fields, lists_bases};
-use super::{Declaration, Kind};
+use super::syntax::{bare_name, bound_names, child, children, fields, lists_bases};
+use super::{Declaration, Expr, Kind, Mark, details, imports};
+use crate::text::Span;
 
 pub type Visitor = fn(&mut Walk);
 
@@ -27,17 +28,23 @@ pub struct Walk<'a> {
     pub owner: Option<&'a str>,
     /// Whether what is defined from here on is kept from other packages.
     pub is_private: bool,
-    source: &'a str,
-    pending: Vec<(Node<'a>, Place, Option<&'a str>, bool)>,
+    /// Where that owner is declared, or the brace of a type that has no name.
+    pub parent: Option<usize>,
+    /// The part of the node that gives the type and the value of what is defined next.
+    pub declarator: Node<'a>,
+    pub source: &'a str,
+    pending: Vec<(Node<'a>, Place, Option<&'a str>, Option<usize>, bool)>,
     found: Vec<Declaration>,
 }
 
 pub fn declarations<'a>(source: &'a str, root: Node<'a>, visit: Visitor) -> Vec<Declaration> {
-    let (pending, found) = (Vec::new(), Vec::new());
-    let mut walk = Walk { node: root, place: Place::Module, owner: None, is_private: false, source, pending, found };
+    let (owner, parent, is_private, pending, found) = Default::default();
+    let (node, place) = (root, Place::Module);
+    let mut walk = Walk { node, place, owner, is_private, parent, declarator: node, source, pending, found };
     visit(&mut walk);
     while let Some(next) = walk.pending.pop() {
-        (walk.node, walk.place, walk.owner, walk.is_private) = next;
+        (walk.node, walk.place, walk.owner, walk.parent, walk.is_private) = next;
+        walk.declarator = walk.node;
         visit(&mut walk);
     }
     walk.found.sort_by_key(|found| found.at);
@@ -47,7 +54,7 @@ pub fn declarations<'a>(source: &'a str, root: Node<'a>, visit: Visitor) -> Vec<
 
 /// An item may be exported by a list, far from where it is declared.
 fn publish_exports(found: &mut [Declaration]) {
-    let is_export = |found: &&Declaration| found.kind == Kind::Import && !found.is_private;
+    let is_export = |found: &&Declaration| found.kind == Kind::Import && !found.is_private && found.owner.is_none();
     let exported: FxHashSet<String> = found.iter().filter(is_export).map(|found| found.name.clone()).collect();
     for found in found.iter_mut().filter(|found| found.kind != Kind::Import) {
         found.is_private &= !exported.contains(found.owner.as_ref().unwrap_or(&found.name));
@@ -69,9 +76,7 @@ impl<'a> Walk<'a> {
 
     /// Whether the item has this keyword among its modifiers.
     pub fn has_modifier(&self, keyword: &str) -> bool {
-        let is_modifier = |node: &Node| node.kind().contains("modifier") || node.kind() == "type_qualifier";
-        let mut modifiers = children(self.node).into_iter().filter(is_modifier);
-        modifiers.any(|node| self.text(node).split_whitespace().any(|word| word == keyword))
+        details::has_modifier(self.node, keyword, self.source)
     }
 
     /// `member` inside a type, else `free`.
@@ -81,7 +86,7 @@ impl<'a> Walk<'a> {
 
     /// Goes on to these nodes, with the present place and owner.
     pub fn visit(&mut self, nodes: impl IntoIterator<Item = Node<'a>>) {
-        self.pending.extend(nodes.into_iter().map(|node| (node, self.place, self.owner, self.is_private)));
+        self.pending.extend(nodes.into_iter().map(|node| (node, self.place, self.owner, self.parent, self.is_private)));
     }
 
     pub fn descend(&mut self) {
@@ -98,20 +103,50 @@ impl<'a> Walk<'a> {
     /// Makes the type or namespace that `name` spells the owner.
     pub fn own(&mut self, name: Option<Node>) {
         self.owner = name.map(|name| bare_name(self.text(name))).filter(|name| !name.is_empty()).or(self.owner);
+        self.parent = name.map(|name| self.start_of(self.name(name), name)).or(self.parent);
     }
 
     /// Records the present item under each of `names`.
     pub fn define(&mut self, kind: Kind, names: impl IntoIterator<Item = Node<'a>>) {
         for name in names {
-            self.record(kind, self.name(name), name, self.node, self.owner);
+            let (nodes, source) = ([self.declarator, self.node], self.source);
+            if let Some(declaration) = self.record(kind, self.name(name), name, self.node, self.owner) {
+                details::describe(declaration, nodes, source);
+            }
         }
     }
 
-    /// Records a name that is imported from `module`, whose package is then its owner.
-    pub fn define_import(&mut self, name: Option<Node<'a>>, module: &'a str) {
-        let package = module.trim_matches(['"', '\'']).split(['.', ':']).next().filter(|package| !package.is_empty());
-        if let Some(name) = name {
-            self.record(Kind::Import, self.name(name), name, self.node, package);
+    /// The declaration that was recorded last, for a visitor to say more of it.
+    pub fn amend(&mut self, amend: impl FnOnce(&mut Declaration)) {
+        let span = self.node.byte_range();
+        self.found.last_mut().filter(|last| last.span == span).map(amend);
+    }
+
+    /// Records that the present scope has more in it than is listed.
+    pub fn define_wildcard(&mut self) {
+        self.record(Kind::Wildcard, "*", self.node, self.node, self.owner);
+    }
+
+    /// Records what the present node imports, if it is an import. The package that each comes from is its owner.
+    pub fn define_imports(&mut self) {
+        let source = self.source;
+        for import in imports::read(self.node, source).unwrap_or_default() {
+            let module = &source[import.module.clone()];
+            let package = module.split(['.', ':']).next().filter(|package| !package.is_empty());
+            let (kind, name, owner) = match &import.local {
+                _ if import.is_wildcard => (Kind::Wildcard, import.module.clone(), None),
+                Some(local) if import.is_renamed(source) && !self.is_private => (Kind::Alias, local.clone(), None),
+                Some(local) => (Kind::Import, local.clone(), package),
+                None => continue,
+            };
+            let line =
+                self.node.start_position().row + source[self.node.start_byte()..name.start].matches('\n').count();
+            let declaration = self.declaration(kind, &source[name.clone()], line, name.start, self.node.byte_range());
+            self.found.push(Declaration {
+                owner: owner.map(str::to_owned),
+                value: import.target(source),
+                ..declaration
+            });
         }
     }
 
@@ -134,7 +169,14 @@ impl<'a> Walk<'a> {
     pub fn define_base(&mut self, written: Node) {
         let name = bare_name(self.text(written).split('(').next().unwrap_or_default());
         if !matches!(written.kind(), "type_arguments" | "access_specifier" | "comment") {
-            self.record(Kind::Base, name, written, written, self.owner);
+            let value = match Expr::read(written, self.source) {
+                // Kotlin calls its base's constructor.
+                Expr::Call(base) if written.kind() == "delegation_specifier" => Expr::clone(&base),
+                base => base,
+            };
+            self.record(Kind::Base, name, written, written, self.owner)
+                .into_iter()
+                .for_each(|it| it.value = value.clone());
         }
     }
 
@@ -152,6 +194,11 @@ impl<'a> Walk<'a> {
         self.visit(self.field("body"));
     }
 
+    /// Records the package that the file belongs to.
+    pub fn define_package(&mut self, name: Option<Node<'a>>) {
+        name.map(|name| self.record(Kind::Package, self.text(name), name, self.node, None));
+    }
+
     /// Records a function or method from its `name` and `parameters` fields.
     pub fn define_function(&mut self) {
         self.define_callable(self.field("name"), self.field("parameters"));
@@ -159,16 +206,54 @@ impl<'a> Walk<'a> {
 
     pub fn define_callable(&mut self, name: Option<Node<'a>>, parameters: Option<Node<'a>>) {
         self.define(self.member_or(Kind::Method, Kind::Function), name);
-        let name = name.map(|name| self.name(name));
-        let is_constructor = name.is_some_and(super::is_constructor);
-        self.define_parameters(if is_constructor { self.owner.or(name) } else { name }, parameters);
+        let Some(name) = name else { return };
+        let function = self.name(name);
+        let owner = if super::is_constructor(function) { self.owner.unwrap_or(function) } else { function };
+        self.define_parameters(owner, self.start_of(function, name), parameters);
     }
 
-    pub fn define_parameters(&mut self, function: Option<&'a str>, parameters: Option<Node<'a>>) {
-        for name in parameters.map(bound_names).unwrap_or_default() {
-            if !matches!(self.text(name), "self" | "cls") {
-                self.record(Kind::Parameter, self.name(name), name, name, function);
+    /// Records a constructor that has the name of its type.
+    pub fn define_constructor(&mut self, parameters: Option<Node<'a>>) {
+        let Some((owner, list)) = self.owner.zip(parameters) else { return };
+        let line = list.start_position().row;
+        self.found.push(self.declaration(Kind::Constructor, owner, line, list.start_byte(), self.node.byte_range()));
+        self.define_parameters(owner, list.start_byte(), parameters);
+    }
+
+    fn define_parameters(&mut self, function: &str, parent: usize, list: Option<Node<'a>>) {
+        let Some(list) = list else { return };
+        let listed = if list.named_child_count() == 0 { vec![list] } else { children(list) };
+        let (mut position, mut is_keyword_only) = (0, false);
+        for (index, &parameter) in listed.iter().enumerate() {
+            let (text, source) = (self.text(parameter), self.source);
+            let pattern = parameter.child_by_field_name("pattern").unwrap_or(parameter);
+            let is_pattern = matches!(pattern.kind(), "object_pattern" | "array_pattern" | "tuple_pattern");
+            let is_rest = text.starts_with(['*', '.'])
+                || child(parameter, "...").is_some()
+                || ["params ", "vararg "].iter().any(|word| text.starts_with(word))
+                || index > 0 && self.text(listed[index - 1]) == "vararg";
+            // Kotlin's default stands beside its parameter.
+            let default =
+                parameter.next_sibling().filter(|next| next.kind() == "=").and(listed.get(index + 1).copied());
+            let is_default = parameter.prev_sibling().is_some_and(|previous| previous.kind() == "=");
+            let mut names = if is_default { Vec::new() } else { bound_names(parameter) };
+            names.retain(|&name| !matches!(self.text(name), "self" | "cls"));
+            for &name in &names {
+                if let Some(found) = self.record(Kind::Parameter, self.name(name), name, name, Some(function)) {
+                    details::describe(found, [parameter; 2], source);
+                    (found.parent, found.position) = (Some(parent), position);
+                    let own_default = name.next_sibling().filter(|_| is_pattern).and_then(|it| it.next_named_sibling());
+                    let own_default = own_default.filter(|_| name.next_sibling().is_some_and(|it| it.kind() == "="));
+                    default.or(own_default).into_iter().for_each(|value| found.value = Expr::read(value, source));
+                    found.marks.set(Mark::Optional, default.is_some());
+                    found.marks.set(if text.starts_with("**") { Mark::AnyKeyword } else { Mark::Rest }, is_rest);
+                    found.marks.set(Mark::KeywordOnly, is_keyword_only);
+                    found.marks.set(Mark::Destructured, is_pattern);
+                }
+                position = position.saturating_add(u16::from(!is_pattern));
             }
+            position = position.saturating_add(u16::from(is_pattern));
+            is_keyword_only |= text.starts_with('*');
         }
     }
 
@@ -178,16 +263,29 @@ impl<'a> Walk<'a> {
         name.strip_prefix("r#").unwrap_or(name)
     }
 
-    fn record(&mut self, kind: Kind, name: &str, at: Node, item: Node, owner: Option<&str>) {
-        if !matches!(name, "" | "_") {
-            let start = at.start_byte() + self.text(at).find(name).unwrap_or(0);
-            self.found.push(Declaration {
-                owner: owner.map(str::to_owned),
-                is_private: self.is_private,
-                span: item.byte_range(),
-                ..Declaration::new(kind, name, at.start_position().row as u32 + 1, start)
-            });
+    fn start_of(&self, name: &str, node: Node) -> usize {
+        node.start_byte() + self.text(node).find(name).unwrap_or(0)
+    }
+
+    fn declaration(&self, kind: Kind, name: &str, row: usize, at: usize, span: Span) -> Declaration {
+        let (owner, is_private, parent) = (self.owner.map(str::to_owned), self.is_private, self.parent);
+        Declaration { owner, is_private, span, parent, ..Declaration::new(kind, name, row as u32 + 1, at) }
+    }
+
+    fn record(
+        &mut self,
+        kind: Kind,
+        name: &str,
+        at: Node,
+        item: Node,
+        owner: Option<&str>,
+    ) -> Option<&mut Declaration> {
+        if matches!(name, "" | "_") {
+            return None;
         }
+        let found = self.declaration(kind, name, at.start_position().row, self.start_of(name, at), item.byte_range());
+        self.found.push(Declaration { owner: owner.map(str::to_owned), ..found });
+        self.found.last_mut()
     }
 }
 

@@ -20,6 +20,13 @@ pub struct Assessment {
     pub is_old: bool,
 }
 
+impl Assessment {
+    /// Whether what might have been a claim turned out to be none, as a string does that is given to any parameter.
+    pub fn is_no_reference(&self) -> bool {
+        self.finding.is_none() && self.reasons.contains(&Reason::NoReference.described())
+    }
+}
+
 impl Workspace {
     pub(super) fn assess(&self, reading: &Reading, claim: &Claim) -> Assessment {
         let context = Context { index: &self.index, page: reading.page, claim, path: reading.page.path() };

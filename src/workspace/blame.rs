@@ -19,7 +19,7 @@ impl Workspace {
                     && !self.origins(side, reading, claim).next().is_some_and(is_unmoved)
                 || self.is_newly_meant(side, reading, claim)
         };
-        let is_exempt = || reading.skipped.is_some() || decide::is_exempt(reading.page, claim, &self.settings);
+        let is_exempt = || reading.skips(claim) || decide::is_exempt(reading.page, claim, &self.settings);
         // A change that brings an exemption is still told what that hides.
         let may_be_new = |side: &Side| side.settings.is_some() || side.change().file(reading.page.path()).is_some();
         self.sides().iter().all(is_doubted)

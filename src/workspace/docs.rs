@@ -91,6 +91,7 @@ pub fn at(
                 for file in files.into_iter().filter(|file| file.kind == Kind::File) {
                     match standing(file.path, settings) {
                         Some(Ok(())) => docs.push(file.into()),
+                        Some(Err(_)) if decide::is_migration_guide(file.path, settings) => docs.push(file.into()),
                         Some(Err((reason, _))) => skipped.push(SkippedDoc::new(file.path, reason)),
                         None => docs.extend(has_read_navigation(file.path, settings).then(|| file.into())),
                     }

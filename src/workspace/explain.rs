@@ -86,10 +86,13 @@ impl Workspace {
                 message: None,
             }
         };
-        let is_assessed = reading.skipped.is_none() || !self.sides().is_empty();
+        let is_assessed = reading.skipped.is_none() || reading.is_migration_guide || !self.sides().is_empty();
         let claims: Vec<_> = page.claims.iter().filter(|_| is_assessed).map(|claim| (&reading, claim)).collect();
         let mut references = Vec::new();
-        for ((_, claim), assessment) in claims.iter().zip(self.assess_all(&claims)) {
+        let mut claimed = rustc_hash::FxHashSet::default();
+        let assessed = claims.iter().zip(self.assess_all(&claims));
+        for ((_, claim), assessment) in assessed.filter(|(_, assessment)| !assessment.is_no_reference()) {
+            claimed.insert(claim.token);
             let old = assessment.is_old.then_some(("old", "it did not hold before the change either"));
             let reasons = old.into_iter().chain(assessment.reasons).map(Because::from).collect();
             let (finding, target) = (assessment.finding, assessment.target);
@@ -108,10 +111,9 @@ impl Workspace {
                 ..passed_over(&claim.span, claim.kind, reasons)
             });
         }
-        let claimed: rustc_hash::FxHashSet<_> = page.claims.iter().map(|claim| claim.token).collect();
         for (_, token) in document.tokens.iter().enumerate().filter(|(position, _)| !claimed.contains(position)) {
             let reason = match token.kind {
-                TokenKind::Code => ("no-reference", "it has the shape of nothing that is checked"),
+                TokenKind::Code => Reason::NoReference.described(),
                 TokenKind::Target(_) => Reason::External.described(),
                 TokenKind::Text | TokenKind::Fence(_) => continue,
             };

@@ -73,6 +73,7 @@ impl Workspace {
         once: Option<&Removed>,
     ) -> Fault {
         let reference = &context.claim.reference;
+        let is_old_way = reading.is_migration_guide && once.is_some();
         let once = once.filter(|once| !once.is_namesake && once.suppliers.is_empty() && once.target.fit == Fit::Exact);
         let slip = reference.nearest(context);
         let mut reasons = Vec::from_iter(problem.open.filter(|_| once.is_none()));
@@ -85,10 +86,11 @@ impl Workspace {
             }
             _ => None,
         };
-        let (mut signals, mut is_supplied) = (Vec::new(), false);
+        let (mut signals, mut is_supplied) = (Vec::from_iter(is_old_way.then_some(Signal::Past)), false);
         if tie.is_some() && (reasons.is_empty() || slip.is_some()) {
             let suppliers = reference.suppliers(context);
-            is_supplied = !suppliers.is_empty();
+            // That its scope is open is no sign that this name is in it.
+            is_supplied = suppliers.iter().any(|it| it.place.is_some() || Some(it.reason) != problem.open);
             reasons.extend(suppliers.iter().map(|supplier| supplier.reason));
             let is_loose = problem.binding > Binding::Bound && context.audience() != Audience::Asker;
             signals.extend(

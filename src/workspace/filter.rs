@@ -9,6 +9,7 @@ use super::comments;
 use super::docs::{has_read_navigation, is_doc, standing};
 use super::side::Side;
 use crate::checks::Page;
+use crate::decide;
 use crate::documents::Document;
 use crate::git::{Change, File, Kind, Version};
 use crate::index::{Cache, Index};
@@ -36,7 +37,11 @@ pub fn affected(
                             .iter()
                             .any(|side| side.settings.as_ref().is_some_and(|earlier| is_doc(file.path, &earlier.docs)))
                 },
-                |standing| standing.is_ok() || sides.iter().all(|side| side.was_doc(file.path, settings)),
+                |standing| {
+                    standing.is_ok()
+                        || sides.iter().all(|side| side.was_doc(file.path, settings))
+                        || change.file(file.path).is_some() && decide::is_migration_guide(file.path, &settings.docs)
+                },
             )
     };
     let written = || change.own_files().flat_map(|file| &file.new).map(Version::file);

@@ -99,12 +99,17 @@ impl Workspace {
         let is_followed = claim.reference.is_followed();
         let of_place = [
             (classify::is_translation(context.path), Signal::Translation),
-            (is_followed && classify::is_fragment(context.path), Signal::Fragment),
+            ((is_followed || claim.kind == "syntax") && classify::is_fragment(context.path), Signal::Fragment),
             (!is_followed && !is_renamed && !is_bound && classify::is_for_export(context.path), Signal::OtherProject),
         ];
-        signals.extend(
-            of_place.into_iter().filter_map(|(is_raised, signal)| is_raised.then_some(signal)).chain(reading.skipped),
-        );
+        signals.extend(of_place.into_iter().filter_map(|(is_raised, signal)| is_raised.then_some(signal)));
+        if reading.is_migration_guide && !reading.skips(claim) && is_bound {
+            // Every heading of such a guide speaks of migrating.
+            signals.retain(|&signal| signal != Signal::PastSection);
+            signals.push(Signal::Migration);
+        } else {
+            signals.extend(reading.skipped);
+        }
         signals
     }
 

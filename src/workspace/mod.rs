@@ -121,6 +121,7 @@ impl Workspace {
         for assessment in self.assess_all(&open) {
             match assessment {
                 Assessment { is_old: true, .. } => {}
+                _ if assessment.is_no_reference() => {}
                 Assessment { reasons, .. } if reasons == [Reason::External.described()] => {}
                 Assessment { finding: None, target: Some(_), .. } => outcome.counts.grounded += 1,
                 Assessment { finding, .. } => outcome.record(finding),

@@ -17,6 +17,8 @@ pub struct Reading<'a> {
     pub page: &'a Page,
     /// Why none of it is checked.
     pub skipped: Option<Signal>,
+    /// Whether it is a record whose examples are checked all the same.
+    pub is_migration_guide: bool,
     pub peers: Peers,
     /// A doc may repeat one reference very often.
     pub resolutions: Memo<(String, Site), Resolution>,
@@ -35,7 +37,15 @@ impl<'a> Reading<'a> {
         let is_doc = page.audience != Audience::Asker;
         let skipped = is_doc.then(|| decide::of_document(&page.document, &workspace.settings.docs, is_named)).flatten();
         let (peers, resolutions, removals, old_signals, old_texts, examples) = Default::default();
-        Self { page, skipped, peers, resolutions, removals, old_signals, old_texts, examples }
+        let is_migration_guide =
+            skipped == Some(Signal::Record) && decide::is_migration_guide(page.path(), &workspace.settings.docs);
+        Self { page, skipped, is_migration_guide, peers, resolutions, removals, old_signals, old_texts, examples }
+    }
+
+    /// Whether a claim is passed over for the kind of doc that it is in.
+    pub fn skips(&self, claim: &Claim) -> bool {
+        let is_example = claim.site == Site::Fence && matches!(claim.kind, "symbol" | "argument" | "module");
+        self.skipped.is_some() && !(self.is_migration_guide && is_example)
     }
 
     pub fn text(&self, claim: &Claim) -> &'a str {

@@ -105,6 +105,7 @@ impl OldDocs {
             };
             let is_read = is_doc(&version.path, &settings.docs)
                 || file.vacated().is_some() && is_now_a_doc()
+                || decide::is_migration_guide(&version.path, &settings.docs)
                 || has_read_navigation(&version.path, &settings.docs)
                 || has_read_comments(&version.path, &settings.docs);
             let Some(Ok(text)) = is_read.then(|| change.head.text(version.file())) else { continue };

@@ -1,6 +1,7 @@
-//! Long flags and subcommands, with the program that they are passed to.
+//! Programs, and the subcommands and flags that are passed to them.
 
 use super::flag::Flag;
+use super::program::Program;
 use super::subcommand::Subcommand;
 use crate::checks::{Claims, Passage};
 use crate::documents::commands::Command;
@@ -9,36 +10,45 @@ use crate::text::word::is_among;
 
 /// After one of these, the flags are its own.
 const WRAPPED: &str = "python python3 node npx bash sh exec pytest docker";
+/// No subcommand stands further along, and each claim holds all the words before it.
+const MAX_SUBCOMMAND_POSITION: usize = 5;
+const MAX_ARGUMENTS: usize = 64;
 
 pub fn extract(passage: &Passage, claims: &mut Claims) {
     if passage.is_code_span() && passage.text.starts_with('-') {
-        for word in passage.text.split([' ', ',', '/', '|']) {
-            add_flag(passage, word, None, claims);
+        for word in passage.text.split([' ', ',', '/', '|']).filter(|word| word.starts_with("--")) {
+            add_flag(passage, word, None, &[], claims);
         }
         return;
     }
     for command in &passage.commands {
         let (program, skipped) = program(command);
-        let arguments = &command.arguments[skipped..];
         if program.starts_with('-') {
             continue;
         }
-        for argument in
-            arguments.iter().take_while(|argument| argument.text != "--" && !is_among(argument.text, WRAPPED))
-        {
-            add_flag(passage, argument.text.trim_matches(['[', ']']), Some(program), claims);
+        if is_verb(command.program.text) && !passage.is_unlabelled() {
+            claims.add(command.program.span(), Program(command.program.text.to_owned()));
         }
-        let is_verb = |text: &str| {
-            text.starts_with(|c: char| c.is_ascii_lowercase())
-                && text.chars().all(|c| c.is_ascii_lowercase() || c == '-')
-        };
-        if let Some(first) = arguments
-            .first()
-            .filter(|first| is_verb(first.text) && !is_among(first.text, WRAPPED) && !passage.is_unlabelled())
-        {
-            claims.add(first.span(), Subcommand { name: first.text.to_owned(), program: program.to_owned() });
+        let own = command.arguments[skipped..].iter().take(MAX_ARGUMENTS);
+        let mut before = Vec::new();
+        for argument in own.take_while(|argument| argument.text != "--" && !is_among(argument.text, WRAPPED)) {
+            let word = argument.text.trim_start_matches('[');
+            let word = if word.starts_with('-') { word.trim_end_matches(']') } else { argument.text };
+            add_flag(passage, word, Some(program), &before, claims);
+            let is_quoted = passage.document.text.body[..argument.at].ends_with(['"', '\'']);
+            if is_verb(word) && !is_quoted && !passage.is_unlabelled() && before.len() <= MAX_SUBCOMMAND_POSITION {
+                claims.add(
+                    argument.span(),
+                    Subcommand { name: word.to_owned(), program: program.to_owned(), before: before.clone() },
+                );
+            }
+            before.push(word.to_owned());
         }
     }
+}
+
+fn is_verb(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_lowercase()) && text.chars().all(|c| c.is_ascii_lowercase() || c == '-')
 }
 
 /// The program that receives the flags, and how many arguments come before its own.
@@ -59,15 +69,16 @@ fn program<'a>(command: &Command<'a>) -> (&'a str, usize) {
     }
 }
 
-fn add_flag(passage: &Passage, word: &str, program: Option<&str>, claims: &mut Claims) {
+fn add_flag(passage: &Passage, word: &str, program: Option<&str>, before: &[String], claims: &mut Claims) {
     let name = word.split(['=', '[']).next().unwrap_or_default();
-    let is_flag = name.strip_prefix("--").is_some_and(|rest| {
+    let is_flag = name.strip_prefix("--").or(name.strip_prefix('-')).is_some_and(|rest| {
         rest.starts_with(|c: char| c.is_ascii_alphabetic())
             && rest.ends_with(|c: char| c.is_ascii_alphanumeric())
             && rest.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
     });
-    // Argument parsers add these two by themselves.
-    if is_flag && !matches!(name, "--help" | "--version") {
-        claims.add(passage.span_of(name), Flag { name: name.to_owned(), program: program.map(str::to_owned) });
+    if is_flag && !super::is_built_in(name) {
+        let (program, leads_entry) = (program.map(str::to_owned), passage.leads_entry());
+        claims
+            .add(passage.span_of(name), Flag { name: name.to_owned(), program, before: before.to_vec(), leads_entry });
     }
 }

@@ -1,6 +1,7 @@
-//! Long flags.
+//! Flags, held against their own subcommand where the program's tree is known, and otherwise against its source by name.
 
-use super::{dashed, is_in_parser, is_own, openness};
+use super::walk::Place;
+use super::{dashed, is_by_name, is_in_parser, is_own, unexplained};
 use crate::checks::names::{self, TELLING_LENGTH};
 use crate::checks::{Binding, Context, Fit, Problem, Reason, Reference, Resolution, Successor, Supplier, Target};
 use crate::index::classify::{self, Area, Audience};
@@ -9,7 +10,7 @@ use crate::languages::{Kind, Parser};
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
 use crate::text::path::{extension, stem};
-use crate::text::spelling::Slip;
+use crate::text::spelling::{self, Slip};
 use crate::text::word::Key;
 
 pub const MISSING_FLAG: Rule = Rule {
@@ -26,6 +27,10 @@ pub struct Flag {
     pub name: String,
     /// The program that it is passed to, where the text shows one.
     pub program: Option<String>,
+    /// The arguments before it.
+    pub before: Vec<String>,
+    /// Whether a row, an item or a heading starts with it.
+    pub leads_entry: bool,
 }
 
 impl Flag {
@@ -42,6 +47,13 @@ impl Flag {
         let bare = name.trim_start_matches('-');
         let fit = |declared: &Declared| {
             let fit = match declared.kind {
+                Kind::Flag if declared.attributes.iter().any(|own| own == name) => {
+                    if self.program.is_some() {
+                        Fit::Member
+                    } else {
+                        Fit::Exact
+                    }
+                }
                 Kind::Literal
                     if declared.name == name
                         || is_in_parser(declared) && declared.name.contains('-') == name[2..].contains('-') =>
@@ -56,20 +68,69 @@ impl Flag {
                         Fit::Chance
                     }
                 }
-                Kind::Field | Kind::Parameter if declared.facts.parser == Some(Parser::Deriving) => Fit::Exact,
+                Kind::Field | Kind::Parameter
+                    if declared.facts.parser == Some(Parser::Deriving) && is_by_name(declared) =>
+                {
+                    Fit::Exact
+                }
                 // A table of options.
-                Kind::Key if is_in_parser(declared) => Fit::Exact,
+                Kind::Key
+                    if is_in_parser(declared) && declared.facts.named(name).iter().all(|it| it.kind != Kind::Flag) =>
+                {
+                    Fit::Exact
+                }
                 _ => return None,
             };
             // A flag of one word, by itself, is seldom one that only some script of the project takes.
             let is_near = bare.contains('-')
                 || Area::of(&declared.path) == Area::Product
                 || context.page.names(stem(&declared.path));
-            let is_telling =
-                self.program.is_some() || is_near && (name.len() >= TELLING_LENGTH || declared.name == name);
+            let is_telling = self.program.is_some()
+                || is_near && (name.len() >= TELLING_LENGTH || declared.name == name || declared.kind == Kind::Flag);
             Some(if is_telling { fit } else { Fit::Chance })
         };
         names::find(context, &MISSING_FLAG, name, fit)
+    }
+
+    /// `None` where the program's tree leaves it to a search by name.
+    fn in_tree(&self, context: &Context, program: &str) -> Option<Resolution> {
+        let tree = context.index.program(program);
+        let place = Place::after(Option::as_ref(&tree)?, &self.before);
+        let own = place.flag(&self.name).map(|flag| (flag, Fit::Exact));
+        if let Some((flag, fit)) = own.or_else(|| Some((place.flag_nearby(&self.name)?, Fit::Member))) {
+            return Some(Resolution::Found(Target::declaration(&MISSING_FLAG, flag.declared.clone(), fit)));
+        }
+        let owner: Vec<_> = [program].into_iter().chain(place.names()).collect();
+        let message = format!("`{}` has no flag `{}`", owner.join(" "), self.name);
+        match place.has_other_flags() || self.name.contains('.') {
+            true if self.is_long() => None,
+            is_open => Some(self.absent(message, Binding::Bound, is_open.then_some(Reason::UnlistedCommands))),
+        }
+    }
+
+    fn is_long(&self) -> bool {
+        self.name.starts_with("--")
+    }
+
+    fn is_closed(&self, context: &Context) -> bool {
+        matches!(self.resolve(context), Resolution::Absent(Problem { open: None, .. }))
+    }
+
+    /// Whether it starts an entry in a list of the flags of the doc's own package, all of which are known.
+    fn is_among_known_flags(&self, context: &Context) -> bool {
+        let project = context.index.project();
+        let names = project.programs_in(project.root_of(context.path)).filter(|_| self.leads_entry);
+        let programs: Vec<_> = names.map(|name| context.index.program(name)).collect();
+        let commands =
+            || programs.iter().flat_map(|it| it.iter()).flat_map(|it| it.root.all().into_iter().chain(it.strays.all()));
+        programs.iter().all(|program| program.is_some())
+            && commands().all(|command| !command.has_other_flags)
+            && commands().flat_map(|command| &command.flags).any(|flag| context.page.names(&flag.names[0]))
+    }
+
+    fn absent(&self, message: String, binding: Binding, open: Option<Reason>) -> Resolution {
+        let subject = self.name.trim_start_matches('-').to_owned();
+        Resolution::Absent(Problem { rule: &MISSING_FLAG, subject, message, binding, open })
     }
 
     /// The first part that no source has in any form.
@@ -83,12 +144,22 @@ impl Flag {
 
 impl Reference for Flag {
     fn depends_on(&self) -> Vec<Fact<'_>> {
-        self.parts().chain(self.first().strip_prefix("--no-")).map(Fact::Name).collect()
+        self.parts()
+            .chain(self.first().strip_prefix("--no-"))
+            .map(Fact::Name)
+            .chain(self.program.as_ref().map(|_| Fact::CommandLine))
+            .collect()
     }
 
     fn resolve(&self, context: &Context) -> Resolution {
         if self.program.as_ref().is_some_and(|program| !is_own(context, program)) {
-            return Resolution::Unknown(Reason::Foreign);
+            return Resolution::Unknown(if self.is_long() { Reason::Foreign } else { Reason::NoReference });
+        }
+        if let Some(resolution) = self.program.as_ref().and_then(|program| self.in_tree(context, program)) {
+            return resolution;
+        }
+        if !self.is_long() {
+            return Resolution::Unknown(Reason::NoReference);
         }
         let negated = || {
             let target = self.find(context, &format!("--{}", self.first().strip_prefix("--no-")?))?;
@@ -102,29 +173,34 @@ impl Reference for Flag {
         if let Some(target) = found {
             return Resolution::Found(target);
         }
-        let (message, binding, open) = match &self.program {
-            Some(program) => {
-                (format!("`{program}` has no flag `{}`", self.name), Binding::Bound, openness(context, program))
-            }
-            None if context.audience() == Audience::Asker => {
-                (format!("nothing in the source takes `{}`", self.name), Binding::Bare, Some(Reason::Foreign))
-            }
-            None => (format!("nothing in the source takes `{}`", self.name), Binding::Loose, Some(Reason::Foreign)),
-        };
-        let subject = self.name.trim_start_matches('-').to_owned();
-        Resolution::Absent(Problem { rule: &MISSING_FLAG, subject, message, binding, open })
+        let unowned = format!("nothing in the source takes `{}`", self.name);
+        match &self.program {
+            Some(program) => self.absent(
+                format!("`{program}` has no flag `{}`", self.name),
+                Binding::Bound,
+                Some(Reason::UnlistedCommands),
+            ),
+            None if self.is_among_known_flags(context) => self.absent(unowned, Binding::Bare, None),
+            None if context.audience() == Audience::Asker => self.absent(unowned, Binding::Bare, Some(Reason::Foreign)),
+            None => self.absent(unowned, Binding::Loose, Some(Reason::Foreign)),
+        }
     }
 
     fn suppliers(&self, context: &Context) -> Vec<Supplier> {
+        if self.is_closed(context) {
+            return Vec::from_iter(unexplained(context, &self.name).then(|| Reason::Mentioned.into()));
+        }
         let name = self.unknown_part(context).or(self.parts().last()).unwrap_or_default();
         let supplier = |found: Use| {
             let path = found.file.path;
             // A table of options, wherever it lies, may make `--dry-run` of `dryRun`.
             let is_option = || {
                 let is_script = matches!(extension(path), "js" | "ts" | "mjs" | "cjs");
-                is_script && found.seen.in_code
+                let facts = || context.index.facts(found.file);
+                is_script && found.seen.in_code && facts().command_line.flags.is_empty()
                     || classify::is_command_line(path)
-                        && context.index.facts(found.file).parser == Some(Parser::Deriving)
+                        && facts().parser == Some(Parser::Deriving)
+                        && facts().command_line.flags.is_empty()
             };
             let reason =
                 if Area::of(path) == Area::Product && is_option() { Reason::BuiltBySource } else { Reason::Mentioned };
@@ -141,7 +217,14 @@ impl Reference for Flag {
     }
 
     fn nearest(&self, context: &Context) -> Option<Slip> {
-        let part = self.unknown_part(context)?;
+        if let Some(tree) =
+            self.program.as_ref().filter(|_| self.is_closed(context)).map(|it| context.index.program(it))
+        {
+            let place = Place::after(Option::as_ref(&tree)?, &self.before);
+            let known = place.flags().flat_map(|flag| &flag.names).map(String::as_str).filter(|_| self.name.len() > 2);
+            return Some(Slip { meant: spelling::nearest(&self.name, known)?.to_owned(), is_misspelling: false });
+        }
+        let part = self.unknown_part(context).filter(|_| self.is_long())?;
         let slip = context.index.near_miss(part, |_, _| true)?;
         // A short flag by itself may be any tool's.
         let is_telling = self.program.is_some() || self.name.len() >= TELLING_LENGTH + 2;
@@ -152,7 +235,7 @@ impl Reference for Flag {
     }
 
     fn successor(&self, context: &Context, target: &Target, earlier: &Earlier) -> Option<Successor> {
-        let declared = target.declared.as_ref()?;
+        let declared = target.declared.as_ref().filter(|_| self.name.len() > 2)?;
         let last = self.parts().last()?;
         let is_negated = Key::of(last) != Key::of(&declared.name);
         let written = if is_negated { last.strip_prefix("--no-")? } else { last };

@@ -2,16 +2,21 @@
 
 mod extract;
 mod flag;
+mod program;
 mod subcommand;
+mod walk;
 
-use super::{Check, Context, Reason};
+use super::{Check, Context};
 use crate::index::Declared;
 use crate::index::classify::{self, Area};
-use crate::languages::{Parser, is_code};
+use crate::languages::Kind;
 use crate::text::word::pieces;
 
-pub const CHECK: Check =
-    Check { kind: "command", rules: &[&flag::MISSING_FLAG, &subcommand::MISSING_COMMAND], extract: extract::extract };
+pub const CHECK: Check = Check {
+    kind: "command",
+    rules: &[&flag::MISSING_FLAG, &subcommand::MISSING_COMMAND, &program::MISSING_PROGRAM],
+    extract: extract::extract,
+};
 
 fn is_own(context: &Context, program: &str) -> bool {
     let is_script =
@@ -26,20 +31,28 @@ fn is_in_parser(declared: &Declared) -> bool {
     declared.facts.parser.is_some() || classify::is_command_line(&declared.path)
 }
 
-/// Why a program's flags cannot all be listed. A thin program leaves them to a dependency.
-fn openness(context: &Context, program: &str) -> Option<Reason> {
-    let words: Vec<_> = Parser::names().filter_map(|name| name.split('.').next()).collect();
-    context.index.prepare(&words);
-    let is_its_parser = |found: crate::index::Use| {
-        let path = found.file.path;
-        let is_its = if is_code(program) {
-            path.ends_with(program.trim_start_matches("./"))
-        } else {
-            Area::of(path) == Area::Product
-        };
-        found.is_exact && is_its && context.index.facts(found.file).parser.is_some()
-    };
-    (!words.iter().flat_map(|word| context.index.uses(word)).any(is_its_parser)).then_some(Reason::UnlistedCommands)
+/// Whether a declaration may give a flag or a subcommand its name, in a file whose parser has no reader of its own.
+fn is_by_name(declared: &Declared) -> bool {
+    let line = &declared.facts.command_line;
+    declared.facts.parser.is_some() && line.commands.is_empty() && line.flags.is_empty()
+}
+
+/// Argument parsers add these by themselves.
+fn is_built_in(flag: &str) -> bool {
+    matches!(flag, "--help" | "-help" | "-h" | "--version" | "-V" | "--install-completion" | "--show-completion")
+}
+
+/// Whether the product has this word as a whole string that is no flag or subcommand of a tree, and so may act on it itself.
+fn unexplained(context: &Context, word: &str) -> bool {
+    let mut found = context.index.declarations(word, |found| found.seen.area == Area::Product && found.seen.in_string);
+    found.any(|it| {
+        let is_in_tree = it.facts.named(word).iter().any(|other| matches!(other.kind, Kind::Flag | Kind::Command));
+        let is_spelt = it.name == word || word.strip_prefix("--") == Some(&it.name);
+        matches!(it.kind, Kind::Literal | Kind::String)
+            && is_spelt
+            && !is_in_tree
+            && (word.starts_with("--") || is_in_parser(&it))
+    })
 }
 
 /// `new` with the dashes and the convention of `like`.

@@ -1,6 +1,7 @@
-//! The first word after a program's name.
+//! The words after a program's name that choose what it does.
 
-use super::{dashed, is_in_parser, is_own, openness};
+use super::walk::Place;
+use super::{dashed, is_by_name, is_in_parser, is_own, unexplained};
 use crate::checks::{
     Binding, Context, Fit, Problem, Reason, Reference, Resolution, Successor, Supplier, Target, names,
 };
@@ -9,7 +10,7 @@ use crate::index::{Declared, Earlier, Fact, Use};
 use crate::languages::Kind;
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
-use crate::text::spelling::Slip;
+use crate::text::spelling::{self, Slip};
 
 pub const MISSING_COMMAND: Rule = Rule {
     id: "missing-command",
@@ -23,37 +24,69 @@ pub const MISSING_COMMAND: Rule = Rule {
 pub struct Subcommand {
     pub name: String,
     pub program: String,
+    /// The arguments before it.
+    pub before: Vec<String>,
 }
 
-impl Reference for Subcommand {
-    fn depends_on(&self) -> Vec<Fact<'_>> {
-        vec![Fact::Name(&self.name)]
+impl Subcommand {
+    fn absent(&self, owner: &str, binding: Binding, open: Option<Reason>) -> Resolution {
+        let message = format!("`{owner}` has no subcommand `{}`", self.name);
+        Resolution::Absent(Problem { rule: &MISSING_COMMAND, subject: self.name.clone(), message, binding, open })
     }
 
-    fn resolve(&self, context: &Context) -> Resolution {
-        // Argument parsers add `help` by themselves.
-        if self.name == "help" || !is_own(context, &self.program) {
-            return Resolution::Unknown(Reason::Foreign);
+    /// `None` where the tree leaves it to a search by name.
+    fn in_tree(&self, place: &Place) -> Option<Resolution> {
+        let command = place.command();
+        if let Some(declared) =
+            place.subcommand(&self.name).and_then(|it| it.declared.clone()).filter(|_| !place.is_lost)
+        {
+            return Some(Resolution::Found(Target::declaration(&MISSING_COMMAND, declared, Fit::Exact)));
         }
+        if self.before.is_empty() && (place.has_other_commands() || command.subcommands.is_empty()) {
+            return None;
+        }
+        if place.is_lost {
+            return Some(Resolution::Unknown(Reason::NoReference));
+        }
+        // With one command alone, typer leaves its name out.
+        let is_value = place.may_be_value || command.has_positional || command.subcommands.len() < 2;
+        let open =
+            is_value.then_some(Reason::NoReference).or(place.has_other_commands().then_some(Reason::UnlistedCommands));
+        let owner: Vec<_> = [self.program.as_str()].into_iter().chain(place.names()).collect();
+        Some(self.absent(&owner.join(" "), if is_value { Binding::Loose } else { Binding::Bound }, open))
+    }
+
+    fn by_name(&self, context: &Context) -> Resolution {
         let fit = |declared: &Declared| match declared.kind {
             Kind::Literal | Kind::String if declared.name != self.name => None,
             Kind::Literal if is_in_parser(declared) => Some(Fit::Exact),
             Kind::String if is_in_parser(declared) => Some(Fit::Member),
             Kind::Literal | Kind::String => Some(Fit::Chance),
-            Kind::Variant | Kind::Function if declared.facts.parser.is_some() => Some(Fit::Exact),
+            Kind::Command => Some(Fit::Member),
+            Kind::Variant | Kind::Function if is_by_name(declared) => Some(Fit::Exact),
             _ => None,
         };
-        if let Some(target) = names::find(context, &MISSING_COMMAND, &self.name, fit) {
-            return Resolution::Found(target);
+        // A program with no subcommands takes the reader's own word in that place.
+        let binding = if context.is_for_insiders() { Binding::Bare } else { Binding::Plain };
+        let absent = || self.absent(&self.program, binding, Some(Reason::UnlistedCommands));
+        names::find(context, &MISSING_COMMAND, &self.name, fit).map_or_else(absent, Resolution::Found)
+    }
+}
+
+impl Reference for Subcommand {
+    fn depends_on(&self) -> Vec<Fact<'_>> {
+        vec![Fact::Name(&self.name), Fact::CommandLine]
+    }
+
+    fn resolve(&self, context: &Context) -> Resolution {
+        let unknown = |reason| Resolution::Unknown(if self.before.is_empty() { reason } else { Reason::NoReference });
+        // Argument parsers add these by themselves.
+        if matches!(self.name.as_str(), "help" | "completion") || !is_own(context, &self.program) {
+            return unknown(Reason::Foreign);
         }
-        Resolution::Absent(Problem {
-            rule: &MISSING_COMMAND,
-            subject: self.name.clone(),
-            message: format!("`{}` has no subcommand `{}`", self.program, self.name),
-            // A program with no subcommands takes the reader's own word in that place.
-            binding: if context.is_for_insiders() { Binding::Bare } else { Binding::Plain },
-            open: openness(context, &self.program),
-        })
+        let program = context.index.program(&self.program);
+        let in_tree = program.iter().find_map(|program| self.in_tree(&Place::after(program, &self.before)));
+        in_tree.unwrap_or_else(|| if self.before.is_empty() { self.by_name(context) } else { unknown(Reason::Foreign) })
     }
 
     fn suppliers(&self, context: &Context) -> Vec<Supplier> {
@@ -62,13 +95,25 @@ impl Reference for Subcommand {
         let aliases = context.index.declarations(&self.name, is_shipped).filter(|found| found.kind == Kind::Setting);
         let aliases = aliases
             .map(|alias| Supplier { reason: Reason::BuiltBySource, place: Some((alias.path, self.name.clone())) });
-        aliases.chain((!context.index.uses(&self.name).is_empty()).then(|| Reason::Mentioned.into())).collect()
+        let is_closed = matches!(self.resolve(context), Resolution::Absent(Problem { open: None, .. }));
+        let is_mentioned =
+            if is_closed { unexplained(context, &self.name) } else { !context.index.uses(&self.name).is_empty() };
+        aliases.chain(is_mentioned.then(|| Reason::Mentioned.into())).collect()
     }
 
     fn nearest(&self, context: &Context) -> Option<Slip> {
-        let slip =
-            context.index.uses(&self.name).is_empty().then(|| context.index.near_miss(&self.name, |_, _| true))??;
-        Some(Slip { meant: dashed(&self.name, &slip.meant), is_misspelling: false })
+        let meant = match &*context.index.program(&self.program) {
+            Some(program) if matches!(self.resolve(context), Resolution::Absent(Problem { open: None, .. })) => {
+                let subcommands = &Place::after(program, &self.before).command().subcommands;
+                spelling::nearest(&self.name, subcommands.iter().flat_map(|it| &it.names).map(String::as_str))?
+                    .to_owned()
+            }
+            _ if self.before.is_empty() && context.index.uses(&self.name).is_empty() => {
+                dashed(&self.name, &context.index.near_miss(&self.name, |_, _| true)?.meant)
+            }
+            _ => return None,
+        };
+        Some(Slip { meant, is_misspelling: false })
     }
 
     fn successor(&self, context: &Context, target: &Target, earlier: &Earlier) -> Option<Successor> {

@@ -1,40 +1,31 @@
 //! Keys of configuration: in JSON, YAML and TOML blocks, and hyphenated names in code spans.
 
-use super::names::{self, TELLING_LENGTH};
-use super::{
-    Binding, Check, Claims, Context, Fit, Passage, Problem, Reason, Reference, Resolution, Successor, Supplier, Target,
-    variable,
-};
-use crate::index::{Declared, Earlier, Fact};
+mod name;
+mod setting;
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use self::name::Key;
+use self::setting::Setting;
+use super::{Check, Claims, Passage, variable};
+use crate::index::settings::Block;
 use crate::languages::Family;
-use crate::model::finding::Severity;
-use crate::model::rule::Rule;
-use crate::text::spelling::Slip;
-use crate::text::word::{in_style_of, is_compound, is_screaming};
+use crate::text::word::{is_compound, is_screaming};
 
-pub const CHECK: Check = Check { kind: "key", rules: &[&MISSING_KEY], extract };
+pub const CHECK: Check = Check { kind: "key", rules: &[&name::MISSING_KEY, &setting::UNKNOWN_SETTING], extract };
 
-const MISSING_KEY: Rule = Rule {
-    id: "missing-key",
-    severity: Severity::Error,
-    summary: "The source no longer has the field behind a key of configuration, or has one a slip away from it.",
-    before: "```yaml\nmax_refund: 500\n```",
-    after: "```yaml\nmax_refund_cents: 50000\n```",
-};
-
-#[derive(Debug)]
-struct Key(String);
+/// A larger block is a dump, and no example of settings.
+const MAX_KEYS: usize = 500;
 
 fn extract(passage: &Passage, claims: &mut Claims) {
-    let mut add = |key: &str| {
-        let is_key = key.starts_with(|c: char| c.is_ascii_alphabetic())
-            && key.ends_with(|c: char| c.is_ascii_alphanumeric())
-            && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-');
-        if is_key && is_screaming(key) {
-            claims.add(passage.span_of(key), variable::Variable(key.to_owned()));
-        } else if is_key && is_compound(key) {
-            claims.add(passage.span_of(key), Key(key.to_owned()));
-        }
+    let placed = in_block(passage, claims);
+    let mut add = |key: &str| match passage.span_of(key) {
+        span if !is_key(key) || placed.contains(&span.start) => {}
+        span if is_screaming(key) => claims.add(span, variable::Variable(key.to_owned())),
+        span if is_compound(key) => claims.add(span, Key(key.to_owned())),
+        _ => {}
     };
     if passage.is_code_span() {
         add(passage.text.split([':', '=']).next().unwrap_or_default().trim_end().trim_matches('"'));
@@ -46,49 +37,29 @@ fn extract(passage: &Passage, claims: &mut Claims) {
     }
 }
 
-impl Reference for Key {
-    fn depends_on(&self) -> Vec<Fact<'_>> {
-        vec![Fact::Name(&self.0)]
-    }
+fn is_key(key: &str) -> bool {
+    key.starts_with(|c: char| c.is_ascii_alphabetic())
+        && key.ends_with(|c: char| c.is_ascii_alphanumeric())
+        && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-')
+}
 
-    fn resolve(&self, context: &Context) -> Resolution {
-        let name = self.0.as_str();
-        // A builder's method may stand behind a key as a field does.
-        let fit = |declared: &Declared| {
-            names::member_fit(context, name, declared).or(declared.kind.is_item().then_some(Fit::Chance))
-        };
-        names::find(context, &MISSING_KEY, name, fit).map_or_else(
-            || {
-                Resolution::Absent(Problem {
-                    rule: &MISSING_KEY,
-                    subject: name.to_owned(),
-                    message: format!("nothing in the source has the key `{name}`"),
-                    binding: Binding::Loose,
-                    open: names::openness(context, name).or(Some(Reason::Foreign)),
-                })
-            },
-            Resolution::Found,
-        )
+/// Claims each key of a block that parses, at its depth, and gives where those keys start.
+fn in_block(passage: &Passage, claims: &mut Claims) -> FxHashSet<usize> {
+    let mut placed = FxHashSet::default();
+    let Some((listing, values)) = passage.data.as_ref().filter(|(_, values)| values.iter().count() <= MAX_KEYS) else {
+        return placed;
+    };
+    let block = Arc::new(Block::of(values));
+    for value in values.iter() {
+        for (depth, (key, at)) in value.keys.iter().zip(&value.key_offsets).enumerate() {
+            let span = at
+                .filter(|&at| listing.text[at..].starts_with(key.as_str()))
+                .map(|at| listing.place(&(at..at + key.len())));
+            if let Some(span) = span.filter(|span| is_key(key) && !is_screaming(key) && placed.insert(span.start)) {
+                let by_name = is_compound(key).then(|| Key(key.clone()));
+                claims.add(span, Setting { block: Arc::clone(&block), keys: value.keys[..=depth].to_vec(), by_name });
+            }
+        }
     }
-
-    fn suppliers(&self, context: &Context) -> Vec<Supplier> {
-        let mut suppliers = names::suppliers(context, &self.0, |_| true);
-        let mut uses = context.index.uses(&self.0).into_iter();
-        let is_derived = uses.any(|found| !found.is_exact && found.is_in_code() && found.seen.area.is_own());
-        suppliers.extend(is_derived.then(|| Reason::BuiltBySource.into()));
-        suppliers
-    }
-
-    fn nearest(&self, context: &Context) -> Option<Slip> {
-        let name = self.0.as_str();
-        let is_telling = name.len() >= TELLING_LENGTH && !name.contains(|c: char| c.is_ascii_digit());
-        let slip = (is_telling && context.index.uses(name).is_empty())
-            .then(|| context.index.near_miss(name, |_, _| true))??;
-        Some(Slip { meant: in_style_of(name, "", &slip.meant), ..slip })
-    }
-
-    fn successor(&self, context: &Context, target: &Target, earlier: &Earlier) -> Option<Successor> {
-        let declared = target.declared.as_ref()?;
-        names::successor(context, earlier, declared, &self.0, |new| in_style_of(&self.0, &declared.name, new))
-    }
+    placed
 }

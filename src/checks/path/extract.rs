@@ -37,7 +37,7 @@ pub fn extract(passage: &Passage, claims: &mut Claims) {
         }
     }
     for command in &passage.commands {
-        let role = |is_needed: bool| if is_needed && !command.runs_elsewhere { Role::Named } else { Role::Argument };
+        let role = |is_needed: bool| if is_needed && command.folder.is_none() { Role::Named } else { Role::Argument };
         add(
             passage,
             command.program.text,

@@ -7,7 +7,7 @@ mod hints;
 pub use self::extract::names_a_file;
 pub use self::hints::{likely_meant, spelt_by_source};
 use super::{Binding, Check, Context, Fit, Problem, Reason, Reference, Resolution, Site, Successor, Supplier, Target};
-use crate::index::classify::{Area, Audience, is_for_export};
+use crate::index::classify::{Area, Audience, is_file_name, is_for_export};
 use crate::index::{Earlier, Fact};
 use crate::languages::is_code;
 use crate::model::finding::Severity;
@@ -178,8 +178,14 @@ impl Reference for Path {
         if context.page.shown.paths.contains(plain) {
             return Resolution::Unknown(Reason::DefinedInDoc);
         }
+        if let Some(manifest) = super::module::offering_subpath(index, plain) {
+            return Resolution::Found(Target::file(&MISSING_PATH, manifest, Fit::Exact));
+        }
         let suffix = plain.trim_start_matches("../");
         let bare = suffix.strip_suffix(".js").or(extension(suffix).is_empty().then_some(suffix));
+        // As in `src/oven.fire`, a module's path may go on to something in it.
+        let is_member = || !is_file_name(suffix) && !index.uses(extension(suffix)).is_empty();
+        let bare = bare.or_else(|| Some(suffix.rsplit_once('.')?.0).filter(|_| is_member()));
         let mut namesakes = index.ending_in(suffix);
         if let Some(bare) = bare.filter(|_| namesakes.is_empty()) {
             namesakes = index.named(file_name(bare));

@@ -1,18 +1,21 @@
-//! Which word of a runner's command line names the script.
+//! Which words of a runner's command line name tasks, and where it looks for them.
 
-use super::Script;
+use super::runners::{TOOLS, Tool, lists};
+use super::{Scope, Script};
 use crate::checks::{Claims, Passage};
 use crate::documents::commands::{Argument, Command};
-use crate::languages::Family;
+use crate::languages::{Family, Runner};
+use crate::text::path::file_name;
 use crate::text::word::is_among;
 
-/// What the package managers do themselves, whatever the scripts are.
-const BUILT_IN: &str = "add audit bin cache config create dedupe deploy dlx env exec fetch global help i import info \
-    init install licenses link list login ls outdated pack patch patch-commit pm prune publish rebuild remove rm root \
-    set setup store un uninstall unlink up update upgrade version view why workspace workspaces x approve-builds";
-/// Options that take a value and point the runner at another manifest.
-const REDIRECTS: &str =
-    "-C --dir --cwd --prefix --filter -F --workspace -f --file --justfile -d --taskfile --directory";
+/// A command line with its options taken out.
+#[derive(Default)]
+struct Line<'a> {
+    words: Vec<Argument<'a>>,
+    /// The values of the options that name tasks.
+    tasks: Vec<&'a str>,
+    scope: Scope,
+}
 
 pub fn extract(passage: &Passage, claims: &mut Claims) {
     if matches!(passage.family(), Some(Family::Data | Family::Tasks)) {
@@ -20,11 +23,21 @@ pub fn extract(passage: &Passage, claims: &mut Claims) {
     }
     for command in &passage.commands {
         claims.shown.has_scaffold |= is_scaffold(command);
-        if let Some((name, script)) = script(command) {
-            // A block with no language may be prose, such as "make sure that it runs".
-            let may_be_prose = passage.is_unlabelled() && command.arguments.len() > 2;
-            let (is_certain, follows_scaffold) = (script.is_certain && !may_be_prose, claims.shown.has_scaffold);
-            claims.add(name.span(), Script { is_certain, follows_scaffold, ..script });
+        let program = file_name(command.program.text);
+        let Some(tool) = TOOLS.iter().find(|tool| lists(tool.programs, program)) else { continue };
+        let Some(mut line) = Line::read(tool, command) else { continue };
+        // A block with no language may be prose, such as "make sure that it runs".
+        let may_be_prose = passage.is_unlabelled() && command.arguments.len() > 2;
+        for (name, is_certain) in line.tasks(tool).into_iter().filter(|&(name, _)| is_name(name, tool.runner)) {
+            let script = Script {
+                tool: tool.programs,
+                runner: tool.runner,
+                name: name.to_owned(),
+                is_certain: is_certain && !may_be_prose,
+                scope: line.scope.clone(),
+                follows_scaffold: claims.shown.has_scaffold,
+            };
+            claims.add(passage.span_of(name), script);
         }
     }
 }
@@ -44,42 +57,96 @@ fn is_scaffold(Command { program, arguments, .. }: &Command) -> bool {
         || program.text == "degit"
 }
 
-fn script<'a>(command: &Command<'a>) -> Option<(Argument<'a>, Script)> {
-    let program = command.program.text;
-    let runner = match program {
-        "npm" | "pnpm" | "yarn" | "bun" => "npm",
-        "make" | "gmake" => "make",
-        "just" => "just",
-        "task" => "task",
-        _ => return None,
+fn is_name(name: &str, runner: Runner) -> bool {
+    let signs = if matches!(runner, Runner::Npm | Runner::Bazel) {
+        "_-:./"
+    } else if matches!(runner, Runner::Nox | Runner::Tox) {
+        "_-."
+    } else {
+        "_-:"
     };
-    let redirects = |text: &str| REDIRECTS.split(' ').any(|option| option == text) || program == "npm" && text == "-w";
-    let mut runs_elsewhere = command.runs_elsewhere;
-    let mut words = Vec::new();
-    let mut arguments = command.arguments.iter().take_while(|argument| argument.text != "--");
-    while let Some(argument) = arguments.next() {
-        runs_elsewhere |= redirects(argument.text.split('=').next()?) || matches!(argument.text, "-r" | "--workspaces");
-        if redirects(argument.text) {
-            arguments.next();
-        } else if !argument.text.starts_with('-') && !argument.text.contains('=') {
-            words.push(*argument);
+    (name.starts_with(char::is_alphabetic) || runner == Runner::Bazel)
+        && name.ends_with(char::is_alphanumeric)
+        && name.chars().all(|c| c.is_alphanumeric() || signs.contains(c))
+}
+
+impl<'a> Line<'a> {
+    /// `None` where a missing task is no failure, or the file is the reader's own.
+    fn read(tool: &Tool, command: &Command<'a>) -> Option<Self> {
+        let mut line = Self::default();
+        line.scope.folder.clone_from(&command.folder);
+        let mut arguments = command.arguments.iter().take_while(|argument| argument.text != "--").peekable();
+        // Only npm reads its own options after a script's name.
+        let passes_on = tool.runner == Runner::Npm && tool.programs != "npm" || tool.runner == Runner::Just;
+        let is_past_name =
+            |words: &[Argument]| words.last().is_some_and(|last| !lists("run run-script workspace", last.text));
+        while let Some(argument) = arguments.next() {
+            let (option, attached) =
+                argument.text.split_once('=').map_or((argument.text, None), |(it, value)| (it, Some(value)));
+            let mut value = || attached.or_else(|| Some(arguments.next()?.text));
+            match option {
+                _ if !option.starts_with('-') => line.words.extend(attached.is_none().then_some(*argument)),
+                _ if passes_on && is_past_name(&line.words) => break,
+                "--if-present" | "-g" | "--global" => return None,
+                _ if lists(tool.folder, option) => line.scope.enter(value()?),
+                _ if lists(tool.file, option) => line.scope.file = Some(value()?.to_owned()),
+                _ if lists(tool.package, option) => line.scope.package = Some(value()?.to_owned()),
+                _ if lists(tool.everywhere, option) => line.scope.package = Some("*".to_owned()),
+                _ if lists(tool.task, option) => line.tasks.extend(value()?.split(',')),
+                _ if lists(tool.valued, option) => _ = value(),
+                _ if lists(tool.switches, option) || attached.is_some() || is_joined(option, tool) => {}
+                _ if tool.runner == Runner::Bazel => {}
+                // It may as well point the runner elsewhere.
+                _ => {
+                    let mut rest = command.arguments.iter().skip_while(|it| it.at <= argument.at);
+                    let redirects =
+                        |it: &Argument| [tool.folder, tool.file, tool.package].iter().any(|list| lists(list, it.text));
+                    return (!rest.any(redirects)).then_some(line);
+                }
+            }
         }
+        Some(line)
     }
-    let (name, is_certain) = match (program, words.as_slice()) {
-        (_, [target, ..]) if runner != "npm" => (*target, true),
+
+    /// Each task, and whether its word could be nothing else.
+    fn tasks(&mut self, tool: &Tool) -> Vec<(&'a str, bool)> {
+        let words: Vec<_> = self.words.iter().map(|word| word.text).collect();
+        let names = match (tool.runner, &words[..]) {
+            (Runner::Npm, ["workspace", package, rest @ ..]) if tool.programs == "yarn" => {
+                self.scope.package = Some((*package).to_owned());
+                return Vec::from_iter(script(tool, rest));
+            }
+            (Runner::Npm, words) => return Vec::from_iter(script(tool, words)),
+            // What follows a recipe may be its arguments.
+            (Runner::Just, [name, ..]) | (Runner::Mise, ["run" | "r", name, ..]) => vec![*name],
+            (Runner::Mise, _) => Vec::new(),
+            (Runner::Tox | Runner::Nox, _) => self.tasks.clone(),
+            (Runner::CMake, _) if tool.programs == "cmake" => self.tasks.clone(),
+            (Runner::Bazel, words) => {
+                words.iter().copied().filter(|it| it.starts_with("//") && !it.ends_with(":all")).collect()
+            }
+            (Runner::Gradle, words) => words.iter().filter_map(|path| path.rsplit(':').next()).collect(),
+            (_, words) => words.iter().filter_map(|word| word.split('[').next()).collect(),
+        };
+        names.into_iter().map(|name| (name, true)).collect()
+    }
+}
+
+/// As in `-j8`, and Gradle's `-Pname`.
+fn is_joined(option: &str, tool: &Tool) -> bool {
+    option.starts_with("-j") || tool.runner == Runner::Gradle && (option.starts_with("-P") || option.starts_with("-D"))
+}
+
+fn script<'a>(tool: &Tool, words: &[&'a str]) -> Option<(&'a str, bool)> {
+    match (tool.programs, words) {
+        // These run something even where there is no such script.
+        ("npm" | "pnpm", ["run" | "run-script", "restart" | "env", ..]) => None,
         // yarn and bun also run a package's program with `run`.
-        (_, [verb, name, ..]) if is_among(verb.text, "run run-script") => {
-            (*name, is_among(program, "npm pnpm") || name.text.contains(':'))
+        (program, ["run" | "run-script", name, ..]) => Some((name, lists("npm pnpm", program) || name.contains(':'))),
+        ("npm", [name, ..]) => lists("test start", name).then_some((name, *name == "test")),
+        (_, [name, ..]) if !lists(tool.built_in, name) && !lists("run workspace", name) => {
+            Some((name, name.contains(':')))
         }
-        ("npm", [name, ..]) => Some((*name, name.text == "test")).filter(|_| is_among(name.text, "test start"))?,
-        ("bun", [name, ..]) if is_among(name.text, "test build") => return None,
-        (_, [name, ..]) if !is_among(name.text, BUILT_IN) => (*name, name.text.contains(':')),
-        _ => return None,
-    };
-    let is_name = name.text.starts_with(char::is_alphabetic)
-        && name.text.ends_with(char::is_alphanumeric)
-        && name.text.chars().all(|c| c.is_alphanumeric() || "_-:".contains(c));
-    is_name.then(|| {
-        (name, Script { runner, name: name.text.to_owned(), is_certain, runs_elsewhere, follows_scaffold: false })
-    })
+        _ => None,
+    }
 }

@@ -1,12 +1,19 @@
 //! The names in code spans, snippets and running text.
 
+use rustc_hash::FxHashSet;
+
 use super::Symbol;
+use super::member::Member;
 use super::object::Object;
+use crate::checks::api::Subject;
+use crate::checks::argument::Call;
 use crate::checks::{Claims, Passage, path};
-use crate::documents::snippet::{self, Snippet};
+use crate::documents::snippet::Snippet;
 use crate::documents::{Pointer, Style, TokenKind};
-use crate::languages::is_code;
+use crate::languages::example::{Slot, Step, Usage};
 use crate::languages::lexer::{self, Context, Syntax};
+use crate::languages::{Expr, is_code};
+use crate::text::Span;
 use crate::text::word::{is_among, is_compound, is_identifier};
 
 const NOUNS: &str = "function fn func method class struct trait interface enum macro decorator protocol helper";
@@ -32,36 +39,59 @@ pub fn extract(passage: &Passage, claims: &mut Claims) {
 }
 
 fn in_snippet(passage: &Passage, snippet: &Snippet, claims: &mut Claims) {
+    let mut placed = FxHashSet::default();
+    let subject = |expr: &Expr| Subject { expr: expr.clone(), ecosystem: snippet.ecosystem };
+    for (span, usage) in &snippet.usages {
+        let name = passage.document.slice(span).to_owned();
+        match usage {
+            // A relative import is of the reader's own file.
+            Usage::Import { from } if from.root().words().all(|module| !module.starts_with(['.', '/', '~', '#'])) => {
+                let origin = from.root().words().next().map(str::to_owned).zip(snippet.ecosystem);
+                let by_name = Some(Symbol { name: name.clone(), origin, ..Symbol::default() });
+                claims.add(span.clone(), Member { of: subject(from), name, is_import: true, by_name });
+            }
+            // In a code span, the chain up to the first call has been read as a whole.
+            Usage::Member { .. }
+                if passage.is_code_span()
+                    && !passage.document.slice(&(passage.span.start..span.start)).contains('(') => {}
+            Usage::Member { of } if !name.starts_with("__") => {
+                placed.insert(span.start);
+                let by_name = by_name(passage, span).filter(|_| !passage.is_code_span());
+                claims.add(span.clone(), Member { of: subject(of), name, is_import: false, by_name });
+            }
+            Usage::Call { callee, positional, keywords } if !passage.is_code_span() => {
+                claims.add(
+                    span.clone(),
+                    Call { callee: subject(callee), positional: *positional, keywords: keywords.clone() },
+                );
+            }
+            _ => {}
+        }
+    }
+    for span in snippet.words.iter().map(|word| word.at..word.at + word.text.len()) {
+        let symbol = by_name(passage, &span).filter(|_| !placed.contains(&span.start));
+        symbol.into_iter().for_each(|symbol| claims.add(span.clone(), symbol));
+    }
+}
+
+/// A word of a fence, if it says enough to be looked for by itself.
+fn by_name(passage: &Passage, span: &Span) -> Option<Symbol> {
     let body = &passage.document.text.body;
-    for import in &snippet.imports {
-        let module = &body[import.module.clone()];
-        for name in import.names.iter().filter(|_| !module.starts_with(['.', '/', '~', '#'])) {
-            let (name, span, origin) = (body[name.clone()].to_owned(), name.clone(), Some(module.to_owned()));
-            claims.add(span, Symbol { name, origin, is_import: true, ..Symbol::default() });
-        }
-    }
-    for word in &snippet.words {
-        let end = word.at + word.text.len();
-        let before =
-            &body[body.floor_char_boundary(word.at.saturating_sub(CHAIN_REACH)).max(passage.span.start)..word.at];
-        let is_member = before.ends_with('.') || before.ends_with("::");
-        let in_chain = |c: char| is_member && (c.is_alphanumeric() || "_.:".contains(c));
-        let chain = body[word.at - (before.len() - before.trim_end_matches(in_chain).len())..end]
-            .trim_start_matches(['.', ':']);
-        let is_types_method = is_member && body[end..].starts_with('(') && chain.starts_with(char::is_uppercase);
-        let Some(mut symbol) =
-            (is_compound(word.text) || is_types_method).then(|| symbol(passage, chain, false)).flatten()
-        else {
-            continue;
-        };
-        // A keyword argument belongs to whoever is called.
-        let is_keyword = body[end..].starts_with(['=', ':']) && !is_member;
-        let callee = is_keyword.then(|| snippet::callee(&body[passage.span.start..word.at])).flatten();
-        if let Some(&module) = callee.and_then(|callee| passage.bindings.imported.get(callee)) {
-            symbol.origin = Some(module.to_owned());
-        }
-        claims.add(word.at..end, symbol);
-    }
+    let before =
+        &body[body.floor_char_boundary(span.start.saturating_sub(CHAIN_REACH)).max(passage.span.start)..span.start];
+    let is_member = before.ends_with('.') || before.ends_with("::");
+    let in_chain = |c: char| is_member && (c.is_alphanumeric() || "_.:".contains(c));
+    let chain = &body[span.start - (before.len() - before.trim_end_matches(in_chain).len())..span.end];
+    let chain = chain.trim_start_matches(['.', ':']);
+    let is_types_method = is_member && body[span.end..].starts_with('(') && chain.starts_with(char::is_uppercase);
+    (is_compound(&body[span.clone()]) || is_types_method).then(|| symbol(passage, chain, false)).flatten()
+}
+
+/// The same for a keyword or a key. One in quotes is data, unless its slot is known.
+pub fn of_key(passage: &Passage, span: &Span, slot: &Slot) -> Option<Symbol> {
+    let is_quoted = passage.document.text.body[span.end..].starts_with(['"', '\'']);
+    let is_read = !is_quoted && (!passage.is_code_span() || matches!(slot.steps[..], [Step::Keyword(_)]));
+    by_name(passage, span).filter(|_| is_read).map(|symbol| Symbol { is_argument: true, ..symbol })
 }
 
 fn in_code_span(passage: &Passage, claims: &mut Claims) {
@@ -104,8 +134,26 @@ fn add(passage: &Passage, chain: &str, is_explicit: bool, claims: &mut Claims) {
             passage.text.contains(": ") && ["fn ", "def "].iter().any(|keyword| passage.text.starts_with(keyword));
         let mut span = passage.span_of(chain);
         span.end += if passage.document.text.body[span.end..].starts_with("()") { 2 } else { 0 };
-        claims.add(span, symbol);
+        match receiver(passage, &symbol) {
+            Some(of) => {
+                claims.add(span, Member { of, name: symbol.name.clone(), is_import: false, by_name: Some(symbol) })
+            }
+            None => claims.add(span, symbol),
+        }
     }
+}
+
+/// What the qualifiers of a name in prose stand for, by the doc's snippets.
+fn receiver(passage: &Passage, symbol: &Symbol) -> Option<Subject> {
+    let first = symbol.qualifiers.first().filter(|_| symbol.file.is_none())?;
+    let bound = passage.snippet.and_then(|snippet| Some((snippet.ecosystem, snippet.receiver.clone()?)));
+    let imported =
+        || passage.names.imported.get(first.as_str()).map(|(_, ecosystem, it)| (Some(*ecosystem), it.clone()));
+    let (ecosystem, root) = bound.or_else(imported).unwrap_or((None, Expr::Name(first.clone())));
+    Some(Subject {
+        expr: symbol.qualifiers[1..].iter().take(CHAIN_REACH).fold(root, |of, name| of.member(name)),
+        ecosystem,
+    })
 }
 
 fn symbol(passage: &Passage, chain: &str, is_explicit: bool) -> Option<Symbol> {
@@ -116,15 +164,15 @@ fn symbol(passage: &Passage, chain: &str, is_explicit: bool) -> Option<Symbol> {
         rest = rest[at..].strip_prefix("::").or_else(|| rest[at..].strip_prefix(['.', '#']))?;
     }
     if !is_identifier(rest)
-        || rest.len() < 2
+        || rest.len() < 2 && names.is_empty()
         || rest.starts_with("__")
         || !names.is_empty() && path::names_a_file(chain)
     {
         return None;
     }
     let first = names.first().map_or(rest, String::as_str);
-    let origin = passage.bindings.imported.get(first).map(|&module| module.to_owned());
-    let defined = &passage.bindings.defined;
+    let origin = passage.names.imported.get(first).map(|&(module, ecosystem, _)| (module.to_owned(), ecosystem));
+    let defined = &passage.names.defined;
     let is_defined_in_doc = defined.contains(rest) || first.starts_with(char::is_uppercase) && defined.contains(first);
     Some(Symbol {
         name: rest.to_owned(),

@@ -1,19 +1,23 @@
 //! Functions, types and members.
 
 mod extract;
+mod member;
 mod object;
 mod scopes;
 
+pub use self::extract::of_key;
+use super::argument::MISSING_ARGUMENT;
 use super::names::{self, TELLING_LENGTH};
 use super::{Check, Context, Reason, Reference, Resolution, Site, Successor, Supplier, Target};
 use crate::index::{Earlier, Fact, Use};
-use crate::languages::Kind;
+use crate::languages::{Ecosystem, Kind};
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
 use crate::text::spelling::Slip;
 use crate::text::word::{in_style_of, is_compound, pieces};
 
-pub const CHECK: Check = Check { kind: "symbol", rules: &[&MISSING_SYMBOL], extract: extract::extract };
+pub const CHECK: Check =
+    Check { kind: "symbol", rules: &[&MISSING_SYMBOL, &MISSING_MEMBER, &MISSING_ARGUMENT], extract: extract::extract };
 
 const MISSING_SYMBOL: Rule = Rule {
     id: "missing-symbol",
@@ -23,8 +27,17 @@ const MISSING_SYMBOL: Rule = Rule {
     after: "Refunds go through `send_refund()`.",
 };
 
+const MISSING_MEMBER: Rule = Rule {
+    id: "missing-member",
+    severity: Severity::Warning,
+    summary: "An example uses a member that the type of its value does not have, whatever other types have.",
+    before: "```python\nfrom shop import Till\n\ntill = Till()\ntill.settle()\n```",
+    after: "```python\nfrom shop import Till\n\ntill = Till()\ntill.close()\n```",
+};
+
+/// A name that is looked for by itself, since nothing tells what it is part of.
 #[derive(Debug, Default)]
-struct Symbol {
+pub struct Symbol {
     name: String,
     /// What stands before the name, as `a` and `b` do in `a.b.name`.
     qualifiers: Vec<String>,
@@ -32,13 +45,11 @@ struct Symbol {
     is_explicit: bool,
     /// Markup links to it, so even a plain word is a name.
     is_linked: bool,
-    /// It stands in an import statement.
-    is_import: bool,
     /// It is a keyword in a call.
     is_argument: bool,
     is_defined_in_doc: bool,
-    /// The module from which the doc imports the name, its first qualifier or the function that it is passed to.
-    origin: Option<String>,
+    /// The module from which the doc imports the name or its first qualifier.
+    origin: Option<(String, Ecosystem)>,
     /// The file that the sentence says it is in.
     file: Option<String>,
 }
@@ -80,51 +91,42 @@ impl Symbol {
 
 impl Reference for Symbol {
     fn depends_on(&self) -> Vec<Fact<'_>> {
-        let names = [&self.name].into_iter().chain(self.qualifiers.last()).map(|name| Fact::Name(name));
-        let module = self
-            .origin
-            .iter()
-            .filter(|_| self.is_import)
-            .flat_map(|module| module.rsplit(['.', '/']).next())
-            .map(Fact::File);
-        names.chain(module).chain((self.is_import || self.owner().is_some()).then_some(Fact::Inheritance)).collect()
+        [&self.name].into_iter().chain(self.qualifiers.last()).map(|name| Fact::Name(name)).collect()
     }
 
     fn resolve(&self, context: &Context) -> Resolution {
-        if self.origin.as_ref().is_some_and(|module| !context.index.is_own_module(module)) {
+        if self
+            .origin
+            .as_ref()
+            .is_some_and(|(module, ecosystem)| !context.index.is_own_module(module, Some(*ecosystem)))
+        {
             return Resolution::Unknown(Reason::Foreign);
         }
         if self.is_defined_in_doc && context.claim.site == Site::Fence {
             return Resolution::Unknown(Reason::DefinedInDoc);
         }
-        match (self.origin.as_deref().filter(|_| self.is_import), self.owner(), &self.file) {
-            (Some(module), ..) => self.in_module(context, module),
-            (_, Some(owner), _) => self.in_type(context, owner),
-            (_, _, Some(file)) => self.in_file(context, file),
+        match (self.owner(), &self.file) {
+            (Some(owner), _) => {
+                self.in_type(context).map_or_else(|| self.without_type(context, owner), Resolution::Found)
+            }
+            (_, Some(file)) => self.in_file(context, file),
             _ => self.in_repository(context),
         }
     }
 
     fn suppliers(&self, context: &Context) -> Vec<Supplier> {
-        let index = context.index;
-        let Some(owner) = self.owner().filter(|owner| index.types(owner).next().is_some()) else {
-            let mut suppliers = names::suppliers(context, self.owner().unwrap_or(&self.name), |_| true);
-            // A binding for another language, or a library for settings, may respell a name.
-            let mut uses = index.uses(&self.name).into_iter();
-            let is_respelt =
-                uses.any(|found| !found.is_exact && !found.seen.is_only_in_comments() && found.seen.area.is_own());
-            suppliers.extend(
-                (is_respelt && !self.is_explicit && self.miscased(context).is_none()).then(|| Reason::Mentioned.into()),
-            );
-            // That a name is used or declared somewhere does not put it in a given module or file.
-            suppliers.retain(|_| !self.is_import && self.file.is_none());
-            suppliers.extend(self.shims(context));
-            return suppliers;
-        };
-        let beside_owner: rustc_hash::FxHashSet<_> =
-            index.uses(owner).iter().filter(|found| found.is_exact).map(|found| found.file.path).collect();
-        let inherits = index.lineage(owner).1.then(|| Reason::ForeignBase.into());
-        names::suppliers(context, &self.name, |path| beside_owner.contains(path)).into_iter().chain(inherits).collect()
+        let mut suppliers = names::suppliers(context, self.owner().unwrap_or(&self.name), |_| true);
+        // A binding for another language, or a library for settings, may respell a name.
+        let mut uses = context.index.uses(&self.name).into_iter();
+        let is_respelt =
+            uses.any(|found| !found.is_exact && !found.seen.is_only_in_comments() && found.seen.area.is_own());
+        suppliers.extend(
+            (is_respelt && !self.is_explicit && self.miscased(context).is_none()).then(|| Reason::Mentioned.into()),
+        );
+        // That a name is used or declared somewhere does not put it in a given file.
+        suppliers.retain(|_| self.file.is_none());
+        suppliers.extend(self.shims(context));
+        suppliers
     }
 
     fn nearest(&self, context: &Context) -> Option<Slip> {
@@ -141,7 +143,7 @@ impl Reference for Symbol {
         let is_telling = if is_compound(name) { name.len() >= TELLING_LENGTH } else { is_member() };
         let slip = match self.miscased(context) {
             Some(meant) => Slip { meant, is_misspelling: true },
-            None if is_telling || self.is_import => index.near_miss(name, |_, seen| seen.in_code)?,
+            None if is_telling => index.near_miss(name, |_, seen| seen.in_code)?,
             None => return None,
         };
         // Another package's `BuildInfo` is no slip for this one's `BuildsInfo`.

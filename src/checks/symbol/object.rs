@@ -1,12 +1,15 @@
 //! The names that a role, a directive or a doc comment links to. They are written in full, and followed part by part.
 
+use super::member::Member;
 use super::{MISSING_SYMBOL, Symbol};
+use crate::checks::api::Subject;
 use crate::checks::{Binding, Context, Fit, Problem, Reason, Reference, Resolution, Successor, Supplier, Target};
 use crate::documents::Format;
+use crate::index::api::{Lookup, Origin, Value};
 use crate::index::classify::Area;
 use crate::index::{Earlier, Fact};
-use crate::languages::Kind;
-use crate::text::path::{self, file_name, parent};
+use crate::languages::{Ecosystem, Expr};
+use crate::text::path;
 use crate::text::spelling::Slip;
 
 #[derive(Debug)]
@@ -17,12 +20,8 @@ pub struct Object {
     is_needed: bool,
 }
 
-/// How far a name could be followed.
-enum Step {
-    /// This part of it decides.
-    Symbol(Symbol),
-    Done(Resolution),
-}
+/// The part of a name that decides, or else what the whole resolves to.
+type Step = Result<Box<dyn Reference>, Resolution>;
 
 impl Object {
     pub fn of(name: &str, is_needed: bool) -> Option<Self> {
@@ -37,38 +36,29 @@ impl Object {
     }
 
     fn step(&self, context: &Context) -> Step {
-        let (index, parts) = (context.index, &self.parts[..]);
-        let package =
-            index.project().package_of(&parts[0]).filter(|(package, _)| file_name(&package.manifest) == "__init__.py");
-        let module = |length: usize| {
-            let ((package, _), rest) = (package?, parts[1..length].join("."));
-            let folder =
-                || path::join(parent(&package.manifest), &rest.replace('.', "/")).filter(|it| index.is_folder(it));
-            Some((length, index.module_file(package, &rest).map(|file| file.path.to_owned()).or_else(folder)?))
-        };
-        let Some((length, place)) = (1..=parts.len()).rev().find_map(module) else {
-            return self.outside_python(context);
-        };
-        let origin = Some(parts[..length].join("."));
-        let Some((name, members)) = parts[length..].split_first() else {
-            return Step::Done(Resolution::Found(Target::file(&MISSING_SYMBOL, &place, Fit::Exact)));
-        };
-        let exported = Symbol { name: name.clone(), origin: origin.clone(), is_import: true, ..Symbol::default() };
-        match (members, (!members.is_empty()).then(|| exported.resolve(context))) {
-            ([member], Some(Resolution::Found(owner)))
-                if owner.declared.as_ref().is_some_and(|it| it.kind == Kind::Type) =>
-            {
-                Step::Symbol(Symbol {
-                    name: member.clone(),
-                    qualifiers: vec![name.clone()],
-                    origin,
-                    ..Symbol::default()
-                })
-            }
-            // Only running it would tell the members of a value.
-            (_, Some(Resolution::Found(_))) => Step::Done(Resolution::Unknown(Reason::Wildcard)),
-            _ => Step::Symbol(exported),
+        let (api, ecosystem) = (context.index.api(), Some(Ecosystem::Python));
+        let mut expr = Expr::Module(self.parts[0].clone());
+        let mut scope = api.evaluate(&expr, Origin::Doc(ecosystem));
+        let Value::Module(package) = &scope else { return self.outside_python(context) };
+        let whole = Resolution::Found(Target::file(&MISSING_SYMBOL, package.path(), Fit::Exact));
+        for (position, name) in self.parts.iter().enumerate().skip(1) {
+            // A module comes before a function of its own name, which its package may export.
+            let module = api.import(&self.parts[..=position].join("."), Origin::Doc(ecosystem));
+            (expr, scope) = match (api.member(&scope, name), module) {
+                // Only running it would tell the members of a value.
+                (Lookup::Unknown, _) => return Err(Resolution::Unknown(Reason::Wildcard)),
+                (Lookup::Found(_), module @ Value::Module(_)) if position + 1 < self.parts.len() => {
+                    (Expr::Module(self.parts[..=position].join(".")), module)
+                }
+                (Lookup::Found(found), _) if position + 1 < self.parts.len() => (expr.member(name), found.value),
+                _ => {
+                    let (of, is_import) = (Subject { expr, ecosystem }, matches!(scope, Value::Module(_)));
+                    let by_name = Some(Symbol { name: name.clone(), ..Symbol::default() });
+                    return Ok(Box::new(Member { of, name: name.clone(), is_import, by_name }));
+                }
+            };
         }
+        Err(whole)
     }
 
     fn outside_python(&self, context: &Context) -> Step {
@@ -83,21 +73,20 @@ impl Object {
             && index.named(first).is_empty()
             && !index.project().is_named(first)
         {
-            return Step::Done(Resolution::Unknown(Reason::Foreign));
+            return Err(Resolution::Unknown(Reason::Foreign));
         }
-        match (self.is_rooted || self.is_needed).then(module).flatten() {
-            Some(module) => Step::Done(Resolution::Found(Target::file(&MISSING_SYMBOL, module, Fit::Exact))),
-            None => Step::Symbol(Symbol {
-                name: name.clone(),
-                qualifiers: qualifiers.to_vec(),
-                is_linked: true,
-                ..Symbol::default()
-            }),
+        if let Some(module) = (self.is_rooted || self.is_needed).then(module).flatten() {
+            return Err(Resolution::Found(Target::file(&MISSING_SYMBOL, module, Fit::Exact)));
         }
-    }
-
-    fn symbol(&self, context: &Context) -> Option<Symbol> {
-        if let Step::Symbol(symbol) = self.step(context) { Some(symbol) } else { None }
+        let symbol =
+            Symbol { name: name.clone(), qualifiers: qualifiers.to_vec(), is_linked: true, ..Symbol::default() };
+        Ok(match symbol.owner().map(|owner| Expr::Name(owner.to_owned())) {
+            Some(expr) => {
+                let of = Subject { expr, ecosystem: None };
+                Box::new(Member { of, name: name.clone(), is_import: false, by_name: Some(symbol) })
+            }
+            None => Box::new(symbol),
+        })
     }
 }
 
@@ -110,14 +99,11 @@ impl Reference for Object {
     }
 
     fn resolve(&self, context: &Context) -> Resolution {
-        match self.step(context) {
-            Step::Done(resolution) => resolution,
-            Step::Symbol(symbol) => match symbol.resolve(context) {
-                Resolution::Absent(problem) if self.is_rooted => {
-                    Resolution::Absent(Problem { binding: Binding::Bound, ..problem })
-                }
-                resolution => resolution,
-            },
+        match self.step(context).map_or_else(|whole| whole, |part| part.resolve(context)) {
+            Resolution::Absent(problem) if self.is_rooted => {
+                Resolution::Absent(Problem { binding: Binding::Bound, ..problem })
+            }
+            resolution => resolution,
         }
     }
 
@@ -129,20 +115,20 @@ impl Reference for Object {
         // Sphinx links to what a doc describes, whether or not the source declares it.
         let is_described =
             !self.is_needed && context.index.label(Format::ReStructuredText, &self.parts.join(".")).is_some();
-        let of_source = self.symbol(context).map(|symbol| symbol.suppliers(context)).unwrap_or_default();
+        let of_source = self.step(context).map(|part| part.suppliers(context)).unwrap_or_default();
         of_source.into_iter().chain(is_described.then(|| Reason::DefinedInDoc.into())).collect()
     }
 
     fn nearest(&self, context: &Context) -> Option<Slip> {
-        self.symbol(context)?.nearest(context)
+        self.step(context).ok()?.nearest(context)
     }
 
     fn successor(&self, context: &Context, target: &Target, earlier: &Earlier) -> Option<Successor> {
-        let symbol = self.symbol(context)?;
+        let part = self.step(context).ok()?;
         // Where a type has gone, the target that was lost is still its member.
-        let is_owner = target.declared.as_ref().is_some_and(|lost| lost.name != symbol.name);
-        let owner = is_owner.then(|| earlier.index.types(&symbol.name).next()).flatten();
-        let owner = owner.map(|owner| Target::declaration(&MISSING_SYMBOL, owner, Fit::Exact));
-        symbol.successor(context, owner.as_ref().unwrap_or(target), earlier)
+        match part.resolve(&Context { index: &earlier.index, ..*context }) {
+            Resolution::Found(lost) => part.successor(context, &lost, earlier),
+            _ => part.successor(context, target, earlier),
+        }
     }
 }

@@ -1,89 +1,41 @@
-//! The scopes that a name is looked for in: a module, a type, a file, or the whole repository.
+//! The scopes that a name is looked for in: any type of its owner's name, a file, or the whole repository.
 
 use rustc_hash::FxHashSet;
 
 use super::{MISSING_SYMBOL, Symbol};
 use crate::checks::{Binding, Context, Fit, Problem, Reason, Resolution, Site, Target, names};
+use crate::index::Declared;
 use crate::index::classify::Audience;
-use crate::index::{Declared, Export};
 use crate::languages::Kind;
 use crate::languages::lexer::has_word;
 use crate::text::path::stem;
 use crate::text::word::{Key, is_compound};
 
 impl Symbol {
-    pub(super) fn in_module(&self, context: &Context, module: &str) -> Resolution {
-        let (index, name) = (context.index, self.name.as_str());
-        let declared = || {
-            names::find(context, &MISSING_SYMBOL, name, |found| {
-                (found.kind.is_item() && found.name == name).then_some(Fit::Exact)
-            })
+    /// A member of any type or module that has its owner's name.
+    pub(super) fn in_type(&self, context: &Context) -> Option<Target> {
+        let (owner, name) = (self.owner()?, self.name.as_str());
+        let files: FxHashSet<_> = context.index.uses(owner).iter().map(|found| found.file.path).collect();
+        let is_member = |found: &Declared| {
+            found.name == name
+                && (found.kind.is_item() || found.kind.is_field())
+                && found.owner.as_deref() == Some(owner)
         };
-        let submodule = || {
-            let module = format!("{module}.{name}");
-            let (package, rest) = index.project().package_of(&module).filter(|(_, rest)| !rest.is_empty())?;
-            Some(Target::file(&MISSING_SYMBOL, index.module_file(package, rest)?.path, Fit::Exact))
-        };
-        let (found, open) = match index.export(module, name) {
-            // A re-export that nothing of ours stands behind is a dependency's, or was left behind by a rename.
-            Export::Found(export) if export.kind == Kind::Import => (
-                declared().or_else(submodule).or(Some(Target::declaration(&MISSING_SYMBOL, export, Fit::Member))),
-                None,
-            ),
-            Export::Found(export) => (Some(Target::declaration(&MISSING_SYMBOL, export, Fit::Exact)), None),
-            Export::Absent => (submodule(), None),
-            Export::Unlisted => (declared().or_else(submodule), names::openness(context, name)),
-        };
-        // A file of that name may be a module that declares nothing under it.
-        let open = open.or_else(|| {
-            (!index.named(name).is_empty() && found.is_none() && !is_compound(name)).then_some(Reason::Mentioned)
-        });
-        found.map_or_else(
-            || self.absent(format!("`{module}` does not export `{name}`"), Binding::Bound, open),
-            Resolution::Found,
+        names::find_in(
+            context,
+            &MISSING_SYMBOL,
+            name,
+            |path| files.contains(path),
+            |it| is_member(it).then_some(Fit::Exact),
         )
     }
 
-    pub(super) fn in_type(&self, context: &Context, owner: &str) -> Resolution {
-        let name = self.name.as_str();
-        let is_member = |found: &Declared| found.name == name && (found.kind.is_item() || found.kind.is_field());
-        let of = |owners: &FxHashSet<String>| {
-            let files: FxHashSet<_> =
-                owners.iter().flat_map(|owner| context.index.uses(owner)).map(|found| found.file.path).collect();
-            let is_theirs = |found: &Declared| found.owner.as_ref().is_some_and(|owner| owners.contains(owner));
-            names::find_in(
-                context,
-                &MISSING_SYMBOL,
-                name,
-                |path| files.contains(path),
-                |found| (is_member(found) && is_theirs(found)).then_some(Fit::Exact),
-            )
-        };
-        if let Some(target) = of(&FxHashSet::from_iter([owner.to_owned()])) {
-            return Resolution::Found(target);
+    pub(super) fn without_type(&self, context: &Context, owner: &str) -> Resolution {
+        if context.index.types(owner).next().is_some() {
+            return Resolution::Unknown(Reason::DeclaredElsewhere);
         }
-        if context.index.types(owner).next().is_none() {
-            let message = format!("nothing in the source declares `{owner}`");
-            return self.absent(message, Binding::Loose, names::openness(context, owner).or(Some(Reason::Foreign)));
-        }
-        let (lineage, has_foreign_base) = context.index.lineage(owner);
-        if let Some(target) = of(&lineage) {
-            return Resolution::Found(target);
-        }
-        let binding = if self.origin.is_some() {
-            Binding::Bound
-        } else if context.claim.site == Site::Fence {
-            Binding::Loose
-        } else {
-            Binding::Bare
-        };
-        // A language gives its types some members unasked, such as an enumeration's `values`.
-        let open = if has_foreign_base {
-            Some(Reason::ForeignBase)
-        } else {
-            (!is_compound(name)).then_some(Reason::CommonWord)
-        };
-        self.absent(format!("`{owner}` has no member `{name}`"), binding, open)
+        let message = format!("nothing in the source declares `{owner}`");
+        self.absent(message, Binding::Loose, names::openness(context, owner).or(Some(Reason::Foreign)))
     }
 
     pub(super) fn in_file(&self, context: &Context, file: &str) -> Resolution {

@@ -5,12 +5,13 @@ use super::{
     Binding, Check, Claims, Context, Fit, Passage, Problem, Reason, Reference, Resolution, Site, Successor, Supplier,
     Target,
 };
-use crate::index::classify::Audience;
+use crate::index::classify::{Area, Audience};
 use crate::index::{Declared, Earlier, Fact, Use};
 use crate::languages::lexer::{self, Syntax};
 use crate::languages::{Family, Kind};
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
+use crate::text::path::parent;
 use crate::text::spelling::Slip;
 use crate::text::word::{is_among, is_screaming};
 
@@ -28,12 +29,14 @@ const MISSING_VARIABLE: Rule = Rule {
 const PLATFORMS: &str =
     "node npm rust cargo python pip uv java gradle git github http https no xdg ld aws ssl docker lc cgo";
 
+const MAX_PREFIX_WORDS: usize = 2;
+
 #[derive(Debug)]
 pub struct Variable(pub String);
 
 fn extract(passage: &Passage, claims: &mut Claims) {
     let is_script = passage.is_unlabelled() || passage.family() == Some(Family::Shell);
-    if !is_script && !passage.is_code_span() || passage.bindings.defined.contains(passage.text) {
+    if !is_script && !passage.is_code_span() || passage.names.defined.contains(passage.text) {
         return;
     }
     let is_bare = passage.is_code_span() && is_screaming(passage.text);
@@ -52,11 +55,38 @@ impl Variable {
     fn prefix(&self) -> &str {
         self.0.split('_').next().unwrap_or_default()
     }
+
+    /// Each way to read it as a prefix, with its underscore, and the rest.
+    fn splits(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0
+            .match_indices('_')
+            .take(MAX_PREFIX_WORDS)
+            .map(|(at, _)| self.0.split_at(at + 1))
+            .filter(|(_, rest)| !rest.is_empty())
+    }
+
+    /// The string or the field that code puts after a prefix to make this name.
+    fn built_from_prefix(&self, context: &Context) -> Option<Target> {
+        let index = context.index;
+        self.splits().find_map(|(prefix, rest)| {
+            let has_prefix = |found: &Use| found.is_exact && found.seen.in_string && found.seen.area == Area::Product;
+            let homes: Vec<_> =
+                index.uses(prefix).into_iter().filter(has_prefix).map(|found| found.file.path).collect();
+            let is_near = |path: &str| homes.iter().any(|&home| parent(home) == parent(path));
+            let fit = |it: &Declared| match it.kind {
+                Kind::Literal if it.name == rest => Some(if is_near(&it.path) { Fit::Exact } else { Fit::Member }),
+                Kind::Field if homes.contains(&it.path.as_str()) => Some(Fit::Member),
+                _ => None,
+            };
+            (!homes.is_empty()).then(|| names::find(context, &MISSING_VARIABLE, rest, fit))?
+        })
+    }
 }
 
 impl Reference for Variable {
     fn depends_on(&self) -> Vec<Fact<'_>> {
-        vec![Fact::Name(&self.0)]
+        let parts = self.splits().flat_map(|(prefix, rest)| [rest, prefix]);
+        [self.0.as_str()].into_iter().chain(parts).map(Fact::Name).collect()
     }
 
     fn resolve(&self, context: &Context) -> Resolution {
@@ -70,7 +100,9 @@ impl Reference for Variable {
             Kind::Literal if is_ours => Some(Fit::Exact),
             _ => names::member_fit(context, name, declared),
         };
-        if let Some(target) = names::find(context, &MISSING_VARIABLE, name, fit) {
+        if let Some(target) =
+            names::find(context, &MISSING_VARIABLE, name, fit).or_else(|| self.built_from_prefix(context))
+        {
             return Resolution::Found(target);
         }
         // A script's own variables look the same.

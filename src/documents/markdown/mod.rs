@@ -173,7 +173,7 @@ impl Reader<'_, '_> {
                 self.builder.extend_block(&span);
                 return;
             }
-            Tag::TableCell => return,
+            Tag::TableCell => return self.builder.column += 1,
             Tag::Heading { .. } => Some(BlockKind::Heading),
             Tag::Paragraph => Some(BlockKind::Paragraph),
             Tag::TableHead | Tag::TableRow => Some(BlockKind::Row),

@@ -103,13 +103,7 @@ impl History {
             Fact::File(name) => {
                 self.removals(name).map(|timeline| timeline.change(timeline.versions.len() - 1)).collect()
             }
-            Fact::Lines(_)
-            | Fact::Heading(_)
-            | Fact::AnyHeading
-            | Fact::Site
-            | Fact::AnyFile
-            | Fact::Inheritance
-            | Fact::Packages => Vec::new(),
+            _ => Vec::new(),
         };
         let mut by_moment = BTreeMap::<_, Vec<_>>::new();
         changes.into_iter().for_each(|(moment, change)| by_moment.entry(Reverse(moment)).or_default().push(change));
@@ -139,7 +133,9 @@ impl History {
             source.is_some_and(|source| source.contains(name)).then(|| facts(at))
         };
         let first = facts(stretch.from);
-        let is_declared = |found: &&Declaration| !matches!(found.kind, languages::Kind::Import | languages::Kind::Base);
+        let is_declared = |found: &&Declaration| {
+            !matches!(found.kind, languages::Kind::Import | languages::Kind::Base | languages::Kind::Constructor)
+        };
         let lost = first
             .named(name)
             .iter()

@@ -76,7 +76,7 @@ impl Site {
     fn read(index: &Index, generator: &'static Generator, config: &str, root: &str) -> Option<Self> {
         let source = index.text(config);
         let parse = || Language::of_path(config)?.values(source.as_ref()?);
-        let values = index.site_configs.get(index.file(&index.follow(config)?)?.id, parse);
+        let values = index.configs.get(index.file(&index.follow(config)?)?.id, parse);
         let (values, none) = (Option::as_ref(&values), Values::default());
         let mut site = Self {
             generator,

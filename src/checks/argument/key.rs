@@ -1,0 +1,111 @@
+//! A keyword, a key of an object of options, or a field in a struct's literal.
+
+use super::Place;
+use crate::checks::symbol::Symbol;
+use crate::checks::{Context, Fit, Problem, Reason, Reference, Resolution, Successor, Supplier, Target, api, names};
+use crate::index::api::{Found, Lookup, Value};
+use crate::index::{Earlier, Fact};
+use crate::languages::example::Step;
+use crate::model::finding::Severity;
+use crate::model::rule::Rule;
+use crate::text::spelling::Slip;
+
+pub const UNKNOWN_ARGUMENT: Rule = Rule {
+    id: "unknown-argument",
+    severity: Severity::Warning,
+    summary: "An example passes a keyword, a key of options or a struct's field that the function or the type does not take.",
+    before: "```python\nfrom shop import refund\n\nrefund(42, tries=5)\n```",
+    after: "```python\nfrom shop import refund\n\nrefund(42, attempts=5)\n```",
+};
+
+#[derive(Debug)]
+pub struct Key {
+    pub place: Place,
+    pub name: String,
+    /// What is looked for where the callee is not known, if the name says enough by itself.
+    pub by_name: Option<Symbol>,
+}
+
+impl Key {
+    fn fallback(&self, context: &Context) -> Option<&Symbol> {
+        let is_unknown = || matches!(self.place.look_up(context, &self.place.scope(context).0), Lookup::Unknown);
+        self.by_name.as_ref().filter(|_| is_unknown())
+    }
+
+    fn is_keyword(&self) -> bool {
+        matches!(self.place.steps.last(), Some(Step::Keyword(_)))
+    }
+}
+
+impl Reference for Key {
+    fn depends_on(&self) -> Vec<Fact<'_>> {
+        self.place.depends_on().collect()
+    }
+
+    fn resolve(&self, context: &Context) -> Resolution {
+        let (scope, owner) = self.place.scope(context);
+        match (self.place.look_up(context, &scope), &self.by_name) {
+            (Lookup::Found(Found { declared: Some(declared), .. }), _) => {
+                Resolution::Found(Target::declaration(&UNKNOWN_ARGUMENT, declared, Fit::Exact))
+            }
+            (Lookup::Absent(open), _) => Resolution::Absent(Problem {
+                rule: &UNKNOWN_ARGUMENT,
+                subject: self.name.clone(),
+                message: match self.is_keyword() {
+                    true => format!("`{owner}` takes no argument `{}`", self.name),
+                    false => format!("`{owner}` has no key `{}`", self.name),
+                },
+                binding: self.place.start.binding(context),
+                open: open
+                    .map(api::reason)
+                    .or((!self.is_keyword() && context.page.adds_member(&self.name)).then_some(Reason::DefinedInDoc)),
+            }),
+            (Lookup::Unknown, Some(_)) if matches!(self.place.start.value(context), Value::Foreign) => {
+                Resolution::Unknown(Reason::Foreign)
+            }
+            (Lookup::Unknown, Some(symbol)) => symbol.resolve(context),
+            _ => Resolution::Unknown(Reason::NoReference),
+        }
+    }
+
+    fn suppliers(&self, context: &Context) -> Vec<Supplier> {
+        if let Some(symbol) = self.fallback(context) {
+            return symbol.suppliers(context);
+        }
+        let scope = self.place.scope(context).0;
+        let step = if self.is_keyword() { Step::Keyword } else { Step::Key }(api::NO_NAME.to_owned());
+        let Lookup::Absent(Some(open)) = context.index.api().slot(&scope, &step) else { return Vec::new() };
+        // A function that takes any keyword may go on to ask for this one by name.
+        let asks = |path: &String| Supplier {
+            reason: Reason::BuiltBySource,
+            place: Some((path.clone(), format!("\"{}\"", self.name))),
+        };
+        let spells_it =
+            |path: &&String| context.index.text(path).is_some_and(|it| it.contains(&format!("\"{}\"", self.name)));
+        scope
+            .declaration()
+            .map(|it| &it.path)
+            .filter(spells_it)
+            .map(asks)
+            .into_iter()
+            .chain([api::reason(open).into()])
+            .collect()
+    }
+
+    fn nearest(&self, context: &Context) -> Option<Slip> {
+        if let Some(symbol) = self.fallback(context) {
+            return symbol.nearest(context);
+        }
+        let scope = self.place.scope(context).0;
+        let known = context.index.api().slots(&scope, self.place.steps.last()?);
+        let is_closed = matches!(self.place.look_up(context, &scope), Lookup::Absent(None));
+        api::slip(context, &self.name, known.iter().map(|it| it.name.as_str()), is_closed)
+    }
+
+    fn successor(&self, context: &Context, target: &Target, earlier: &Earlier) -> Option<Successor> {
+        match self.fallback(context) {
+            Some(symbol) => symbol.successor(context, target, earlier),
+            None => names::successor(context, earlier, target.declared.as_ref()?, &self.name, str::to_owned),
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! What an example gives to the project's functions and types: keywords, keys of options, strings, and enough of them.
+
+mod call;
+mod key;
+mod literal;
+
+use super::api::Subject;
+use super::{Check, Claims, Context, Passage, symbol};
+use crate::index::Fact;
+use crate::index::api::{Lookup, Value};
+use crate::languages::example::{Slot, Step, Usage};
+
+pub const CHECK: Check = Check { kind: "argument", rules: &[&key::UNKNOWN_ARGUMENT, &literal::UNKNOWN_VALUE], extract };
+
+pub use self::call::{Call, MISSING_ARGUMENT};
+
+/// A place for a value, and the way to it.
+#[derive(Debug)]
+struct Place {
+    start: Subject,
+    steps: Vec<Step>,
+}
+
+fn extract(passage: &Passage, claims: &mut Claims) {
+    let Some(snippet) = passage.snippet else { return };
+    let place = |slot: &Slot| Place {
+        start: Subject { expr: slot.root.clone(), ecosystem: snippet.ecosystem },
+        steps: slot.steps.clone(),
+    };
+    for (span, usage) in &snippet.usages {
+        let text = passage.document.slice(span).to_owned();
+        match usage {
+            Usage::Key(slot) => {
+                let by_name = symbol::of_key(passage, span, slot);
+                claims.add(span.clone(), key::Key { place: place(slot), name: text, by_name });
+            }
+            Usage::Literal(slot) => claims.add(span.clone(), literal::Literal { place: place(slot), text }),
+            _ => {}
+        }
+    }
+}
+
+impl Place {
+    /// What the last step starts from, with the name that a message gives that.
+    fn scope(&self, context: &Context) -> (Value, String) {
+        let (api, mut value) = (context.index.api(), self.start.value(context));
+        let mut name = value.name().unwrap_or(self.start.expr.last_name()).to_owned();
+        for step in &self.steps[..self.steps.len().saturating_sub(1)] {
+            value = if let Lookup::Found(found) = api.slot(&value, step) { found.value } else { Value::Unknown };
+            name = value.name().or(step.name()).map_or(name, str::to_owned);
+        }
+        (value, name)
+    }
+
+    fn look_up(&self, context: &Context, scope: &Value) -> Lookup {
+        self.steps.last().map_or(Lookup::Unknown, |step| context.index.api().slot(scope, step))
+    }
+
+    fn depends_on(&self) -> impl Iterator<Item = Fact<'_>> {
+        self.steps.iter().rev().filter_map(Step::name).map(Fact::Name).chain(self.start.depends_on())
+    }
+}

@@ -1,0 +1,93 @@
+//! A key of a block, held at its depth against the schema or the settings type that the block's other keys tie it to.
+
+use std::sync::Arc;
+
+use super::name::{Key, MISSING_KEY};
+use crate::checks::{
+    Binding, Context, Fit, Problem, Reason, Reference, Resolution, Successor, Supplier, Target, api, names,
+};
+use crate::index::settings::{Block, Standing};
+use crate::index::{Earlier, Fact};
+use crate::model::finding::Severity;
+use crate::model::rule::Rule;
+use crate::text::spelling::Slip;
+use crate::text::word::in_style_of;
+
+pub const UNKNOWN_SETTING: Rule = Rule {
+    id: "unknown-setting",
+    severity: Severity::Warning,
+    summary: "A block of JSON, YAML or TOML fits one of the project's schemas or settings types, but has a key which that \
+              does not have at this depth.",
+    before: "```yaml\ncurrency: EUR\nlocale: de\ntheme: dark\ntills: 2\n```",
+    after: "```yaml\ncurrency: EUR\nlocale: de\ntheme: dark\nstore:\n  tills: 2\n```",
+};
+
+#[derive(Debug)]
+pub struct Setting {
+    pub block: Arc<Block>,
+    /// From the outermost to this one.
+    pub keys: Vec<String>,
+    /// What is looked for where nothing ties the block, if the name says enough by itself.
+    pub by_name: Option<Key>,
+}
+
+impl Setting {
+    fn name(&self) -> &str {
+        self.keys.last().map_or("", String::as_str)
+    }
+
+    fn fallback(&self, context: &Context) -> Option<&Key> {
+        self.by_name.as_ref().filter(|_| matches!(context.index.setting(&self.block, &self.keys), Standing::Untied))
+    }
+}
+
+impl Reference for Setting {
+    fn depends_on(&self) -> Vec<Fact<'_>> {
+        self.keys.iter().rev().map(|key| Fact::Name(key)).chain([Fact::Inheritance]).collect()
+    }
+
+    fn resolve(&self, context: &Context) -> Resolution {
+        match (context.index.setting(&self.block, &self.keys), &self.by_name) {
+            (Standing::Found(declared), _) => {
+                Resolution::Found(Target::declaration(&MISSING_KEY, declared, Fit::Exact))
+            }
+            (Standing::Absent { owner, is_closed, .. }, _) => Resolution::Absent(Problem {
+                rule: &UNKNOWN_SETTING,
+                subject: self.name().to_owned(),
+                message: match &self.keys[..self.keys.len() - 1] {
+                    [] => format!("{owner} has no key `{}` at the top", self.name()),
+                    above => format!("{owner} has no key `{}` under `{}`", self.name(), above.join(".")),
+                },
+                binding: Binding::Bound,
+                open: (!is_closed).then_some(Reason::Wildcard),
+            }),
+            (Standing::Untied, Some(key)) => key.resolve(context),
+            (Standing::Untied | Standing::Free, _) => Resolution::Unknown(Reason::NoReference),
+        }
+    }
+
+    fn suppliers(&self, context: &Context) -> Vec<Supplier> {
+        self.fallback(context).map(|key| key.suppliers(context)).unwrap_or_default()
+    }
+
+    fn nearest(&self, context: &Context) -> Option<Slip> {
+        match context.index.setting(&self.block, &self.keys) {
+            Standing::Absent { known, is_closed, .. } => {
+                api::slip(context, self.name(), known.iter().map(String::as_str), is_closed)
+            }
+            _ => self.fallback(context)?.nearest(context),
+        }
+    }
+
+    fn successor(&self, context: &Context, target: &Target, earlier: &Earlier) -> Option<Successor> {
+        let (declared, name) = (target.declared.as_ref()?, self.name());
+        let successor =
+            names::successor(context, earlier, declared, name, |new| in_style_of(name, &declared.name, new))?;
+        // Where the scope is known, it tells how the new name is spelt.
+        let Standing::Absent { known, .. } = context.index.setting(&self.block, &self.keys) else {
+            return Some(successor);
+        };
+        let key = crate::text::word::Key::of;
+        known.into_iter().find(|known| key(known) == key(&successor.text)).map(|text| Successor { text, ..successor })
+    }
+}

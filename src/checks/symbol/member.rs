@@ -1,0 +1,205 @@
+//! A name that is written as part of something: imported from a module, or reached through a type or a value.
+
+use super::{MISSING_MEMBER, MISSING_SYMBOL, Symbol};
+use crate::checks::api::{self, Subject};
+use crate::checks::{
+    Binding, Context, Fit, Problem, Reason, Reference, Resolution, Site, Successor, Supplier, Target, names,
+};
+use crate::index::api::{Found, Lookup, Open, Value};
+use crate::index::classify::Area;
+use crate::index::{Earlier, Fact, Use};
+use crate::languages::{Ecosystem, Expr, Mark};
+use crate::model::rule::Rule;
+use crate::text::spelling::Slip;
+use crate::text::word::is_compound;
+
+#[derive(Debug)]
+pub struct Member {
+    pub of: Subject,
+    pub name: String,
+    pub is_import: bool,
+    /// What is looked for where nothing is known of `of`, if the name says enough by itself.
+    pub by_name: Option<Symbol>,
+}
+
+impl Member {
+    /// What it is a member of. In prose, `a.B.c` means a member of `B` even where `a` is not known.
+    fn scope(&self, context: &Context) -> Value {
+        match (self.of.value(context), self.by_name.as_ref().and_then(Symbol::owner)) {
+            (Value::Unknown, Some(owner)) if context.claim.site != Site::Fence => {
+                Subject { expr: Expr::Name(owner.to_owned()), ..self.of.clone() }.value(context)
+            }
+            (value, _) => value,
+        }
+    }
+
+    /// The name, if nothing is known of its scope. Without one, it is no claim.
+    fn fallback(&self, context: &Context) -> Option<&Symbol> {
+        let is_unknown = matches!(context.index.api().member(&self.scope(context), &self.name), Lookup::Unknown);
+        self.by_name.as_ref().filter(|_| is_unknown)
+    }
+
+    fn rule(&self, context: &Context, scope: &Value) -> &'static Rule {
+        let is_named = scope.options().iter().all(|it| matches!(it, Value::Module(_) | Value::Type(_)));
+        let is_guessed = context.claim.site == Site::Fence && !self.of.is_imported();
+        if is_named && !is_guessed { &MISSING_SYMBOL } else { &MISSING_MEMBER }
+    }
+
+    fn found(&self, context: &Context, scope: &Value, found: Found) -> Resolution {
+        let rule = self.rule(context, scope);
+        match (found.declared, found.value) {
+            (Some(declared), _)
+                if declared.is(Mark::Private) && context.claim.site == Site::Fence && !context.is_for_insiders() =>
+            {
+                self.property(context, scope).unwrap_or_else(|| self.absent(context, scope, None, "public member"))
+            }
+            (Some(declared), _) => Resolution::Found(Target::declaration(rule, declared, Fit::Exact)),
+            (None, Value::Module(module)) => Resolution::Found(Target::file(rule, module.path(), Fit::Exact)),
+            (None, _) => Resolution::Unknown(Reason::Wildcard),
+        }
+    }
+
+    /// Kotlin and Groovy write Java's `getName()` as `name`, and let anyone add a method.
+    fn property(&self, context: &Context, scope: &Value) -> Option<Resolution> {
+        context.language().filter(|it| it.ecosystem == Ecosystem::Java && it.name != "java")?;
+        let (first, rest) = self.name.split_at(self.name.ceil_char_boundary(1));
+        let getter =
+            |verb: &str| match context.index.api().member(scope, &format!("{verb}{}{rest}", first.to_uppercase())) {
+                Lookup::Found(found) => found.declared,
+                _ => None,
+            };
+        Some(match ["get", "is", "set"].into_iter().find_map(getter) {
+            Some(getter) => Resolution::Found(Target::declaration(&MISSING_MEMBER, getter, Fit::Exact)),
+            None => self.absent(context, scope, Some(Open::Dynamic), "member"),
+        })
+    }
+
+    fn absent(&self, context: &Context, scope: &Value, open: Option<Open>, noun: &str) -> Resolution {
+        let (name, owner) = (&self.name, scope.name().unwrap_or(self.of.expr.last_name()));
+        let is_module = matches!(scope, Value::Module(_));
+        let open = match open {
+            _ if !self.is_import && context.page.adds_member(name) => Some(Reason::DefinedInDoc),
+            Some(Open::Unlisted) if is_module => names::openness(context, name),
+            // A language gives its types some members unasked.
+            Some(Open::Unlisted) => (!is_compound(name)).then_some(Reason::CommonWord),
+            open => open.map(api::reason),
+        };
+        let message = match owner {
+            _ if is_module => format!("`{owner}` does not export `{name}`"),
+            "" => format!("its type has no {noun} `{name}`"),
+            _ => format!("`{owner}` has no {noun} `{name}`"),
+        };
+        let is_plain = is_module && context.claim.site != Site::Fence && !self.is_import && !self.is_marked();
+        let binding = if is_plain { Binding::Loose } else { self.of.binding(context) };
+        Resolution::Absent(Problem { rule: self.rule(context, scope), subject: name.clone(), message, binding, open })
+    }
+
+    /// After a package's name, a plain word is as often that of a logger, a setting or a file.
+    fn is_marked(&self) -> bool {
+        self.name.starts_with(char::is_uppercase) || self.by_name.as_ref().is_some_and(|it| it.is_explicit)
+    }
+
+    /// The code that may give a module or a type this name while it runs.
+    fn assignments(&self, context: &Context, scope: &Value) -> Vec<Supplier> {
+        let (index, name) = (context.index, &self.name);
+        let ecosystem = if let Value::Module(module) = scope { Some(module.ecosystem) } else { None };
+        let ecosystem = ecosystem.or(scope.declaration().map(|it| it.ecosystem()));
+        let supplies = |found: &Use| {
+            let source = || index.sources.text(found.file).unwrap_or_default();
+            let is_spelt =
+                || found.seen.in_string && ["setattr(", "__getattr__"].iter().any(|it| source().contains(it));
+            let is_assigned = || {
+                let source = source();
+                let mut places =
+                    source.match_indices(&format!(".{name} = ")).map(|(at, _)| at).collect::<Vec<_>>().into_iter();
+                places.any(|at| !source[..at].ends_with("self") && !source[..at].ends_with("this"))
+            };
+            found.is_exact
+                && found.seen.area == Area::Product
+                && Some(Ecosystem::of(found.file.path)) == ecosystem
+                && (is_spelt() || is_assigned())
+        };
+        let is_dynamic = matches!(ecosystem, Some(Ecosystem::Python));
+        let files = if is_dynamic { index.uses(name) } else { Vec::new() };
+        let supplier = |found: Use| Supplier {
+            reason: Reason::BuiltBySource,
+            place: Some((found.file.path.to_owned(), name.clone())),
+        };
+        files.into_iter().filter(supplies).map(supplier).collect()
+    }
+}
+
+impl Reference for Member {
+    fn depends_on(&self) -> Vec<Fact<'_>> {
+        let may_be_module = self.is_import || matches!(self.of.expr, Expr::Module(_) | Expr::Name(_));
+        let own = [Fact::Name(&self.name)].into_iter().chain(may_be_module.then_some(Fact::File(&self.name)));
+        own.chain(self.of.depends_on()).collect()
+    }
+
+    fn resolve(&self, context: &Context) -> Resolution {
+        let scope = self.scope(context);
+        match context.index.api().member(&scope, &self.name) {
+            Lookup::Found(found) => self.found(context, &scope, found),
+            Lookup::Absent(open) => {
+                // Of several types of one name, prose may mean any.
+                let is_loose = context.claim.site != Site::Fence && !self.of.is_imported();
+                let namesake = || self.by_name.as_ref().filter(|_| is_loose)?.in_type(context).map(Resolution::Found);
+                let other = self.property(context, &scope).or_else(namesake);
+                other.unwrap_or_else(|| self.absent(context, &scope, open, "member"))
+            }
+            Lookup::Unknown => match (&self.by_name, scope) {
+                (None, _) => Resolution::Unknown(Reason::NoReference),
+                (_, Value::Foreign) => Resolution::Unknown(Reason::Foreign),
+                (Some(symbol), _) => match symbol.resolve(context) {
+                    Resolution::Absent(problem) if self.is_import => {
+                        Resolution::Absent(Problem { binding: Binding::Bound, ..problem })
+                    }
+                    resolution => resolution,
+                },
+            },
+        }
+    }
+
+    fn suppliers(&self, context: &Context) -> Vec<Supplier> {
+        if let Some(symbol) = self.fallback(context) {
+            return symbol.suppliers(context);
+        }
+        let (index, scope) = (context.index, self.scope(context));
+        let mut suppliers = self.assignments(context, &scope);
+        match index.api().member(&scope, api::NO_NAME) {
+            Lookup::Absent(Some(Open::Unlisted)) if !matches!(scope, Value::Module(_)) => {
+                let beside = index.uses(scope.name().unwrap_or_default());
+                let beside: rustc_hash::FxHashSet<_> =
+                    beside.iter().filter(|it| it.is_exact).map(|it| it.file.path).collect();
+                suppliers.extend(names::suppliers(context, &self.name, |path| beside.contains(path)));
+            }
+            Lookup::Absent(Some(open)) if open > Open::Unlisted => suppliers.push(api::reason(open).into()),
+            _ => {}
+        }
+        suppliers
+    }
+
+    fn nearest(&self, context: &Context) -> Option<Slip> {
+        if let Some(symbol) = self.fallback(context) {
+            return symbol.nearest(context);
+        }
+        let (api, scope) = (context.index.api(), self.scope(context));
+        let is_closed = matches!(api.member(&scope, &self.name), Lookup::Absent(None | Some(Open::Unlisted)));
+        let members = api.members(&scope);
+        let public = members.iter().filter(|it| !it.is(Mark::Private)).map(|it| it.name.as_str());
+        let of_scope = api::slip(context, &self.name, public, is_closed);
+        // A module's names may come from any file.
+        of_scope.or_else(|| {
+            let slip = self.by_name.as_ref()?.nearest(context)?;
+            let name = slip.meant.trim_end_matches("()").rsplit(['.', ':', '#']).next()?;
+            matches!(api.member(&scope, name), Lookup::Found(_)).then_some(slip)
+        })
+    }
+
+    fn successor(&self, context: &Context, target: &Target, earlier: &Earlier) -> Option<Successor> {
+        match self.fallback(context) {
+            Some(symbol) => symbol.successor(context, target, earlier),
+            None => names::successor(context, earlier, target.declared.as_ref()?, &self.name, str::to_owned),
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! The tasks that a runner finds, starting from one file.
+
+use std::sync::Arc;
+
+use super::classify::Area;
+use super::{Declared, Facts, Index};
+use crate::git::{File, Kind as FileKind, Version};
+use crate::languages::{Declaration, Expr, Kind, Runner};
+use crate::text::path::{self, file_name, parent};
+
+/// Includes may go round in a circle.
+const MAX_FILES: usize = 64;
+
+/// All that a runner reads from one starting point.
+#[derive(Default)]
+pub struct TaskList {
+    /// Each task under its whole name, with its namespaces.
+    pub tasks: Vec<(String, Declared)>,
+    patterns: Vec<(String, Declared)>,
+    /// What may stand for any task: a catch-all rule, or an include that cannot be followed.
+    pub wildcards: Vec<Declared>,
+}
+
+impl TaskList {
+    pub fn find(&self, name: &str) -> Option<&Declared> {
+        let listed = self.tasks.iter().find(|(own, _)| own == name);
+        listed
+            .or_else(|| self.patterns.iter().find(|(pattern, _)| matches(pattern, name)))
+            .map(|(_, declared)| declared)
+    }
+}
+
+impl Index {
+    /// The files that are written for a runner.
+    pub fn task_files(&self, runner: Runner) -> impl Iterator<Item = File<'_>> {
+        let listed = |file: File| {
+            let runner =
+                Runner::of(file.path).filter(|_| file.kind == FileKind::File && Area::of(file.path) != Area::Fixtures);
+            Some((runner?, Version::from(file)))
+        };
+        let all = self.task_files.get_or_init(|| self.under("").filter_map(listed).collect());
+        all.iter().filter(move |(own, _)| *own == runner).map(|(_, version)| version.file())
+    }
+
+    /// What one file declares to its runner, of one kind.
+    pub fn offered(&self, file: File, kind: Kind) -> Vec<Declared> {
+        select(file.path, &self.facts(file), |it| it.kind == kind)
+    }
+
+    pub fn task_list(&self, runner: Runner, start: File) -> Arc<TaskList> {
+        self.task_lists.get((runner, start.path.to_owned()), || {
+            let (mut list, mut pending) = (TaskList::default(), vec![(start, String::new())]);
+            for _ in 0..MAX_FILES {
+                let Some((file, namespace)) = pending.pop() else { break };
+                let facts = self.sources.facts_for(file, Some(runner));
+                for declared in
+                    select(file.path, &facts, |it| matches!(it.kind, Kind::Task | Kind::Wildcard | Kind::Include))
+                {
+                    match (declared.kind, &declared.value) {
+                        (Kind::Task, _) => list.tasks.push((format!("{namespace}{}", declared.name), declared)),
+                        (Kind::Wildcard, Expr::Text(pattern)) => {
+                            list.patterns.push((format!("{namespace}{pattern}"), declared))
+                        }
+                        (Kind::Include, _) if let Some(included) = self.included_tasks(runner, start, &declared) => {
+                            let separator = if runner == Runner::Just { "::" } else { ":" };
+                            let inner =
+                                declared.owner.iter().fold(namespace.clone(), |outer, own| outer + own + separator);
+                            pending.push((included, inner));
+                        }
+                        _ => list.wildcards.push(declared),
+                    }
+                }
+            }
+            list
+        })
+    }
+
+    fn included_tasks(&self, runner: Runner, start: File, include: &Declared) -> Option<File<'_>> {
+        // make reads a path from where it runs, and the others from the file that gives it.
+        let place = path::join(parent(if runner == Runner::Make { start.path } else { &include.path }), &include.name)?;
+        let in_folder = || {
+            let is_its = |file: &File| runner.finds(file_name(file.path)) || file_name(file.path) == "mod.just";
+            self.task_files(runner).find(|file| parent(file.path) == place && is_its(file))
+        };
+        self.file(&place).or_else(|| self.file(&format!("{place}.just"))).or_else(in_folder)
+    }
+}
+
+fn select(path: &str, facts: &Arc<Facts>, is_wanted: impl Fn(&Declaration) -> bool) -> Vec<Declared> {
+    (0..facts.all().len()).filter(|&at| is_wanted(&facts.all()[at])).map(|at| Declared::new(path, facts, at)).collect()
+}
+
+/// Each `*` of `pattern` stands for any text.
+fn matches(pattern: &str, name: &str) -> bool {
+    let mut parts = pattern.split('*');
+    let (first, last) = (parts.next().unwrap_or_default(), parts.next_back().unwrap_or_default());
+    let middle = name.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
+    middle.is_some_and(|middle| parts.try_fold(middle, |rest, part| Some(rest.split_once(part)?.1)).is_some())
+}

@@ -1,0 +1,133 @@
+//! Python. Tree-sitter's grammar takes any indentation, so that is checked here, with strings and brackets.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use tree_sitter::Node;
+
+use super::{Fault, PLACEHOLDER, is_elision, overwrite, without_lines};
+use crate::languages::Language;
+use crate::languages::syntax::children;
+
+/// A line that is there to be read, or is typed into a shell or a notebook.
+static NOT_CODE: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"^(?:[!%$]\s?\w|(?:pip3?|uv|python3?|export|cd|poetry|conda) +[\w-]|//|[A-Z][\w.]*:? [A-Za-z]+ |Traceback|[A-Z]\w*(?:Error|Exception)\b:)";
+    Regex::new(pattern).expect("it is a valid expression")
+});
+/// What only code starts a line with, as against a signature, a fragment or output.
+static STATEMENT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(
+        r"(?m)^(?:from [\w.]+ import |import \w|(?:async )?def \w.*:$|class \w.*:$|@\w|\w[\w.]*(?:: [^=\n]+)? = \S)",
+    )
+    .expect("it is a valid expression")
+});
+static ELISION: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?:\.\.\.?|…)[^,)\]}\n]*,?").expect("it is a valid expression"));
+
+pub fn fault(python: &Language, example: &str) -> Option<Fault> {
+    let parse = |text: &str| {
+        let tree = python.tree(text)?;
+        let grammar = first_error(tree.root_node(), text);
+        // Where the grammar is content, an odd quote or bracket is in an f-string.
+        let layout = layout(text).filter(|(is_indentation, _)| *is_indentation || grammar.is_some());
+        layout.map(|(_, fault)| fault).or(grammar)
+    };
+    STATEMENT.find(example).and_then(|_| parse(example))?;
+    let mut text = without_lines(example, |line| {
+        NOT_CODE.is_match(line) && !line.contains(['"', '\'']) || line.contains("[!code --]")
+    });
+    for found in PLACEHOLDER
+        .find_iter(&text.clone())
+        .filter(|it| it.as_str().starts_with(['<', '$']) || it.as_str().starts_with("{{"))
+    {
+        overwrite(&mut text, found.range(), "", '_');
+    }
+    let fault = parse(&text)?;
+    let mut elided = text.clone();
+    for found in ELISION.find_iter(&text).filter(|found| !found.as_str().contains(['"', '\''])) {
+        overwrite(&mut elided, found.range(), "", ' ');
+    }
+    let line = |at: usize| text[..at].rfind('\n').map_or(0, |end| end + 1);
+    let is_signature =
+        |line: &str| line.contains(") ->") || line.trim_start().trim_start_matches("async ").starts_with("def ");
+    let own_line = text[line(fault.at)..].lines().next().unwrap_or_default();
+    let is_excused = own_line.contains("...")
+        || is_signature(own_line) && !own_line.trim_end().ends_with(':')
+        || [elided, format!("f({text})"), format!("{{{text}}}")].iter().any(|repaired| parse(repaired).is_none());
+    (!is_excused).then_some(fault)
+}
+
+fn first_error<'a>(root: Node<'a>, text: &str) -> Option<Fault> {
+    // The grammar lets this pass.
+    let has_comma = |it: &Node| it.kind() == "import_from_statement" && text[it.byte_range()].ends_with(',');
+    if let Some(import) = children(root).into_iter().find(has_comma) {
+        return Some(Fault { at: import.end_byte() - 1, message: "an import ends in a comma".to_owned() });
+    }
+    let faulty = |node: &Node<'a>| node.children(&mut node.walk()).find(Node::has_error);
+    let node = std::iter::successors(Some(root).filter(Node::has_error), faulty).last()?;
+    let message = if node.is_missing() { format!("`{}` is missing", node.kind()) } else { "invalid syntax".to_owned() };
+    Some(Fault { at: node.start_byte(), message })
+}
+
+/// The first fault of a string, a bracket or the indentation, and whether it is of the last.
+fn layout(text: &str) -> Option<(bool, Fault)> {
+    let fault = |is_indentation, at, message: &str| Some((is_indentation, Fault { at, message: message.to_owned() }));
+    let (bytes, mut at) = (text.as_bytes(), 0);
+    let (mut brackets, mut levels, mut last, mut starts_line) = (Vec::new(), Vec::new(), b'\n', true);
+    while at < bytes.len() {
+        if std::mem::take(&mut starts_line) {
+            let line = text[at..].lines().next().unwrap_or_default();
+            let (code, level) =
+                (line.trim_start(), line.replace('\t', "        ").bytes().take_while(|&it| it == b' ').count());
+            if is_elision(code) && last != b':' {
+                // What is left out may have opened or closed any block.
+                levels.clear();
+                at += line.len();
+                continue;
+            }
+            if !code.is_empty() && !code.starts_with('#') {
+                match levels.last() {
+                    Some(&above) if level > above && last != b':' => return fault(true, at, "unexpected indentation"),
+                    Some(&above) if level < above && level > levels[0] && !levels.contains(&level) => {
+                        return fault(true, at, "the indentation matches no outer level");
+                    }
+                    _ => levels.retain(|&outer| outer < level),
+                }
+                levels.push(level);
+            }
+        }
+        let (byte, rest) = (bytes[at], &bytes[at..]);
+        let length = match byte {
+            b'#' => memchr::memchr(b'\n', rest).unwrap_or(rest.len()),
+            b'\\' => 2,
+            b'"' | b'\'' => match string_length(rest) {
+                Some(length) => length,
+                None => return fault(false, at, "a string is not closed"),
+            },
+            _ => 1,
+        };
+        match byte {
+            b'(' | b'[' | b'{' => brackets.push(at),
+            b')' | b']' | b'}' if brackets.pop().is_none() => return fault(false, at, "a bracket closes nothing"),
+            b'\n' => starts_line = brackets.is_empty(),
+            _ => {}
+        }
+        last = if byte.is_ascii_whitespace() || byte == b'#' { last } else { byte };
+        at += length;
+    }
+    fault(false, *brackets.first()?, "a bracket is not closed")
+}
+
+fn string_length(rest: &[u8]) -> Option<usize> {
+    let quote = if rest.starts_with(&[rest[0]; 3]) { &rest[..3] } else { &rest[..1] };
+    let mut at = quote.len();
+    loop {
+        match rest.get(at..)? {
+            [] => return None,
+            [b'\\', ..] => at += 2,
+            [b'\n', ..] if quote.len() == 1 => return None,
+            here if here.starts_with(quote) => return Some(at + quote.len()),
+            _ => at += 1,
+        }
+    }
+}
