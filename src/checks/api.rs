@@ -81,7 +81,7 @@ pub fn slip<'a>(
         .filter(|&real| real != written)
         .filter_map(|real| Some((spelling::distance(written, real, Among::Names)?, real)));
     let (edits, meant) = near.min()?;
-    let is_close =
-        edits <= 1 && written.len() >= SLIP_LENGTH && context.index.uses(written).iter().all(|it| !it.is_exact);
+    let is_close = written.len() >= SLIP_LENGTH
+        && (edits == 0 || edits == 1 && context.index.uses(written).iter().all(|it| !it.is_exact));
     (is_closed || is_close).then_some(Slip { meant: context.rewritten(written, meant)?, is_misspelling: false })
 }

@@ -14,15 +14,17 @@ pub fn signals(document: &Document, block: &Block, code: &Span, at: usize) -> Ve
     let title = &body[block.span.start.min(code.start)..code.start];
     // A heading of the lines below it, such as `# Before`, holds until the next one.
     let marks = comment(line).into_iter().chain(above().filter(|line| is_comment(line)));
-    let is_old = marks.filter_map(way).next().or_else(|| way(title.trim_start().split_once(' ')?.1)) == Some(Way::Old);
+    let way = marks.filter_map(way).next().or_else(|| way(title.trim_start().split_once(' ')?.1));
+    let speaks_of_then =
+        |said: &[String]| words::has(said, words::OTHER_TIME) || words::has(said, words::GONE_FROM_CODE);
     let paragraph = above().take_while(|line| !line.trim().is_empty()).filter(|line| is_comment(line));
     let said: Vec<_> =
         comment(line).into_iter().chain(paragraph.take(words::ABOUT)).chain([title]).flat_map(words::of).collect();
     let below = &body[own.end.min(code.end)
         ..body.floor_char_boundary(own.end + words::CODE_REACH).min(code.end).max(own.end.min(code.end))];
     let raised = [
-        (is_old || line.contains("[!code --]"), Signal::Past),
-        (words::has(&said, words::OTHER_TIME) || words::has(&said, words::GONE_FROM_CODE), Signal::NearPast),
+        (way == Some(Way::Old) || line.contains("[!code --]"), Signal::Past),
+        (way.is_none() && speaks_of_then(&said), Signal::NearPast),
         (words::has(&said, words::FAILS), Signal::Failing),
         (is_guarded(line, above(), below), Signal::Denied),
     ];

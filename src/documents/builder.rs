@@ -169,6 +169,11 @@ impl<'a> Builder<'a> {
 
     pub fn finish(mut self) -> Document {
         self.document.anchors.sort_by_key(|anchor| anchor.at);
+        for token in &mut self.document.tokens {
+            if let TokenKind::Fence(label) = &mut token.kind {
+                *label = label.corrected(&self.body[token.span.clone()]);
+            }
+        }
         self.document
     }
 }

@@ -27,7 +27,7 @@ use self::builder::Builder;
 pub use self::generated::authored_parts;
 pub use self::listing::Listing;
 pub use self::pointer::{Include, Pointer, Resource};
-use crate::languages::Language;
+use crate::languages::{Family, Language};
 use crate::text::{Span, Text, covers};
 
 /// A format of prose.
@@ -177,6 +177,17 @@ impl Token {
 }
 
 impl Label {
+    /// A block that starts with an import tells its language, where it has no label or that of a shell.
+    fn corrected(self, code: &str) -> Self {
+        let is_vague = matches!(self, Self::None) || matches!(self, Self::Language(it) if it.family == Family::Shell);
+        let first = code.trim_start().lines().next().unwrap_or_default().trim_end_matches([';', ' ']);
+        match first.trim_start_matches(">>> ").split(' ').collect::<Vec<_>>()[..] {
+            ["from", _, "import", ..] if is_vague => Self::of("python"),
+            ["import", .., "from", module] if is_vague && module.ends_with(['"', '\'']) => Self::of("tsx"),
+            _ => self,
+        }
+    }
+
     /// From the words after a fence.
     fn of(info: &str) -> Self {
         match info.split(|c: char| !c.is_alphanumeric() && c != '+' && c != '#').find(|word| !word.is_empty()) {

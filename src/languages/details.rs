@@ -59,6 +59,7 @@ fn evident_result(function: Node, source: &str) -> Option<Expr> {
     let result = last.named_child(0).filter(|_| !source[body.start_byte()..last.start_byte()].contains("return"))?;
     match Shape::of(result) {
         _ if matches!(&source[result.byte_range()], "self" | "this") => Some(Expr::Name("Self".to_owned())),
+        Shape::Call { callee, .. } if &source[callee.byte_range()] == "cls" => Some(Expr::Name("Self".to_owned())),
         Shape::Call { callee, .. } => constructed(Expr::read(callee, source)),
         _ => None,
     }

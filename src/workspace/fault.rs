@@ -33,6 +33,7 @@ impl Workspace {
         let is_long_standing = || {
             let days = self.history().zip(removed.moment).and_then(|(history, moment)| history.days_since(moment));
             removed.target.declared.is_some()
+                && !removed.is_closed
                 && !context.is_for_insiders()
                 && days.is_some_and(decide::is_long_standing)
         };
@@ -90,7 +91,10 @@ impl Workspace {
         if tie.is_some() && (reasons.is_empty() || slip.is_some()) {
             let suppliers = reference.suppliers(context);
             // That its scope is open is no sign that this name is in it.
-            is_supplied = suppliers.iter().any(|it| it.place.is_some() || Some(it.reason) != problem.open);
+            let is_openness = |reason| {
+                problem.open.is_some() && matches!(reason, Reason::Wildcard | Reason::ForeignBase | Reason::Unreadable)
+            };
+            is_supplied = suppliers.iter().any(|it| it.place.is_some() || !is_openness(it.reason));
             reasons.extend(suppliers.iter().map(|supplier| supplier.reason));
             let is_loose = problem.binding > Binding::Bound && context.audience() != Audience::Asker;
             signals.extend(

@@ -93,6 +93,8 @@ impl Workspace {
         // An example must still import what exists, and "never call `x`" is stale once `x` has another name.
         signals.retain(|&signal| match signal {
             Signal::Example => !(is_bound && claim.site == Site::Fence),
+            // Old code parsed too.
+            Signal::NearPast | Signal::PastSection => claim.kind != "syntax",
             Signal::Denied | Signal::OtherProject => !is_renamed,
             _ => true,
         });

@@ -18,6 +18,8 @@ pub struct Removed {
     /// Whether nothing but the name says that the doc meant it.
     pub is_namesake: bool,
     pub is_bound: bool,
+    /// Whether all that its scope has now is known, so that no dependency can have taken it over.
+    pub is_closed: bool,
     /// Its place in history, unless it is the change under test.
     pub moment: Option<Moment>,
 }
@@ -73,10 +75,17 @@ pub fn removed(context: &Context, now: &Resolution, earlier: &Earlier, origin: &
     let is_borrowed = || !is_bound && target.declared.as_ref().is_some_and(|it| context.index.borrows(&it.name));
     Some(Removed {
         rule: problem.map_or(target.rule, |problem| problem.rule),
-        message: message(context, problem.filter(|_| !is_gone), &target, successor.as_ref(), earlier),
+        message: message(
+            context,
+            problem.filter(|_| !is_gone || matches!(now, Resolution::Mismatch(_))),
+            &target,
+            successor.as_ref(),
+            earlier,
+        ),
         is_namesake: (target.fit == Fit::Chance || is_borrowed()) && !has_other_name
             || went_with_its_project(context, &target, earlier),
         is_bound,
+        is_closed: problem.is_some_and(|problem| problem.binding == Binding::Bound && problem.open.is_none()),
         moment: earlier.moment.as_ref().map(|&(_, moment)| moment),
         target,
         successor,

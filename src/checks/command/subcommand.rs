@@ -56,12 +56,13 @@ impl Subcommand {
         Some(self.absent(&owner.join(" "), if is_value { Binding::Loose } else { Binding::Bound }, open))
     }
 
-    fn by_name(&self, context: &Context) -> Resolution {
+    /// Where the program has a tree, a string outside its parser is no subcommand.
+    fn by_name(&self, context: &Context, has_tree: bool) -> Resolution {
         let fit = |declared: &Declared| match declared.kind {
             Kind::Literal | Kind::String if declared.name != self.name => None,
             Kind::Literal if is_in_parser(declared) => Some(Fit::Exact),
             Kind::String if is_in_parser(declared) => Some(Fit::Member),
-            Kind::Literal | Kind::String => Some(Fit::Chance),
+            Kind::Literal | Kind::String if !has_tree => Some(Fit::Chance),
             Kind::Command => Some(Fit::Member),
             Kind::Variant | Kind::Function if is_by_name(declared) => Some(Fit::Exact),
             _ => None,
@@ -86,7 +87,9 @@ impl Reference for Subcommand {
         }
         let program = context.index.program(&self.program);
         let in_tree = program.iter().find_map(|program| self.in_tree(&Place::after(program, &self.before)));
-        in_tree.unwrap_or_else(|| if self.before.is_empty() { self.by_name(context) } else { unknown(Reason::Foreign) })
+        in_tree.unwrap_or_else(|| {
+            if self.before.is_empty() { self.by_name(context, program.is_some()) } else { unknown(Reason::Foreign) }
+        })
     }
 
     fn suppliers(&self, context: &Context) -> Vec<Supplier> {

@@ -11,7 +11,7 @@ use crate::index::{Earlier, Fact};
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
 use crate::text::spelling::Slip;
-use crate::text::word::in_style_of;
+use crate::text::word::{self, in_style_of};
 
 pub const UNKNOWN_SETTING: Rule = Rule {
     id: "unknown-setting",
@@ -67,7 +67,12 @@ impl Reference for Setting {
     }
 
     fn suppliers(&self, context: &Context) -> Vec<Supplier> {
-        self.fallback(context).map(|key| key.suppliers(context)).unwrap_or_default()
+        let Standing::Absent { known, .. } = context.index.setting(&self.block, &self.keys) else {
+            return self.fallback(context).map(|key| key.suppliers(context)).unwrap_or_default();
+        };
+        // The block may be for the same settings in another of the project's languages.
+        let is_respelt = known.iter().any(|key| word::Key::of(key) == word::Key::of(self.name()));
+        if is_respelt { names::suppliers(context, self.name(), |_| true) } else { Vec::new() }
     }
 
     fn nearest(&self, context: &Context) -> Option<Slip> {
@@ -87,7 +92,7 @@ impl Reference for Setting {
         let Standing::Absent { known, .. } = context.index.setting(&self.block, &self.keys) else {
             return Some(successor);
         };
-        let key = crate::text::word::Key::of;
+        let key = word::Key::of;
         known.into_iter().find(|known| key(known) == key(&successor.text)).map(|text| Successor { text, ..successor })
     }
 }

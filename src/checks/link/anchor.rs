@@ -10,7 +10,7 @@ use crate::index::Anchors;
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
 use crate::text::spelling::Slip;
-use crate::text::word::is_among;
+use crate::text::word::{Key, is_among};
 
 pub const BROKEN_ANCHOR: Rule = Rule {
     id: "broken-anchor",
@@ -66,9 +66,12 @@ pub fn resolve(context: &Context, file: Target, anchor: Option<&str>) -> Resolut
 
 pub fn nearest(context: &Context, place: &str, anchor: &str) -> Option<Slip> {
     let anchors = anchors(context, place)?;
-    let anchors =
-        anchors.as_ref().as_ref().filter(|it| it.is_closed && line(anchor).is_none() && !is_numbered(anchor))?;
-    Some(Slip { meant: context.rewritten(anchor, anchors.nearest(anchor)?)?, is_misspelling: false })
+    let anchors = anchors.as_ref().as_ref().filter(|_| line(anchor).is_none() && !is_numbered(anchor))?;
+    // A hidden anchor would hardly differ from a known one in its separators alone.
+    let is_respelt =
+        |meant: &&str| anchors.has_known_rule && Key::of(meant) == Key::of(anchor) && !anchor.contains('.');
+    let meant = anchors.nearest(anchor).filter(|meant| anchors.is_closed || is_respelt(meant))?;
+    Some(Slip { meant: context.rewritten(anchor, meant)?, is_misspelling: false })
 }
 
 /// Whether the doc at `place` may have anchors that its source does not show.

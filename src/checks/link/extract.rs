@@ -2,6 +2,7 @@
 
 use percent_encoding::percent_decode_str;
 
+use super::forge::Unserved;
 use super::label::{Definition, Label};
 use super::{Form, Link};
 use crate::checks::{Claims, Passage, path};
@@ -19,6 +20,7 @@ pub fn extract(passage: &Passage, claims: &mut Claims) {
 fn target(passage: &Passage, pointer: Pointer, claims: &mut Claims) {
     let (span, value) = (passage.span.clone(), passage.value());
     let link = match pointer {
+        Pointer::Url if let Some(unserved) = Unserved::of(value) => return claims.add(span, unserved),
         Pointer::Url => link(value),
         Pointer::Navigation => link(value).filter(|_| !value.contains(" /")).map(|link| match link.form {
             Form::Relative => Link { form: Form::Navigation, ..link },

@@ -3,6 +3,7 @@
 mod anchor;
 mod extract;
 mod files;
+mod forge;
 mod hints;
 mod label;
 mod routes;

@@ -8,7 +8,7 @@ use crate::checks::{
 use crate::index::api::{Found, Lookup, Open, Value};
 use crate::index::classify::Area;
 use crate::index::{Earlier, Fact, Use};
-use crate::languages::{Ecosystem, Expr, Mark};
+use crate::languages::{Ecosystem, Expr, Kind, Mark};
 use crate::model::rule::Rule;
 use crate::text::spelling::Slip;
 use crate::text::word::is_compound;
@@ -59,6 +59,18 @@ impl Member {
         }
     }
 
+    /// Prose writes `A.size` for what is set by `A.builder().size(…)`.
+    fn of_builder(&self, context: &Context, scope: &Value) -> Option<Resolution> {
+        let api = context.index.api();
+        let inner =
+            api.members(scope).into_iter().filter(|it| it.kind == Kind::Type && context.claim.site != Site::Fence);
+        let mut found = inner.filter_map(|inner| match api.member(&Value::Type(inner), &self.name) {
+            Lookup::Found(found) => found.declared,
+            _ => None,
+        });
+        Some(Resolution::Found(Target::declaration(&MISSING_SYMBOL, found.next()?, Fit::Exact)))
+    }
+
     /// Kotlin and Groovy write Java's `getName()` as `name`, and let anyone add a method.
     fn property(&self, context: &Context, scope: &Value) -> Option<Resolution> {
         context.language().filter(|it| it.ecosystem == Ecosystem::Java && it.name != "java")?;
@@ -75,7 +87,10 @@ impl Member {
     }
 
     fn absent(&self, context: &Context, scope: &Value, open: Option<Open>, noun: &str) -> Resolution {
-        let (name, owner) = (&self.name, scope.name().unwrap_or(self.of.expr.last_name()));
+        let (name, own) = (&self.name, scope.name().unwrap_or(self.of.expr.last_name()));
+        // Many types have a `Builder`.
+        let outer = scope.declaration().filter(|it| it.ecosystem() == Ecosystem::Java).and_then(|it| it.owner.as_ref());
+        let owner = outer.map_or(own.to_owned(), |outer| format!("{outer}.{own}"));
         let is_module = matches!(scope, Value::Module(_));
         let open = match open {
             _ if !self.is_import && context.page.adds_member(name) => Some(Reason::DefinedInDoc),
@@ -84,7 +99,7 @@ impl Member {
             Some(Open::Unlisted) => (!is_compound(name)).then_some(Reason::CommonWord),
             open => open.map(api::reason),
         };
-        let message = match owner {
+        let message = match own {
             _ if is_module => format!("`{owner}` does not export `{name}`"),
             "" => format!("its type has no {noun} `{name}`"),
             _ => format!("`{owner}` has no {noun} `{name}`"),
@@ -144,7 +159,8 @@ impl Reference for Member {
                 // Of several types of one name, prose may mean any.
                 let is_loose = context.claim.site != Site::Fence && !self.of.is_imported();
                 let namesake = || self.by_name.as_ref().filter(|_| is_loose)?.in_type(context).map(Resolution::Found);
-                let other = self.property(context, &scope).or_else(namesake);
+                let other =
+                    self.property(context, &scope).or_else(namesake).or_else(|| self.of_builder(context, &scope));
                 other.unwrap_or_else(|| self.absent(context, &scope, open, "member"))
             }
             Lookup::Unknown => match (&self.by_name, scope) {

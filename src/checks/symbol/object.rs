@@ -5,9 +5,9 @@ use super::{MISSING_SYMBOL, Symbol};
 use crate::checks::api::Subject;
 use crate::checks::{Binding, Context, Fit, Problem, Reason, Reference, Resolution, Successor, Supplier, Target};
 use crate::documents::Format;
-use crate::index::api::{Lookup, Origin, Value};
+use crate::index::api::{Found, Lookup, Origin, Value};
 use crate::index::classify::Area;
-use crate::index::{Earlier, Fact};
+use crate::index::{Declared, Earlier, Fact};
 use crate::languages::{Ecosystem, Expr};
 use crate::text::path;
 use crate::text::spelling::Slip;
@@ -51,6 +51,15 @@ impl Object {
                     (Expr::Module(self.parts[..=position].join(".")), module)
                 }
                 (Lookup::Found(found), _) if position + 1 < self.parts.len() => (expr.member(name), found.value),
+                (Lookup::Found(Found { declared: Some(declared), .. }), _)
+                    if let Some(home) = only_imported(context, &scope, &declared) =>
+                {
+                    return Ok(Box::new(Misplaced {
+                        module: self.parts[..position].join("."),
+                        home,
+                        name: name.clone(),
+                    }));
+                }
                 _ => {
                     let (of, is_import) = (Subject { expr, ecosystem }, matches!(scope, Value::Module(_)));
                     let by_name = Some(Symbol { name: name.clone(), ..Symbol::default() });
@@ -87,6 +96,52 @@ impl Object {
             }
             None => Box::new(symbol),
         })
+    }
+}
+
+/// The module that declares a name, where a link asks one for it that imports it only for its own use.
+fn only_imported(context: &Context, scope: &Value, declared: &Declared) -> Option<String> {
+    let Value::Module(module) = scope else { return None };
+    let file = context.index.file(module.path()).filter(|file| file.path != declared.path)?;
+    let own = context.index.declarations_in(file, &declared.name);
+    // A package, `__all__` and `import a as a` each hand a name on.
+    let source = context.index.text(file.path)?;
+    let is_handed_on =
+        path::stem(file.path) == "__init__" || own.len() != 1 || source.contains(&format!(" as {}", declared.name));
+    let is_used = source.matches(declared.name.as_str()).count() > 1;
+    let home = &declared.path[declared.path.rfind(&format!("{}/", module.name.split('.').next()?))?..];
+    (!is_handed_on && is_used && !home.contains("/_")).then(|| home.trim_end_matches(".py").replace('/', "."))
+}
+
+/// A link to a name by a module that only uses it. Python would import it from there, but no reference lists it there.
+#[derive(Debug)]
+struct Misplaced {
+    module: String,
+    home: String,
+    name: String,
+}
+
+impl Reference for Misplaced {
+    fn depends_on(&self) -> Vec<Fact<'_>> {
+        vec![Fact::Name(&self.name)]
+    }
+
+    fn resolve(&self, _: &Context) -> Resolution {
+        Resolution::Absent(Problem {
+            rule: &MISSING_SYMBOL,
+            subject: self.name.clone(),
+            message: format!("`{}` only imports `{}`, which `{}` declares", self.module, self.name, self.home),
+            binding: Binding::Bound,
+            open: Some(Reason::Wildcard),
+        })
+    }
+
+    fn suppliers(&self, _: &Context) -> Vec<Supplier> {
+        vec![Reason::Wildcard.into()]
+    }
+
+    fn nearest(&self, context: &Context) -> Option<Slip> {
+        Some(Slip { meant: context.rewritten(&self.module, &self.home)?, is_misspelling: false })
     }
 }
 

@@ -13,7 +13,7 @@ pub const CHECK: Check = Check { kind: "syntax", rules: &[&INVALID_EXAMPLE], ext
 const INVALID_EXAMPLE: Rule = Rule {
     id: "invalid-example",
     severity: Severity::Warning,
-    summary: "A block of JSON, YAML or Python does not parse, even with its elisions, placeholders and comments allowed for.",
+    summary: "A block of JSON, YAML, TOML or Python does not parse, even with its elisions, placeholders and comments allowed for.",
     before: "```json\n{\n  \"tills\": 2\n  \"open\": true\n}\n```",
     after: "```json\n{\n  \"tills\": 2,\n  \"open\": true\n}\n```",
 };
@@ -23,14 +23,13 @@ const INVALID_EXAMPLE: Rule = Rule {
 struct Invalid(String);
 
 fn extract(passage: &Passage, claims: &mut Claims) {
-    let Some(language) = passage.language().filter(|it| matches!(it.name, "json" | "yaml" | "python")) else { return };
+    let Some(language) = passage.language() else { return };
     let listing = Listing::of(&passage.document.text.body, &passage.span, Some(language));
-    let Some(fault) = language.fault(&listing.text) else { return };
+    let Some((name, fault)) = language.fault(&listing.text) else { return };
     // A fault at the end is shown on the last line that has anything.
     let end =
         listing.text.match_indices('\n').map(|(at, _)| at).find(|&at| at >= fault.at).unwrap_or(listing.text.len());
     let line = listing.text[..end].trim_end().rsplit('\n').next().unwrap_or_default().trim_start();
-    let name = if language.name == "python" { "Python".to_owned() } else { language.name.to_uppercase() };
     let invalid = Invalid(format!("this block is not valid {name}: {}", fault.message));
     claims.add_over(listing.place(&span_in(&listing.text, line)), invalid);
 }

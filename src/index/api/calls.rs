@@ -230,7 +230,16 @@ impl Api<'_> {
                         Value::Scalar | Value::Plain | Value::Text(_) | Value::ListOf(_) | Value::Returning(_)
                     )
                 };
-                Lookup::merged(all.iter().filter(has_keys).map(|one| self.key(one, name)))
+                // Beside a type that lists its keys, a map only says that there may be others.
+                let is_mixed = matches!(of, Value::AllOf(_));
+                let key = |one: &Value| {
+                    if is_mixed && matches!(one, Value::MapOf(_)) {
+                        Lookup::Absent(Some(Open::Dynamic))
+                    } else {
+                        self.key(one, name)
+                    }
+                };
+                Lookup::merged(all.iter().filter(has_keys).map(key))
             }
             Value::Wrapped(inner) => self.key(inner, name),
             Value::MapOf(item) => Lookup::Found(Found { declared: None, value: Value::clone(item) }),

@@ -194,7 +194,11 @@ impl Api<'_> {
         // An empty interface is there for others to add to.
         lineage.doubt((is_script && body.all(|_| true).is_empty()).then_some(Open::Dynamic));
         self.add_body(lineage, body);
-        self.parts_of(declared).iter().for_each(|part| self.add_type(lineage, part));
+        for part in self.parts_of(declared) {
+            // What one module adds to, others may too.
+            lineage.doubt((is_script && (part.path != declared.path || part.owner.is_some())).then_some(Open::Dynamic));
+            self.add_type(lineage, &part);
+        }
         if declared.ecosystem() == Ecosystem::Rust {
             self.traits_of(declared).iter().for_each(|base| self.add_base(lineage, base));
         }
@@ -225,7 +229,7 @@ impl Api<'_> {
         }
         let is_part = |it: &Declared| match ecosystem {
             Ecosystem::DotNet => it.owner == declared.owner,
-            _ => it.path == declared.path || it.owner.is_some(),
+            _ => it.path == declared.path || it.owner.is_some() || declared.owner.is_some(),
         };
         self.index
             .types(&declared.name)

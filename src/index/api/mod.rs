@@ -115,10 +115,17 @@ impl Index {
 
     /// Whether the product imports this name from one of its dependencies.
     pub fn borrows(&self, name: &str) -> bool {
-        let is_foreign = |package: &String| self.project().depends_on(package) && !self.is_own_module(package, None);
-        let mut found =
-            self.declarations(name, |found| found.is_exact && found.seen.area == super::classify::Area::Product);
-        found.any(|found| found.kind == Kind::Import && found.owner.as_ref().is_some_and(is_foreign))
+        let is_foreign = |import: &Declared| match (import.ecosystem(), import.value.root()) {
+            // Their own libraries have many names that a project uses again.
+            (Ecosystem::Java | Ecosystem::DotNet, Expr::Module(module)) => {
+                !self.is_own_module(module, Some(import.ecosystem()))
+            }
+            _ => import.owner.as_ref().is_some_and(|it| self.project().depends_on(it) && !self.is_own_module(it, None)),
+        };
+        let is_wanted = |found: &super::Use| found.is_exact && found.seen.area == super::classify::Area::Product;
+        *self.borrowed.get(name.to_owned(), || {
+            self.declarations(name, is_wanted).any(|it| it.kind == Kind::Import && is_foreign(&it))
+        })
     }
 }
 

@@ -1,7 +1,10 @@
 //! Which files an import reads, and what they offer.
 
+use rustc_hash::FxHashSet;
+
 use super::names::packages;
 use super::{Api, Body, Found, Lookup, Open, Origin, Value};
+use crate::git::File;
 use crate::index::classify::Area;
 use crate::index::{Declared, Index};
 use crate::languages::{Declaration, Ecosystem, Expr, Kind};
@@ -38,17 +41,25 @@ impl Index {
             || matches!(ecosystem, Some(Ecosystem::Java | Ecosystem::DotNet)) && self.declared_package(module).is_some()
     }
 
-    /// A file that says it is in this package or namespace.
-    fn declared_package(&self, name: &str) -> Option<Declared> {
-        let parts: Vec<_> = name.split('.').collect();
-        // Its first part may be `com`, so only the files that hold the rarest part are read.
-        let rarest = parts.iter().min_by_key(|part| self.uses(part).len())?;
-        let files =
-            self.uses(rarest).into_iter().filter(|found| found.seen.area == Area::Product && found.is_in_code());
-        let statements = [format!("namespace {name}"), format!("package {name}")];
-        let says_so = |source: String| statements.iter().any(|statement| source.contains(statement));
-        let mut files = files.filter(|found| self.sources.text(found.file).is_some_and(says_so));
-        files.find_map(|found| self.declarations_in(found.file, name).into_iter().find(|it| it.kind == Kind::Package))
+    /// A file that says it is in this package or namespace, whatever its folder.
+    fn declared_package(&self, name: &str) -> Option<String> {
+        let find = || {
+            // Only a file that has every part of the name can say so.
+            let holders = |part| {
+                self.uses(part).into_iter().filter(|it| it.is_exact && it.is_in_code() && it.seen.area == Area::Product)
+            };
+            let mut parts = name.rsplit('.');
+            let mut files: Vec<_> =
+                holders(parts.next()?).map(|it| it.file).filter(|it| !it.path.ends_with(".java")).collect();
+            for part in parts {
+                let others: FxHashSet<_> =
+                    files.first().into_iter().flat_map(|_| holders(part)).map(|it| it.file.path).collect();
+                files.retain(|file| others.contains(file.path));
+            }
+            let says_so = |file: &File| self.facts(*file).named(name).iter().any(|it| it.kind == Kind::Package);
+            files.into_iter().find(says_so).map(|file| file.path.to_owned())
+        };
+        Option::clone(&self.package_files.get(name.to_owned(), find))
     }
 }
 
@@ -106,7 +117,7 @@ impl Api<'_> {
             folder: Some(folder.to_owned()),
         };
         if matches!(ecosystem, Ecosystem::Java | Ecosystem::DotNet) {
-            let declared = || Some(whole(parent(&self.index.declared_package(name)?.path)));
+            let declared = || Some(whole(parent(&self.index.declared_package(name)?)));
             return self.index.package_folder(name).map(whole).or_else(declared);
         }
         let Some((package, rest)) = self.index.project().package_of(name, Some(ecosystem)) else {

@@ -89,11 +89,25 @@ impl Api<'_> {
             _ => Value::Unknown,
         };
         let named = self.evaluate(written, origin);
+        if let (Value::Foreign, Origin::Source(from)) = (&named, origin) {
+            return self.augmented(written, from);
+        }
         // Of a type and a value that share a name, this is the type.
         let is_type = |option: &&Value| matches!(option, Value::Type(_));
         let has_type =
             origin.ecosystem() == Some(Ecosystem::JavaScript) && named.options().iter().any(|it| is_type(&it));
         Value::any_of(named.options().iter().filter(|option| !has_type || is_type(option)).map(instance))
+    }
+
+    /// A dependency's interface, with what the project adds to it by `declare module`.
+    fn augmented(&self, written: &Expr, from: &Declared) -> Value {
+        let imports = from.facts.named(written.last_name()).iter().filter(|it| it.kind == Kind::Import);
+        let import = imports.map(|import| &import.value).next().filter(|_| from.ecosystem() == Ecosystem::JavaScript);
+        let Some(Expr::Member(module, name)) = import else { return Value::Unknown };
+        let is_added =
+            |it: &Declared| it.owner.as_ref().is_some_and(|owner| module.words().any(|it| it.ends_with(owner)));
+        let added = self.index.types(name).find(is_added);
+        added.map_or(Value::Unknown, |of| Value::AllOf(vec![Value::Instance { of, is_exact: false }, Value::Unknown]))
     }
 
     /// Python's `Mode = Literal["a", "b"]` is a variable by its looks.

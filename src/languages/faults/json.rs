@@ -13,7 +13,10 @@ use crate::text::Span;
 static PIECE: LazyLock<Regex> = LazyLock::new(|| {
     let (string, comment) = (r#""(?:[^"\\\n]|\\.)*"|'[^'\n]*'"#, r"//.*|#.*|/\*(?s:.*?)\*/|<--.*|←.*");
     let (elision, word) = (r#"(?:\.\.\.?|…)[^,\]}"\n]*"#, r"-?[\w$][\w$.:/+-]*(?:\[\])?\??");
-    let pattern = format!(r"{string}|{comment}|{elision}|(?:\||\bor )[^,\n]*|{}|{word}", PLACEHOLDER.as_str());
+    let pattern = format!(
+        r"{string}|{comment}|{elision}|(?:\||\bor )(?:\([^)\n]*\)|[^,\n])*|\([^)\n]*\)|{}|{word}",
+        PLACEHOLDER.as_str()
+    );
     Regex::new(&pattern).expect("it is a valid expression")
 });
 
@@ -37,6 +40,12 @@ pub fn fault(example: &str) -> Option<Fault> {
     (!is_cut_short).then(|| Fault { at: start + error.range().start, message: error.kind().to_string().to_lowercase() })
 }
 
+/// Whether a text is one object of data, with quotes around its keys.
+pub fn is_object(example: &str) -> bool {
+    let mut lines = example.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("//"));
+    lines.next() == Some("{") && lines.next().is_some_and(|line| line.starts_with('"')) && !example.contains('(')
+}
+
 struct Repaired {
     text: String,
     has_comment: bool,
@@ -50,7 +59,7 @@ fn repaired(example: &str) -> Repaired {
         let (written, span) = (piece.as_str(), piece.range());
         let is_value = text[..span.start].trim_end().ends_with(':');
         let is_key = written.ends_with(':') || example[span.end..].trim_start_matches(' ').starts_with(':');
-        if written.starts_with(['/', '#', '←']) || written.starts_with("<--") {
+        if written.starts_with(['/', '#', '←', '(']) || written.starts_with("<--") {
             has_comment = true;
             overwrite(&mut text, span, "", ' ');
         } else if written.starts_with(['.', '…', '|']) || written.starts_with("or ") {

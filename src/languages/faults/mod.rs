@@ -3,6 +3,7 @@
 
 mod json;
 mod python;
+mod toml;
 mod yaml;
 
 use std::sync::LazyLock;
@@ -25,12 +26,16 @@ pub struct Fault {
 }
 
 impl Language {
-    /// The first fault of an example. Only in these languages is one a mistake more often than not.
-    pub fn fault(&self, example: &str) -> Option<Fault> {
+    /// The first fault of an example, with the name of what it is not. Only in these languages is one a mistake more
+    /// often than not.
+    pub fn fault(&self, example: &str) -> Option<(&'static str, Fault)> {
         match self.name {
-            "json" => json::fault(example),
-            "yaml" => yaml::fault(example),
-            "python" => python::fault(self, example),
+            "json" => Some(("JSON", json::fault(example)?)),
+            "yaml" => Some(("YAML", yaml::fault(example)?)),
+            "toml" => Some(("TOML", toml::fault(example)?)),
+            "python" => Some(("Python", python::fault(self, example)?)),
+            // Docs label JSON so that its comments are coloured.
+            "javascript" if json::is_object(example) => Some(("JSON", json::fault(example)?)),
             _ => None,
         }
     }
