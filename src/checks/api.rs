@@ -39,14 +39,12 @@ impl Subject {
             // Prose may use a snippet's variable for any value of its kind.
             return if !is_fence && is_value() { Binding::Plain } else { Binding::Bound };
         };
-        let is_package = || {
-            let project = context.index.project();
-            project.package_of(root, self.ecosystem).is_some() && !project.installed_as(root).is_empty()
-        };
         match () {
             () if context.page.defines(root) || context.index.borrows(root) => Binding::Loose,
             () if !is_fence => Binding::Bare,
-            () if is_compound(root) || is_package() => Binding::Bound,
+            // An example often calls its variable what the package is called.
+            () if context.index.project().is_named(root) && root.starts_with(char::is_lowercase) => Binding::Loose,
+            () if is_compound(root) => Binding::Bound,
             () if root.starts_with(char::is_uppercase) => Binding::Plain,
             () => Binding::Loose,
         }

@@ -35,6 +35,11 @@ pub trait Reference: std::fmt::Debug + Send + Sync {
     /// The facts whose loss could make it stop resolving. The hook reads a doc only when a change takes one away.
     fn depends_on(&self) -> Vec<Fact<'_>>;
 
+    /// Those of them whose loss an audit looks for in history. Each costs a search, so they are the ones that it is about.
+    fn subjects(&self) -> Vec<Fact<'_>> {
+        self.depends_on()
+    }
+
     fn resolve(&self, context: &Context) -> Resolution;
 
     /// Whether a reader or an agent follows it whatever the sentence around it says, as with a link.

@@ -25,7 +25,7 @@ impl Listing {
             _ => lines,
         };
         let mut listing = Self::default();
-        for line in lines {
+        for line in lines.into_iter().map(without_callout) {
             listing.starts.push((listing.text.len(), span_in(body, line).start));
             listing.text.extend([line, "\n"]);
         }
@@ -54,6 +54,14 @@ fn without_margin<'a>(body: &'a str, span: &Span) -> Vec<&'a str> {
         |line: &&str| Some(line.len() - line.trim_start_matches(is_margin).len()).filter(|&it| it < line.len());
     let least = lines.iter().filter_map(margin).min().unwrap_or(0);
     lines.into_iter().map(|line| &line[least.min(line.len())..]).collect()
+}
+
+/// AsciiDoc's `<1>` at the end of a line points to a note.
+fn without_callout(line: &str) -> &str {
+    let callout = line.trim_end().strip_suffix('>').and_then(|rest| rest.rsplit_once('<'));
+    let is_callout =
+        |(code, mark): &(&str, &str)| code.ends_with([' ', '\t']) && (mark.parse::<u8>().is_ok() || *mark == ".");
+    callout.filter(is_callout).map_or(line, |(code, _)| code.trim_end())
 }
 
 /// Where some lines have a prompt, the others are output, unless they go on with the line before.

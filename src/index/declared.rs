@@ -56,7 +56,7 @@ pub struct Use<'a> {
 impl Use<'_> {
     /// Whether it is in the code of a program, outside strings and comments.
     pub fn is_in_code(&self) -> bool {
-        self.seen.in_code && Content::of(self.file.path).language().is_some_and(|language| language.is_code())
+        self.seen.in_code && self.seen.is_program
     }
 }
 

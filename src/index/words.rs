@@ -9,8 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::classify::{Area, Content};
 use super::sources::Sources;
 use crate::git::{File, Kind, Snapshot};
-use crate::languages::introduces_a_name;
 use crate::languages::lexer::{self, Context, Syntax};
+use crate::languages::{Language, introduces_a_name};
 use crate::model::parallel;
 use crate::text::decode;
 use crate::text::word::Key;
@@ -34,6 +34,8 @@ pub struct Spelling {
 #[derive(Clone, Copy, Debug)]
 pub struct Seen {
     pub area: Area,
+    /// Whether a program could be written in its file's language.
+    pub is_program: bool,
     pub in_code: bool,
     pub in_string: bool,
     /// After a keyword such as `class`, so that the file probably declares it.
@@ -137,7 +139,9 @@ impl Words {
         for &position in positions {
             let file = self.snapshot.at(position as usize);
             let Some((source, syntax)) = self.source(file, wanted.map(|(sieve, _)| sieve)) else { continue };
-            let unseen = Seen { area: Area::of(file.path), in_code: false, in_string: false, after_keyword: false };
+            let is_program = Content::of(file.path).language().is_some_and(Language::is_code);
+            let unseen =
+                Seen { area: Area::of(file.path), is_program, in_code: false, in_string: false, after_keyword: false };
             let mut declares_at = usize::MAX;
             lexer::words(&source, syntax, |word| {
                 let after_keyword = word.at == declares_at;

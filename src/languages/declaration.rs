@@ -101,6 +101,8 @@ pub enum Kind {
     /// One that has its type's name. Others, such as `__init__`, are methods.
     Constructor,
     Type,
+    /// Its span is that of the type or the function which has it.
+    TypeParameter,
     Constant,
     /// At module level only.
     Variable,

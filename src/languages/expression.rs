@@ -188,7 +188,8 @@ impl Expr {
 
     /// What its chain starts from.
     pub fn root(&self) -> &Self {
-        self.operands().0.map_or(self, Self::root)
+        let (inner, others) = self.operands();
+        inner.or(others.first()).map_or(self, Self::root)
     }
 
     /// `c` of `a.b.c[T]`.

@@ -31,11 +31,25 @@ pub fn visit(walk: &mut Walk) {
             walk.descend();
         }
         "index_signature" => walk.define_wildcard(),
+        // What can be called or constructed is a function, which has members of its own.
+        "call_signature" | "construct_signature" => {
+            walk.define_wildcard();
+            walk.descend();
+        }
         "function_declaration" | "generator_function_declaration" | "function_signature" => {
             function(walk, walk.field("name"), walk.node);
         }
         "method_definition" | "method_signature" | "abstract_method_signature" => method(walk),
-        "class" | "class_declaration" | "abstract_class_declaration" => walk.define_type(),
+        "class" | "class_declaration" | "abstract_class_declaration" => {
+            let signs = ["this[", "assign(this", "defineProperty(this", "new Proxy(this", "(this as"];
+            if signs.iter().any(|sign| walk.text(walk.node).contains(sign)) {
+                let outer = (walk.owner, walk.parent);
+                walk.own(walk.field("name"));
+                walk.define_wildcard();
+                (walk.owner, walk.parent) = outer;
+            }
+            walk.define_type();
+        }
         "interface_declaration" | "type_alias_declaration" | "enum_declaration" => walk.define_type(),
         "enum_body" => {
             walk.define_named(Kind::Variant);

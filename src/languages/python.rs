@@ -80,7 +80,17 @@ fn class(walk: &mut Walk) {
         class.marks.set(Mark::Dynamic, has(&["setattr(", "__setattr__(", "__dict__", "vars(self)", "def __getattr"]));
         class.marks.set(
             Mark::OtherKeys,
-            has(&["alias", "\"allow\"", "'allow'", ".allow", "\"before\"", "'before'", "pre=True"]),
+            has(&[
+                "alias",
+                "\"allow\"",
+                "'allow'",
+                ".allow",
+                "\"before\"",
+                "'before'",
+                "pre=True",
+                "\"wrap\"",
+                "'wrap'",
+            ]),
         );
     });
     walk.enter(if is_enum { Place::Enum } else { Place::Type }, walk.field("name"));

@@ -45,6 +45,7 @@ pub fn declarations<'a>(source: &'a str, root: Node<'a>, visit: Visitor) -> Vec<
     while let Some(next) = walk.pending.pop() {
         (walk.node, walk.place, walk.owner, walk.parent, walk.is_private) = next;
         walk.declarator = walk.node;
+        walk.define_type_parameters();
         visit(&mut walk);
     }
     walk.found.sort_by_key(|found| found.at);
@@ -192,6 +193,16 @@ impl<'a> Walk<'a> {
         }
         self.place = Place::Module;
         self.visit(self.field("body"));
+    }
+
+    /// One may hide a type of the same name. A single letter hardly does, and is left out.
+    fn define_type_parameters(&mut self) {
+        let parameters = self.field("type_parameters").map(children).unwrap_or_default();
+        for name in parameters.into_iter().filter_map(|parameter| parameter.child_by_field_name("name")) {
+            if self.text(name).len() > 1 {
+                self.record(Kind::TypeParameter, self.text(name), name, self.node, None);
+            }
+        }
     }
 
     /// Records the package that the file belongs to.

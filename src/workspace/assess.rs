@@ -82,8 +82,10 @@ impl Workspace {
                     .unwrap_or_default()
             }
             Past::History(..) => {
-                let may_be_rot = problem
-                    .map_or_else(|target| target.fit == Fit::Distant, |problem| problem.open != Some(Reason::Used));
+                let may_be_rot = problem.map_or_else(
+                    |target| target.fit == Fit::Distant,
+                    |problem| !matches!(problem.open, Some(Reason::Used | Reason::NoReference)),
+                );
                 let removed = removal(0, "", &|| may_be_rot.then(|| self.removed_in_history(&context, &now)).flatten());
                 let rotten = removed
                     .iter()

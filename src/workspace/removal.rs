@@ -59,14 +59,15 @@ pub fn removed(context: &Context, now: &Resolution, earlier: &Earlier, origin: &
     let old_suppliers = std::cell::LazyCell::new(|| reference.suppliers(&before));
     let counts = |supplier: &Supplier| match &supplier.place {
         _ if !supplier.reason.can_supply() => false,
-        _ if earlier.moment.is_some() => true,
+        // A scope that was as open before does not keep a name that was renamed in it.
+        _ if earlier.moment.is_some() => !is_renamed || supplier.place.is_some() || !old_suppliers.contains(supplier),
         // A rename is surer than a line that uses the old name, which may be another's or have been left behind.
         Some(_) if is_renamed && supplier.reason == Reason::Used => false,
         Some((path, word)) => earlier.adds(path, word),
         None => !old_suppliers.contains(supplier),
     };
     let open =
-        problem.and_then(|problem| problem.open).filter(|reason| earlier.moment.is_some() && reason.can_supply());
+        problem.and_then(|problem| problem.open).filter(|&reason| earlier.moment.is_some() && counts(&reason.into()));
     let suppliers = reference.suppliers(context).into_iter().filter(counts).map(|supplier| supplier.reason);
     let suppliers = suppliers.chain(open).chain(namesake).collect();
     let has_other_name =

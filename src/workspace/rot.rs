@@ -29,7 +29,7 @@ impl Workspace {
         let (history, Past::History(removals)) = (self.history()?, &self.past) else { return None };
         let Removals { losses, indexes, .. } = &**removals;
         let mut namesake = None;
-        for fact in context.claim.reference.depends_on() {
+        for fact in context.claim.reference.subjects() {
             let (Fact::Name(name) | Fact::Task(name) | Fact::File(name)) = fact else { continue };
             for (moment, changes) in losses.get((fact.key(), name.to_owned()), || history.losses(fact)).iter() {
                 let paths = changes.iter().map(|change| change.path().to_owned()).collect();

@@ -28,6 +28,10 @@ impl Reference for Call {
         self.callee.depends_on().collect()
     }
 
+    fn subjects(&self) -> Vec<Fact<'_>> {
+        Vec::new()
+    }
+
     fn resolve(&self, context: &Context) -> Resolution {
         let callee = self.callee.value(context);
         let binding = callee.declaration().map(|_| self.callee.binding(context));

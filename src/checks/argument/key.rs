@@ -42,6 +42,10 @@ impl Reference for Key {
         self.place.depends_on().collect()
     }
 
+    fn subjects(&self) -> Vec<Fact<'_>> {
+        vec![Fact::Name(&self.name)]
+    }
+
     fn resolve(&self, context: &Context) -> Resolution {
         let (scope, owner) = self.place.scope(context);
         match (self.place.look_up(context, &scope), &self.by_name) {

@@ -49,6 +49,10 @@ impl Reference for Literal {
         [Fact::Name(&self.text)].into_iter().chain(self.place.depends_on()).collect()
     }
 
+    fn subjects(&self) -> Vec<Fact<'_>> {
+        vec![Fact::Name(&self.text)]
+    }
+
     fn resolve(&self, context: &Context) -> Resolution {
         match self.choices(context) {
             Some(choices) if choices.texts.contains(&self.text) => {

@@ -188,7 +188,7 @@ impl Reference for Flag {
 
     fn suppliers(&self, context: &Context) -> Vec<Supplier> {
         if self.is_closed(context) {
-            return Vec::from_iter(unexplained(context, &self.name).then(|| Reason::Mentioned.into()));
+            return Vec::from_iter(unexplained(context, &self.name));
         }
         let name = self.unknown_part(context).or(self.parts().last()).unwrap_or_default();
         let supplier = |found: Use| {

@@ -6,7 +6,7 @@ mod program;
 mod subcommand;
 mod walk;
 
-use super::{Check, Context};
+use super::{Check, Context, Reason, Supplier};
 use crate::index::Declared;
 use crate::index::classify::{self, Area};
 use crate::languages::Kind;
@@ -42,17 +42,18 @@ fn is_built_in(flag: &str) -> bool {
     matches!(flag, "--help" | "-help" | "-h" | "--version" | "-V" | "--install-completion" | "--show-completion")
 }
 
-/// Whether the product has this word as a whole string that is no flag or subcommand of a tree, and so may act on it itself.
-fn unexplained(context: &Context, word: &str) -> bool {
+/// Where the product has this word as a whole string that is no flag or subcommand of a tree, and so may act on it itself.
+fn unexplained(context: &Context, word: &str) -> Option<Supplier> {
     let mut found = context.index.declarations(word, |found| found.seen.area == Area::Product && found.seen.in_string);
-    found.any(|it| {
+    let found = found.find(|it| {
         let is_in_tree = it.facts.named(word).iter().any(|other| matches!(other.kind, Kind::Flag | Kind::Command));
         let is_spelt = it.name == word || word.strip_prefix("--") == Some(&it.name);
         matches!(it.kind, Kind::Literal | Kind::String)
             && is_spelt
             && !is_in_tree
-            && (word.starts_with("--") || is_in_parser(&it))
-    })
+            && (it.name.starts_with('-') || is_in_parser(it))
+    });
+    found.map(|it| Supplier { reason: Reason::BuiltBySource, place: Some((it.path.clone(), it.name.clone())) })
 }
 
 /// `new` with the dashes and the convention of `like`.

@@ -99,9 +99,8 @@ impl Reference for Subcommand {
         let aliases = aliases
             .map(|alias| Supplier { reason: Reason::BuiltBySource, place: Some((alias.path, self.name.clone())) });
         let is_closed = matches!(self.resolve(context), Resolution::Absent(Problem { open: None, .. }));
-        let is_mentioned =
-            if is_closed { unexplained(context, &self.name) } else { !context.index.uses(&self.name).is_empty() };
-        aliases.chain(is_mentioned.then(|| Reason::Mentioned.into())).collect()
+        let mentioned = || (!context.index.uses(&self.name).is_empty()).then(|| Reason::Mentioned.into());
+        aliases.chain(if is_closed { unexplained(context, &self.name) } else { mentioned() }).collect()
     }
 
     fn nearest(&self, context: &Context) -> Option<Slip> {

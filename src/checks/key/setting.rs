@@ -46,6 +46,10 @@ impl Reference for Setting {
         self.keys.iter().rev().map(|key| Fact::Name(key)).chain([Fact::Inheritance]).collect()
     }
 
+    fn subjects(&self) -> Vec<Fact<'_>> {
+        vec![Fact::Name(self.name())]
+    }
+
     fn resolve(&self, context: &Context) -> Resolution {
         match (context.index.setting(&self.block, &self.keys), &self.by_name) {
             (Standing::Found(declared), _) => {

@@ -66,6 +66,7 @@ fn is_name(name: &str, runner: Runner) -> bool {
         "_-:"
     };
     (name.starts_with(char::is_alphabetic) || runner == Runner::Bazel)
+        && name.contains(char::is_lowercase)
         && name.ends_with(char::is_alphanumeric)
         && name.chars().all(|c| c.is_alphanumeric() || signs.contains(c))
 }
@@ -128,7 +129,9 @@ impl<'a> Line<'a> {
             (Runner::Gradle, words) => words.iter().filter_map(|path| path.rsplit(':').next()).collect(),
             (_, words) => words.iter().filter_map(|word| word.split('[').next()).collect(),
         };
-        names.into_iter().map(|name| (name, true)).collect()
+        // A Makefile may take the words after its first target for arguments.
+        let is_sure = |position| position == 0 || !matches!(tool.runner, Runner::Make | Runner::Rake | Runner::Task);
+        names.into_iter().enumerate().map(|(position, name)| (name, is_sure(position))).collect()
     }
 }
 

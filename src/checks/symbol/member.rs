@@ -109,9 +109,10 @@ impl Member {
         Resolution::Absent(Problem { rule: self.rule(context, scope), subject: name.clone(), message, binding, open })
     }
 
-    /// After a package's name, a plain word is as often that of a logger, a setting or a file.
+    /// After a package's name, a plain word is as often that of a logger, a setting, a file or a variable's method.
     fn is_marked(&self) -> bool {
-        self.name.starts_with(char::is_uppercase) || self.by_name.as_ref().is_some_and(|it| it.is_explicit)
+        self.name.starts_with(char::is_uppercase)
+            || self.of.is_imported() && self.by_name.as_ref().is_some_and(|it| it.is_explicit)
     }
 
     /// The code that may give a module or a type this name while it runs.
@@ -149,6 +150,15 @@ impl Reference for Member {
         let may_be_module = self.is_import || matches!(self.of.expr, Expr::Module(_) | Expr::Name(_));
         let own = [Fact::Name(&self.name)].into_iter().chain(may_be_module.then_some(Fact::File(&self.name)));
         own.chain(self.of.depends_on()).collect()
+    }
+
+    fn subjects(&self) -> Vec<Fact<'_>> {
+        let owner = self.by_name.as_ref().and_then(Symbol::owner).map(Fact::Name);
+        [Fact::Name(&self.name)]
+            .into_iter()
+            .chain(owner)
+            .chain(self.is_import.then_some(Fact::File(&self.name)))
+            .collect()
     }
 
     fn resolve(&self, context: &Context) -> Resolution {

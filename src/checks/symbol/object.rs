@@ -84,6 +84,12 @@ impl Object {
         {
             return Err(Resolution::Unknown(Reason::Foreign));
         }
+        let package: Vec<_> =
+            qualifiers.iter().map(String::as_str).take_while(|it| it.starts_with(char::is_lowercase)).collect();
+        let java = Some(Ecosystem::of(context.path)).filter(|&ecosystem| ecosystem == Ecosystem::Java);
+        if java.is_some() && package.len() > 1 && !index.is_own_module(&package.join("."), java) {
+            return Err(Resolution::Unknown(Reason::Foreign));
+        }
         if let Some(module) = (self.is_rooted || self.is_needed).then(module).flatten() {
             return Err(Resolution::Found(Target::file(&MISSING_SYMBOL, module, Fit::Exact)));
         }
@@ -103,7 +109,8 @@ impl Object {
 fn only_imported(context: &Context, scope: &Value, declared: &Declared) -> Option<String> {
     let Value::Module(module) = scope else { return None };
     let file = context.index.file(module.path()).filter(|file| file.path != declared.path)?;
-    let own = context.index.declarations_in(file, &declared.name);
+    let mut own = context.index.declarations_in(file, &declared.name);
+    own.retain(|it| it.name == declared.name);
     // A package, `__all__` and `import a as a` each hand a name on.
     let source = context.index.text(file.path)?;
     let is_handed_on =

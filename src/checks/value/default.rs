@@ -150,7 +150,7 @@ impl Stated {
             || number(actual).is_some_and(|actual| number(self.text()) == Some(actual))
     }
 
-    /// The declarations that it may be about, and whether the text names their owner.
+    /// The declarations that it may be about, and whether it can be about no other.
     fn candidates(&self, context: &Context) -> (Vec<Declared>, bool) {
         let takes_a_value = |it: &Declared, name: &str| match it.kind {
             Kind::Flag => name.starts_with("--"),
@@ -178,10 +178,15 @@ impl Stated {
         };
         let near = with_owner(&|owner| self.names.contains(owner) || self.owners.contains(owner));
         if !near.is_empty() {
-            return (near, is_alone);
+            // A heading may name one command, above a table of another's flags.
+            let fits_another = all.iter().any(|it| default_of(it).is_some_and(|actual| self.is(actual)));
+            let is_in_sentence =
+                near.iter().any(|it| it.owner.as_ref().is_some_and(|owner| self.names.contains(owner)));
+            return (near, is_alone && (is_in_sentence || !fits_another));
         }
         let on_page = with_owner(&|owner| is_compound(owner) && context.page.names(owner));
-        (if on_page.is_empty() { all } else { on_page }, false)
+        let is_unique = matches!(&all[..], [only] if only.kind == Kind::Flag || is_compound(&only.name));
+        (if on_page.is_empty() { all } else { on_page }, is_unique && is_alone)
     }
 }
 
@@ -190,10 +195,13 @@ impl Reference for Stated {
         self.names.iter().map(|name| Fact::Name(name)).chain([Fact::literal(self.text())]).collect()
     }
 
+    fn subjects(&self) -> Vec<Fact<'_>> {
+        Vec::new()
+    }
+
     fn resolve(&self, context: &Context) -> Resolution {
-        let (candidates, is_named) = self.candidates(context);
-        let is_telling =
-            is_named || candidates.len() == 1 && (candidates[0].kind == Kind::Flag || is_compound(&candidates[0].name));
+        let (candidates, is_telling) = self.candidates(context);
+
         if let Some(declared) = candidates.iter().find(|it| default_of(it).is_some_and(|actual| self.is(actual))) {
             let is_sure = is_telling || is_compound(&declared.name) || candidates.len() == 1;
             return Resolution::Found(Target::declaration(

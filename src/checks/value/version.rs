@@ -112,6 +112,10 @@ impl Reference for Minimum {
         vec![Fact::Task(self.toolchain.1)]
     }
 
+    fn subjects(&self) -> Vec<Fact<'_>> {
+        Vec::new()
+    }
+
     fn resolve(&self, context: &Context) -> Resolution {
         let mut all = self.declared(context);
         all.sort_by_key(|it| it.path.len());
@@ -121,6 +125,8 @@ impl Reference for Minimum {
         let Some(declared) = all.first() else { return Resolution::Unknown(Reason::NoReference) };
         // One feature, or the work on the project itself, may well need a newer version than the package does.
         let is_too_old = all.iter().all(|it| self.compared(it).is_lt());
+        // An example is a package of its own, and may need less.
+        let is_own_package = Area::of(context.path) != Area::Examples || Area::of(&declared.path) == Area::Examples;
         let is_front_page = context.path.eq_ignore_ascii_case("readme.md");
         Resolution::Mismatch(Problem {
             rule: &WRONG_VERSION,
@@ -132,7 +138,7 @@ impl Reference for Minimum {
                 version_of(declared),
                 self.version
             ),
-            binding: if is_too_old || is_front_page { Binding::Bound } else { Binding::Loose },
+            binding: if is_too_old && is_own_package || is_front_page { Binding::Bound } else { Binding::Loose },
             open: None,
         })
     }

@@ -89,6 +89,10 @@ impl Reference for Variable {
         [self.0.as_str()].into_iter().chain(parts).map(Fact::Name).collect()
     }
 
+    fn subjects(&self) -> Vec<Fact<'_>> {
+        vec![Fact::Name(&self.0)]
+    }
+
     fn resolve(&self, context: &Context) -> Resolution {
         let name = self.0.as_str();
         let is_ours = context.index.project().is_named(self.prefix());

@@ -244,11 +244,14 @@ impl Api<'_> {
             Value::Wrapped(inner) => self.key(inner, name),
             Value::MapOf(item) => Lookup::Found(Found { declared: None, value: Value::clone(item) }),
             Value::Instance { of: declared, .. } if declared.ecosystem() == Ecosystem::Python => {
-                let is_model = self.lineage(of).model.is_some();
-                if is_model {
-                    self.slot(&Value::Type(declared.clone()), &Step::Keyword(name.to_owned()))
-                } else {
-                    Lookup::Unknown
+                let model = self.lineage(of).model;
+                match self.slot(&Value::Type(declared.clone()), &Step::Keyword(name.to_owned())) {
+                    _ if model.is_none() => Lookup::Unknown,
+                    // A dictionary may as well be of a type that adds keys.
+                    Lookup::Absent(_) if let Some(added) = self.of_subtype(declared, name) => {
+                        Lookup::Found(Found { declared: Some(added), value: Value::Unknown })
+                    }
+                    lookup => lookup,
                 }
             }
             Value::Instance { .. } | Value::Object { .. } => self.field(of, name),

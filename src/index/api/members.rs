@@ -57,7 +57,7 @@ impl Api<'_> {
     }
 
     fn member_of_type(&self, of: &Value, name: &str) -> Lookup {
-        let lineage = self.lineage(of);
+        let mut lineage = self.lineage(of);
         let mut declared: Vec<_> = lineage.bodies.iter().flat_map(|body| body.named(name, is_member)).collect();
         // Where there are no overloads, the nearest hides the others.
         let ecosystem = lineage.bodies.first().map_or(Ecosystem::Other, |body| Ecosystem::of(&body.path));
@@ -70,12 +70,23 @@ impl Api<'_> {
         if declared.is_empty() || ecosystem == Ecosystem::Rust {
             declared.extend(self.declared_apart(&lineage, name));
         }
+        // Its traits are the costliest to find, and give it no field.
+        if let Some(own) =
+            lineage.types.first().cloned().filter(|_| declared.is_empty() && ecosystem == Ecosystem::Rust)
+        {
+            self.traits_of(&own).iter().for_each(|base| self.add_base(&mut lineage, base));
+            declared.extend(lineage.bodies.iter().flat_map(|body| body.named(name, is_member)));
+        }
         if declared.iter().any(|it| !it.is(Mark::Private)) {
             declared.retain(|it| !it.is(Mark::Private));
         }
         match self.found(declared, Some(of)) {
             Some(found) => Lookup::Found(found),
             None if lineage.bodies.is_empty() => Lookup::Unknown,
+            // A constructor goes by its type's name.
+            None if let Some(own) = lineage.types.first().filter(|own| own.name == name) => {
+                Lookup::Found(Found { declared: Some(own.clone()), value: Value::Unknown })
+            }
             None => self.absence(of, &lineage, ecosystem, name),
         }
     }
@@ -142,7 +153,7 @@ impl Api<'_> {
     }
 
     /// A member of a type that inherits from `base`.
-    fn of_subtype(&self, base: &Declared, name: &str) -> Option<Declared> {
+    pub(super) fn of_subtype(&self, base: &Declared, name: &str) -> Option<Declared> {
         let mut declared = self.index.declarations(name, |found| found.is_exact && found.seen.area.is_own());
         declared.find(|it| {
             let is_owner = |owner: &Declaration| owner.kind == Kind::Type && Some(owner.at) == it.parent;
@@ -198,9 +209,6 @@ impl Api<'_> {
             // What one module adds to, others may too.
             lineage.doubt((is_script && (part.path != declared.path || part.owner.is_some())).then_some(Open::Dynamic));
             self.add_type(lineage, &part);
-        }
-        if declared.ecosystem() == Ecosystem::Rust {
-            self.traits_of(declared).iter().for_each(|base| self.add_base(lineage, base));
         }
     }
 

@@ -142,6 +142,9 @@ impl Api<'_> {
             Expr::Unwrapped(inner) => self.evaluate(inner, origin).unwrapped(),
             Expr::Instance(written) => self.instance(written, origin),
             Expr::Generic(inner, _) => self.evaluate(inner, origin),
+            Expr::AnyOf(options) if matches!(origin, Origin::Doc(_)) => {
+                Value::any_of(options.iter().map(|it| self.evaluate(it, origin)))
+            }
             Expr::Table(at) => origin.object(*at, false),
             _ => Value::Unknown,
         })

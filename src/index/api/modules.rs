@@ -30,9 +30,12 @@ impl Module {
 
 impl Index {
     /// The folder of a package that has no manifest of its own, as in Java.
-    pub fn package_folder(&self, module: &str) -> Option<&str> {
-        let folders = if module.contains('.') { self.ending_in(&module.replace('.', "/")) } else { Vec::new() };
-        folders.into_iter().find(|folder| Area::of_folder(folder) == Area::Product)
+    fn package_folder(&self, module: &str) -> Option<String> {
+        let find = || {
+            let folders = if module.contains('.') { self.ending_in(&module.replace('.', "/")) } else { Vec::new() };
+            folders.into_iter().find(|folder| Area::of_folder(folder) == Area::Product).map(str::to_owned)
+        };
+        Option::clone(&self.package_folders.get(module.to_owned(), find))
     }
 
     pub fn is_own_module(&self, module: &str, ecosystem: Option<Ecosystem>) -> bool {
@@ -44,14 +47,14 @@ impl Index {
     /// A file that says it is in this package or namespace, whatever its folder.
     fn declared_package(&self, name: &str) -> Option<String> {
         let find = || {
-            // Only a file that has every part of the name can say so.
+            // Only a file that has the last parts of the name can say so.
             let holders = |part| {
                 self.uses(part).into_iter().filter(|it| it.is_exact && it.is_in_code() && it.seen.area == Area::Product)
             };
             let mut parts = name.rsplit('.');
             let mut files: Vec<_> =
                 holders(parts.next()?).map(|it| it.file).filter(|it| !it.path.ends_with(".java")).collect();
-            for part in parts {
+            for part in parts.take(1) {
                 let others: FxHashSet<_> =
                     files.first().into_iter().flat_map(|_| holders(part)).map(|it| it.file.path).collect();
                 files.retain(|file| others.contains(file.path));
@@ -118,14 +121,14 @@ impl Api<'_> {
         };
         if matches!(ecosystem, Ecosystem::Java | Ecosystem::DotNet) {
             let declared = || Some(whole(parent(&self.index.declared_package(name)?)));
-            return self.index.package_folder(name).map(whole).or_else(declared);
+            return self.index.package_folder(name).map(|folder| whole(&folder)).or_else(declared);
         }
         let Some((package, rest)) = self.index.project().package_of(name, Some(ecosystem)) else {
             // Python's namespace packages have no file of their own.
             let files = self.index.ending_in(&format!("{}.py", name.replace('.', "/")));
             let file = files.into_iter().find(|file| name.contains('.') && Area::of(file) == Area::Product);
-            let place = self.index.package_folder(name).or(file.and_then(|file| file.strip_suffix(".py")));
-            return self.python(name, place.filter(|_| ecosystem == Ecosystem::Python)?);
+            let place = self.index.package_folder(name).or(file.map(|file| file.trim_end_matches(".py").to_owned()));
+            return self.python(name, &place.filter(|_| ecosystem == Ecosystem::Python)?);
         };
         match ecosystem {
             Ecosystem::Python => self.python(name, &path::join(&package.root, &rest.replace('.', "/"))?),

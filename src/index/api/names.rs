@@ -57,6 +57,14 @@ impl Api<'_> {
     }
 
     fn in_source(&self, name: &str, from: &Declared) -> Value {
+        if from
+            .facts
+            .named(name)
+            .iter()
+            .any(|it| it.kind == Kind::TypeParameter && it.name == name && it.span.contains(&from.at))
+        {
+            return Value::Unknown;
+        }
         let ecosystem = from.ecosystem();
         let is_visible = |it: &Declaration| {
             let is_name = it.kind.is_item() && it.kind != Kind::Method || it.kind == Kind::Import;

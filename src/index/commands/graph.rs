@@ -91,12 +91,15 @@ impl Graph {
             (is_named || may_be_root && !is_empty(id)).then(|| if is_named { 3 } else { nearness(&self.paths[id.0]) })
         };
         let best = orphans.iter().filter_map(rank).max()?;
+        // Several commands with other names are parts of a program that is put together in a way which was not understood.
+        let is_named_part = |&&id: &&Id| rank(&id) == Some(best) && !entry(id).own.names.is_empty();
+        let is_unjoined = best < 3 && orphans.iter().filter(is_named_part).count() > 1;
         let (mut root, mut strays, mut budget) = (Command::default(), Command::default(), MAX_COMMANDS);
         for id in orphans {
             let command = self.command(Some(id), 0, &mut budget);
             let is_beside = nearness(&self.paths[id.0]) == 2;
             match rank(&id) {
-                rank if rank == Some(best) => root.absorb(command),
+                rank if rank == Some(best) && !is_unjoined => root.absorb(command),
                 // It is another program's, unless the two are joined by a call that was not understood.
                 _ if entry(id).is_program && command.names.is_empty() && !is_beside && id.1 > 0 && best >= 2 => {}
                 _ if command.names.is_empty() => {
@@ -108,8 +111,8 @@ impl Graph {
         let unplaced = self.command(None, 0, &mut budget);
         strays.absorb(Command { has_positional: false, ..unplaced });
         // Nothing shows that this is the parser which the program runs.
-        strays.has_other_flags |= best == 0;
-        strays.has_other_commands |= best == 0;
+        strays.has_other_flags |= best == 0 || is_unjoined;
+        strays.has_other_commands |= best == 0 || is_unjoined;
         Some(Program { root, strays })
     }
 

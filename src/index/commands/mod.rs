@@ -68,10 +68,12 @@ impl Index {
             let area = start.as_deref().map_or(Area::Product, Area::of);
             let graph = Graph::of(self, self.parser_files(ecosystem, &root, area));
             let source = start.as_ref().and_then(|start| self.text(start)).unwrap_or_default();
+            // A start that looks at the arguments itself may hand them to anything.
+            let reads_arguments = ["argv[", "argv.", "os.Args[", "env::args"].iter().any(|sign| source.contains(sign));
             // How surely the parser in a file is this program's: it starts there, or names that file.
             let nearness = |path: &str| match start.as_deref() {
                 Some(start) if start == path || ecosystem == Ecosystem::Go && parent(start) == parent(path) => 2,
-                _ if is_code(name) => 0,
+                _ if is_code(name) || reads_arguments => 0,
                 _ => usize::from(
                     has_word(&source, stem(path))
                         || has_word(&source, path::file_name(parent(path)))

@@ -126,15 +126,16 @@ impl Index {
         let all = block.named().count();
         let mut fitting: Vec<_> = if all == 0 { Vec::new() } else { self.schema_scopes() };
         fitting.extend(self.type_scopes(block));
-        let fit = |(owner, scope): (String, Scope)| {
+        let fit = |(owner, scope): (Option<String>, Scope)| {
             let table = self.table(std::slice::from_ref(&scope));
             let direct = block.named().filter(|(key, _)| table.matching(key).next().is_some()).count();
             let total = (3 * direct >= 2 * all).then(|| self.fitting_keys(block, &table))?;
             (total >= if direct == all { 2 } else { TELLING_KEYS }).then_some((total, owner, scope))
         };
         let mut fitting: Vec<_> = fitting.into_iter().filter_map(fit).collect();
-        fitting.sort_by_key(|&(total, ..)| std::cmp::Reverse(total));
-        if let Some((total, owner, _)) = fitting.first() {
+        fitting.sort_by_key(|(total, owner, _)| (std::cmp::Reverse(*total), owner.is_none()));
+        // Where a type of another kind fits better, the block is data of that kind.
+        if let Some((total, Some(owner), _)) = fitting.first() {
             let scopes: Vec<_> = fitting.iter().map(|(.., scope)| scope.clone()).collect();
             return self.hold(block, &scopes, (owner, *total >= TELLING_KEYS), path, standings);
         }

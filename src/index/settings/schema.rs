@@ -36,7 +36,7 @@ pub fn is_schema(path: &str) -> bool {
 }
 
 impl Index {
-    pub(super) fn schema_scopes(&self) -> Vec<(String, Scope)> {
+    pub(super) fn schema_scopes(&self) -> Vec<(Option<String>, Scope)> {
         let read = |file: crate::git::File| {
             let root: Value = serde_json::from_str(&self.sources.text(file)?).ok()?;
             root.is_object().then(|| Arc::new(Schema { path: file.path.to_owned(), root }))
@@ -44,7 +44,7 @@ impl Index {
         let schemas =
             self.schemas.get_or_init(|| self.under("").filter(|file| is_schema(file.path)).filter_map(read).collect());
         let scope = |schema: &Arc<Schema>| Scope::Schema(Node { schema: Arc::clone(schema), pointer: String::new() });
-        schemas.iter().map(|schema| (schema.path.clone(), scope(schema))).collect()
+        schemas.iter().map(|schema| (Some(schema.path.clone()), scope(schema))).collect()
     }
 }
 

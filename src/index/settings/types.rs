@@ -16,8 +16,8 @@ const NAMES: &str = "config configuration conf settings options";
 const MAX_DEPTH: usize = 12;
 
 impl Index {
-    /// The settings types in the files that hold most of a table's keys.
-    pub(super) fn type_scopes(&self, block: &Block) -> Vec<(String, Scope)> {
+    /// The types in the files that hold most of a table's keys, each with its name if it is one of settings.
+    pub(super) fn type_scopes(&self, block: &Block) -> Vec<(Option<String>, Scope)> {
         let keys: Vec<_> = block.named().map(|(key, _)| key.as_str()).collect();
         if keys.len() < 2 {
             return Vec::new();
@@ -37,13 +37,23 @@ impl Index {
         let mut files: Vec<_> = counts
             .into_values()
             .filter(|&(file, count)| {
-                count >= 2 && 2 * count >= keys.len() && Ecosystem::of(file.path) != Ecosystem::Other
+                count >= 2
+                    && 2 * count >= keys.len()
+                    && !matches!(Ecosystem::of(file.path), Ecosystem::Java | Ecosystem::DotNet | Ecosystem::Other)
             })
             .collect();
         files.sort_by_key(|(file, _)| file.path);
-        let types = files.into_iter().flat_map(|(file, _)| self.offered(file, Kind::Type));
-        let named = types.filter(|it| pieces(&it.name).last().is_some_and(|word| is_among(word, NAMES)));
-        named.map(|it| (format!("`{}`", it.name), Scope::Type(self.api().instance_of(it)))).collect()
+        let has_a_key = |owner: &Declared| {
+            keys.iter()
+                .flat_map(|key| owner.facts.named(key))
+                .any(|it| it.kind == Kind::Field && it.owner.as_ref() == Some(&owner.name))
+        };
+        let types = files.into_iter().flat_map(|(file, _)| self.offered(file, Kind::Type)).filter(has_a_key);
+        let scope = |it: Declared| {
+            let is_settings = pieces(&it.name).last().is_some_and(|word| is_among(word, NAMES));
+            (is_settings.then(|| format!("`{}`", it.name)), Scope::Type(self.api().instance_of(it)))
+        };
+        types.map(scope).collect()
     }
 
     pub(super) fn add_type(&self, api: &Api, value: &Value, table: &mut Table, depth: usize) {
@@ -64,8 +74,7 @@ impl Index {
         let lineage = api.lineage(value);
         let Some(body) = lineage.bodies.first() else { return table.is_open = true };
         let ecosystem = Ecosystem::of(&body.path);
-        let bodies = &lineage.bodies[..if ecosystem == Ecosystem::Rust { 1 } else { lineage.bodies.len() }];
-        let fields: Vec<_> = bodies.iter().flat_map(|body| body.all(|it| it.kind == Kind::Field)).collect();
+        let fields: Vec<_> = lineage.bodies.iter().flat_map(|body| body.all(|it| it.kind == Kind::Field)).collect();
         let owner = lineage.types.first();
         let is_read_into = match ecosystem {
             Ecosystem::Rust => {

@@ -47,6 +47,10 @@ pub fn call(walk: &mut Walk, call: &Call) -> Option<Ref> {
             option(walk, &Ref::Unknown, &call.arguments);
             Some(Ref::Unknown)
         }
+        "Option" if first?.kind() == "list" => {
+            option(walk, &Ref::Unknown, &children(first?));
+            Some(Ref::Unknown)
+        }
         "command" | "group"
             if !is_decorator() && !call.qualifier.ends_with("click") && matches!(call.receiver, Ref::Here(_)) =>
         {

@@ -9,11 +9,16 @@ use crate::languages::{Expr, details};
 
 /// `x = x.next()` in a loop of examples would otherwise grow without end.
 const MAX_PARTS: usize = 128;
+const MAX_MEANINGS: usize = 4;
 
 /// The names of one language on one page.
 #[derive(Default)]
 pub struct Bindings {
     names: FxHashMap<String, Expr>,
+    /// What the earlier examples left each name as.
+    earlier: FxHashMap<String, Vec<Expr>>,
+    /// The names that the present example binds.
+    rebound: Vec<String>,
     /// What the parameters of the open functions hide.
     hidden: Vec<(String, Option<Expr>)>,
 }
@@ -33,6 +38,24 @@ impl Bindings {
 
     pub fn bind(&mut self, name: &str, meaning: Expr) {
         self.names.insert(name.to_owned(), meaning);
+        self.rebound.push(name.to_owned());
+    }
+
+    /// Where examples are alternatives, a later one may go on from any of them. So a variable then has all its meanings.
+    pub(super) fn end_example(&mut self) {
+        for name in std::mem::take(&mut self.rebound) {
+            let Some(own @ (Expr::Call(_) | Expr::Instance(_) | Expr::Unwrapped(_))) = self.names.get(&name).cloned()
+            else {
+                continue;
+            };
+            let all = self.earlier.entry(name.clone()).or_default();
+            all.retain(|meaning| *meaning != own);
+            all.insert(0, own);
+            all.truncate(MAX_MEANINGS);
+            if all.len() > 1 {
+                self.names.insert(name, Expr::AnyOf(all.clone()));
+            }
+        }
     }
 
     /// Binds what a node defines for the code inside it. If that is a function, gives what to [leave](Self::leave).

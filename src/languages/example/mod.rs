@@ -76,6 +76,7 @@ impl Language {
                 Visit::Leave(outer) => reader.bindings.leave(outer),
             }
         }
+        reader.bindings.end_example();
         reader.found
     }
 

@@ -36,8 +36,10 @@ pub fn fault(example: &str) -> Option<Fault> {
         || [["{", "}"], ["[", "]"]].iter().any(|[open, close]| parse(&format!("{open}{fragment}\n{close}")).is_ok());
     let error = values(&text).into_iter().find_map(|value| Some((value.start, parse(&text[value]).err()?)));
     let (start, error) = error.filter(|_| !is_fragment())?;
-    let is_cut_short = has_gap && error.kind().to_string().starts_with("Unterminated");
-    (!is_cut_short).then(|| Fault { at: start + error.range().start, message: error.kind().to_string().to_lowercase() })
+    let message = error.kind().to_string().to_lowercase();
+    // It is cut short, or is output with words around its values.
+    let is_excused = has_gap && message.starts_with("unterminated") || message.contains("more than one");
+    (!is_excused).then(|| Fault { at: start + error.range().start, message })
 }
 
 /// Whether a text is one object of data, with quotes around its keys.
@@ -69,8 +71,10 @@ fn repaired(example: &str) -> Repaired {
         } else if !written.starts_with(['"', '\'']) && !(is_key && written.starts_with(char::is_alphanumeric)) {
             // A placeholder that stands alone may be for whole entries.
             let is_entry = written.starts_with(['<', '{', '$']) && !is_value && !is_key;
+            let goes_on =
+                written.starts_with(char::is_alphabetic) && text[..span.start].trim_end_matches(' ').ends_with('0');
             has_gap |= is_entry;
-            overwrite(&mut text, span, if is_entry { "" } else { "0" }, ' ');
+            overwrite(&mut text, span, if is_entry || goes_on { "" } else { "0" }, ' ');
         }
     }
     Repaired { text, has_comment, has_gap }

@@ -52,6 +52,8 @@ pub fn fault(python: &Language, example: &str) -> Option<Fault> {
         |line: &str| line.contains(") ->") || line.trim_start().trim_start_matches("async ").starts_with("def ");
     let own_line = text[line(fault.at)..].lines().next().unwrap_or_default();
     let is_excused = own_line.contains("...")
+        // The grammar knows no default for a type's parameter.
+        || own_line.trim_start().starts_with("class ") && own_line.contains('[')
         || is_signature(own_line) && !own_line.trim_end().ends_with(':')
         || [elided, format!("f({text})"), format!("{{{text}}}")].iter().any(|repaired| parse(repaired).is_none());
     (!is_excused).then_some(fault)

@@ -12,7 +12,12 @@ pub fn fault(example: &str) -> Option<Fault> {
     };
     first(example)?;
     let is_schematic = |line: &str| {
-        is_elision(line) || line.contains("...") || line.contains(" | ") || line.starts_with(['+', '/', '$'])
+        is_elision(line)
+            || line.contains("...")
+            || line.contains('|')
+            || line.contains(" / ")
+            || line.ends_with('=')
+            || line.starts_with(['+', '/', '$'])
     };
     let mut text = without_lines(example, is_schematic);
     for found in PLACEHOLDER.find_iter(&text.clone()) {
