@@ -3,7 +3,6 @@
 use super::{Page, Resolution, Successor, Supplier, Target};
 use crate::index::classify::Audience;
 use crate::index::{Earlier, Fact, Index};
-use crate::languages::Language;
 use crate::text::Span;
 use crate::text::path::{ancestors, parent};
 use crate::text::spelling::Slip;
@@ -76,11 +75,6 @@ impl<'a> Context<'a> {
     /// The reference as written.
     pub fn text(&self) -> &'a str {
         self.page.document.slice(&self.claim.span)
-    }
-
-    /// That of the fence which it is in.
-    pub fn language(&self) -> Option<&'static Language> {
-        self.page.document.tokens[self.claim.token].language()
     }
 
     pub fn audience(&self) -> Audience {

@@ -53,6 +53,7 @@ const CHECKS: &[Check] = &[
     argument::CHECK,
     symbol::CHECK,
     key::CHECK,
+    command::PROGRAMS,
     value::CHECK,
     syntax::CHECK,
 ];

@@ -247,7 +247,8 @@ impl<'a> Walk<'a> {
             let default =
                 parameter.next_sibling().filter(|next| next.kind() == "=").and(listed.get(index + 1).copied());
             let is_default = parameter.prev_sibling().is_some_and(|previous| previous.kind() == "=");
-            let mut names = if is_default { Vec::new() } else { bound_names(parameter) };
+            // The receiver of an extension is not among its arguments.
+            let mut names = if is_default || text.starts_with("this ") { Vec::new() } else { bound_names(parameter) };
             names.retain(|&name| !matches!(self.text(name), "self" | "cls"));
             for &name in &names {
                 if let Some(found) = self.record(Kind::Parameter, self.name(name), name, name, Some(function)) {

@@ -70,7 +70,10 @@ impl Workspace {
                     let is_fixable = fault.is_fixable && (origin.is_same_doc || removed.target.declared.is_some());
                     self.decide(reading, &context, Fault { is_fixable, ..fault }, Some(side))
                 }
-                (Some(_), None) => problem.map_or_else(holds, |_| Assessment { is_old: true, ..Assessment::default() }),
+                (Some(_), None) => problem.map_or_else(holds, |problem| {
+                    let reasons = problem.open.filter(|&open| open == Reason::NoReference).map(Reason::described);
+                    Assessment { is_old: true, reasons: Vec::from_iter(reasons), ..Assessment::default() }
+                }),
                 (None, once) => never_held(once, Some(side)),
             }
         };
@@ -91,10 +94,16 @@ impl Workspace {
                     .iter()
                     .find(|removed| self.was_cited(reading, &context, removed))
                     .map(|removed| self.decide(reading, &context, self.broken(&context, removed), None));
-                // A link that leads nowhere is as broken for having once led to a namesake.
-                rotten
-                    .filter(|rotten| rotten.finding.is_some() || removed.iter().all(|removed| !removed.is_namesake))
-                    .unwrap_or_else(|| never_held(&removed, None))
+                match (rotten, &*removed) {
+                    (Some(rotten), _) if rotten.finding.is_some() => rotten,
+                    // A name in an open scope is as much a slip for having once been right.
+                    (Some(rotten), Some(once)) if !once.is_namesake => {
+                        let slip = (!once.suppliers.is_empty()).then(|| never_held(&removed, None));
+                        slip.filter(|slip| slip.finding.is_some()).unwrap_or(rotten)
+                    }
+                    // A link that leads nowhere is as broken for having once led to a namesake.
+                    _ => never_held(&removed, None),
+                }
             }
             Past::Unknown => never_held(&None, None),
         }

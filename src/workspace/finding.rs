@@ -92,7 +92,7 @@ impl Workspace {
             .extend((!claim.reference.is_followed() && examples.contains(context.text())).then_some(Signal::Example));
         // An example must still import what exists, and "never call `x`" is stale once `x` has another name.
         signals.retain(|&signal| match signal {
-            Signal::Example => !(is_bound && claim.site == Site::Fence),
+            Signal::Example => !(is_bound && (claim.site == Site::Fence || claim.kind == "value")),
             // Old code parsed too.
             Signal::NearPast | Signal::PastSection => claim.kind != "syntax",
             Signal::Denied | Signal::OtherProject => !is_renamed,

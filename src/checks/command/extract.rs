@@ -1,7 +1,6 @@
-//! Programs, and the subcommands and flags that are passed to them.
+//! Subcommands and flags, with the program that they are passed to.
 
 use super::flag::Flag;
-use super::program::Program;
 use super::subcommand::Subcommand;
 use crate::checks::{Claims, Passage};
 use crate::documents::commands::Command;
@@ -26,9 +25,6 @@ pub fn extract(passage: &Passage, claims: &mut Claims) {
         if program.starts_with('-') {
             continue;
         }
-        if is_verb(command.program.text) && !passage.is_unlabelled() {
-            claims.add(command.program.span(), Program(command.program.text.to_owned()));
-        }
         let own = command.arguments[skipped..].iter().take(MAX_ARGUMENTS);
         let mut before = Vec::new();
         for argument in own.take_while(|argument| argument.text != "--" && !is_among(argument.text, WRAPPED)) {
@@ -47,7 +43,7 @@ pub fn extract(passage: &Passage, claims: &mut Claims) {
     }
 }
 
-fn is_verb(text: &str) -> bool {
+pub fn is_verb(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_lowercase()) && text.chars().all(|c| c.is_ascii_lowercase() || c == '-')
 }
 

@@ -102,7 +102,10 @@ impl Flag {
         }
         let owner: Vec<_> = [program].into_iter().chain(place.names()).collect();
         let message = format!("`{}` has no flag `{}`", owner.join(" "), self.name);
-        match place.has_other_flags() || self.name.contains('.') {
+        match place.has_other_flags()
+            || self.name.contains('.')
+            || self.is_long() && unexplained(context, &self.name).is_some()
+        {
             true if self.is_long() => None,
             is_open => Some(self.absent(message, Binding::Bound, is_open.then_some(Reason::UnlistedCommands))),
         }

@@ -12,11 +12,10 @@ use crate::index::classify::{self, Area};
 use crate::languages::Kind;
 use crate::text::word::pieces;
 
-pub const CHECK: Check = Check {
-    kind: "command",
-    rules: &[&flag::MISSING_FLAG, &subcommand::MISSING_COMMAND, &program::MISSING_PROGRAM],
-    extract: extract::extract,
-};
+pub const CHECK: Check =
+    Check { kind: "command", rules: &[&flag::MISSING_FLAG, &subcommand::MISSING_COMMAND], extract: extract::extract };
+
+pub const PROGRAMS: Check = Check { kind: "command", rules: &[&program::MISSING_PROGRAM], extract: program::extract };
 
 fn is_own(context: &Context, program: &str) -> bool {
     let is_script =
@@ -44,7 +43,7 @@ fn is_built_in(flag: &str) -> bool {
 
 /// Where the product has this word as a whole string that is no flag or subcommand of a tree, and so may act on it itself.
 fn unexplained(context: &Context, word: &str) -> Option<Supplier> {
-    let mut found = context.index.declarations(word, |found| found.seen.area == Area::Product && found.seen.in_string);
+    let mut found = context.index.declarations(word, |found| found.seen.area == Area::Product);
     let found = found.find(|it| {
         let is_in_tree = it.facts.named(word).iter().any(|other| matches!(other.kind, Kind::Flag | Kind::Command));
         let is_spelt = it.name == word || word.strip_prefix("--") == Some(&it.name);

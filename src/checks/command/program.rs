@@ -1,6 +1,9 @@
 //! The first word of a command. Any word may be some other program's, so only the loss of one of the project's is a fault.
 
-use crate::checks::{Binding, Context, Fit, Problem, Reason, Reference, Resolution, Successor, Target};
+use super::extract::is_verb;
+use crate::checks::{
+    Binding, Claims, Context, Fit, Passage, Problem, Reason, Reference, Resolution, Successor, Target,
+};
 use crate::index::{Earlier, Fact};
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
@@ -14,7 +17,12 @@ pub const MISSING_PROGRAM: Rule = Rule {
 };
 
 #[derive(Debug)]
-pub struct Program(pub String);
+struct Program(String);
+
+pub fn extract(passage: &Passage, claims: &mut Claims) {
+    let programs = passage.commands.iter().map(|command| command.program).filter(|_| !passage.is_unlabelled());
+    programs.filter(|program| is_verb(program.text)).for_each(|it| claims.add(it.span(), Program(it.text.to_owned())));
+}
 
 impl Reference for Program {
     fn depends_on(&self) -> Vec<Fact<'_>> {

@@ -6,8 +6,9 @@ use crate::checks::{
     Binding, Context, Fit, Problem, Reason, Reference, Resolution, Successor, Supplier, Target, names,
 };
 use crate::index::classify::Area;
+use crate::index::commands::Command;
 use crate::index::{Declared, Earlier, Fact, Use};
-use crate::languages::Kind;
+use crate::languages::{Ecosystem, Kind};
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
 use crate::text::spelling::{self, Slip};
@@ -49,7 +50,9 @@ impl Subcommand {
             return Some(Resolution::Unknown(Reason::NoReference));
         }
         // With one command alone, typer leaves its name out.
-        let is_value = place.may_be_value || command.has_positional || command.subcommands.len() < 2;
+        let is_typers = |only: &Command| only.declared.as_ref().is_some_and(|it| it.ecosystem() == Ecosystem::Python);
+        let is_leaf = command.subcommands.is_empty() || matches!(&command.subcommands[..], [only] if is_typers(only));
+        let is_value = place.may_be_value || command.has_positional || is_leaf;
         let open =
             is_value.then_some(Reason::NoReference).or(place.has_other_commands().then_some(Reason::UnlistedCommands));
         let owner: Vec<_> = [self.program.as_str()].into_iter().chain(place.names()).collect();

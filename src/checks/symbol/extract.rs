@@ -12,7 +12,7 @@ use crate::documents::snippet::Snippet;
 use crate::documents::{Pointer, Style, TokenKind};
 use crate::languages::example::{Slot, Step, Usage};
 use crate::languages::lexer::{self, Context, Syntax};
-use crate::languages::{Expr, is_code};
+use crate::languages::{Ecosystem, Expr, is_code};
 use crate::text::Span;
 use crate::text::word::{is_among, is_compound, is_identifier};
 
@@ -48,7 +48,7 @@ fn in_snippet(passage: &Passage, snippet: &Snippet, claims: &mut Claims) {
             Usage::Import { from } if from.root().words().all(|module| !module.starts_with(['.', '/', '~', '#'])) => {
                 let origin = from.root().words().next().map(str::to_owned).zip(snippet.ecosystem);
                 let by_name = Some(Symbol { name: name.clone(), origin, ..Symbol::default() });
-                claims.add(span.clone(), Member { of: subject(from), name, is_import: true, by_name });
+                claims.add(span.clone(), Member { is_import: true, ..Member::new(subject(from), &name, by_name) });
             }
             // In a code span, the chain up to the first call has been read as a whole.
             Usage::Member { .. }
@@ -57,7 +57,9 @@ fn in_snippet(passage: &Passage, snippet: &Snippet, claims: &mut Claims) {
             Usage::Member { of } if !name.starts_with("__") => {
                 placed.insert(span.start);
                 let by_name = by_name(passage, span).filter(|_| !passage.is_code_span());
-                claims.add(span.clone(), Member { of: subject(of), name, is_import: false, by_name });
+                let may_be_property =
+                    passage.language().is_some_and(|it| it.ecosystem == Ecosystem::Java && it.name != "java");
+                claims.add(span.clone(), Member { may_be_property, ..Member::new(subject(of), &name, by_name) });
             }
             Usage::Call { callee, positional, keywords } if !passage.is_code_span() => {
                 claims.add(
@@ -135,9 +137,7 @@ fn add(passage: &Passage, chain: &str, is_explicit: bool, claims: &mut Claims) {
         let mut span = passage.span_of(chain);
         span.end += if passage.document.text.body[span.end..].starts_with("()") { 2 } else { 0 };
         match receiver(passage, &symbol) {
-            Some(of) => {
-                claims.add(span, Member { of, name: symbol.name.clone(), is_import: false, by_name: Some(symbol) })
-            }
+            Some(of) => claims.add(span, Member::new(of, &symbol.name.clone(), Some(symbol))),
             None => claims.add(span, symbol),
         }
     }

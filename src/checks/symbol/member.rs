@@ -18,11 +18,17 @@ pub struct Member {
     pub of: Subject,
     pub name: String,
     pub is_import: bool,
+    /// Whether its language reads a getter as a property.
+    pub may_be_property: bool,
     /// What is looked for where nothing is known of `of`, if the name says enough by itself.
     pub by_name: Option<Symbol>,
 }
 
 impl Member {
+    pub fn new(of: Subject, name: &str, by_name: Option<Symbol>) -> Self {
+        Self { of, name: name.to_owned(), is_import: false, may_be_property: false, by_name }
+    }
+
     /// What it is a member of. In prose, `a.B.c` means a member of `B` even where `a` is not known.
     fn scope(&self, context: &Context) -> Value {
         match (self.of.value(context), self.by_name.as_ref().and_then(Symbol::owner)) {
@@ -73,7 +79,9 @@ impl Member {
 
     /// Kotlin and Groovy write Java's `getName()` as `name`, and let anyone add a method.
     fn property(&self, context: &Context, scope: &Value) -> Option<Resolution> {
-        context.language().filter(|it| it.ecosystem == Ecosystem::Java && it.name != "java")?;
+        if !self.may_be_property || matches!(scope, Value::Module(_)) {
+            return None;
+        }
         let (first, rest) = self.name.split_at(self.name.ceil_char_boundary(1));
         let getter =
             |verb: &str| match context.index.api().member(scope, &format!("{verb}{}{rest}", first.to_uppercase())) {

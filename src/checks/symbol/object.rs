@@ -63,7 +63,7 @@ impl Object {
                 _ => {
                     let (of, is_import) = (Subject { expr, ecosystem }, matches!(scope, Value::Module(_)));
                     let by_name = Some(Symbol { name: name.clone(), ..Symbol::default() });
-                    return Ok(Box::new(Member { of, name: name.clone(), is_import, by_name }));
+                    return Ok(Box::new(Member { is_import, ..Member::new(of, name, by_name) }));
                 }
             };
         }
@@ -98,7 +98,7 @@ impl Object {
         Ok(match symbol.owner().map(|owner| Expr::Name(owner.to_owned())) {
             Some(expr) => {
                 let of = Subject { expr, ecosystem: None };
-                Box::new(Member { of, name: name.clone(), is_import: false, by_name: Some(symbol) })
+                Box::new(Member::new(of, name, Some(symbol)))
             }
             None => Box::new(symbol),
         })

@@ -26,7 +26,7 @@ pub const WRONG_DEFAULT: Rule = Rule {
 };
 
 /// A value that ends its clause, but for a unit. One that goes on, as in "`a` if …", is only one of several defaults.
-const VALUE: &str = r#"(?:`(?<code>[^`\s]+)`|(?<plain>-?\d+(?:[._]\d+)*|(?i:true|false)|"[^"\s]+"))(?<unit> ?[a-zA-Z%]+)?\s*(?:[.,;)\]](?:\s|$)|\(|$)"#;
+const VALUE: &str = r#"(?:`(?<code>[^`\s]+)`|(?<plain>-?\d+(?:[._]\d+)*|(?i:true|false)|"[^"\s]+"))(?<unit> ?[a-zA-Z%]+)?\s*(?:[.,;](?:\s|$)|[()\]]|$)"#;
 static STATEMENT: LazyLock<Regex> = LazyLock::new(|| {
     let cue = r"\b[Dd]efault(?:s to|ing to|(?: value)?(?:\s+`[^`]+`)? is|(?: value)?\s*[:=]?)\s*";
     Regex::new(&format!("{cue}{VALUE}")).expect("it is a valid expression")
@@ -84,10 +84,11 @@ pub fn in_prose(passage: &Passage, prose: &Prose, claims: &mut Claims) {
             Some(leading) => names_in(leading).collect(),
             None => spans(before.get(prose.sentence(found.get_match().start()).start..).unwrap_or_default()),
         };
-        let is_conditional =
-            found.name("unit").is_some_and(|unit| is_among(unit.as_str().trim(), "if when unless on in for or"));
-        if !is_conditional && !prose.text[found.get_match().end()..].trim_start().starts_with(['`', 'o', 'b', 'u', 'e'])
-        {
+        let next = found
+            .name("unit")
+            .map(|unit| unit.as_str())
+            .or(prose.text[found.get_match().end()..].split_whitespace().next());
+        if !next.is_some_and(|word| is_among(word.trim(), "if when unless or but except")) {
             add(passage, prose.place(value.range()), found.name("unit").is_some(), names, claims);
         }
     }
@@ -210,10 +211,10 @@ impl Reference for Stated {
                 if is_sure { Fit::Exact } else { Fit::Chance },
             ));
         }
-        // A number is not held against a word, which may be a name for it.
-        let is_alike = |actual: &&str| {
-            number(actual).is_some() == number(self.text()).is_some() && !self.text().contains('.')
-                || number(actual).is_some() && number(self.text()).is_some()
+        // A word, or `Mode.FAST`, may be a name for the number or the string in the source.
+        let is_alike = |actual: &&str| match (number(actual), number(self.text())) {
+            (None, None) => actual.contains('.') || !self.text().contains('.'),
+            (actual, stated) => actual.is_some() == stated.is_some(),
         };
         let mut actual = candidates.iter().filter_map(|it| Some((it, default_of(it).filter(is_alike)?)));
         let Some((declared, actual)) = actual.next() else { return Resolution::Unknown(Reason::NoReference) };

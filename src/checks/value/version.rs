@@ -8,6 +8,7 @@ use super::Prose;
 use crate::checks::{
     Binding, Claims, Context, Fit, Passage, Problem, Reason, Reference, Resolution, Successor, Target,
 };
+use crate::documents::BlockKind;
 use crate::index::classify::Area;
 use crate::index::{Declared, Earlier, Fact};
 use crate::languages::{Expr, Kind, Runner};
@@ -60,7 +61,11 @@ pub fn in_prose(passage: &Passage, prose: &Prose, claims: &mut Claims) {
     for found in MINIMUM.captures_iter(&prose.text).take(8) {
         let sentence = &prose.text[prose.sentence(found.get_match().start())];
         // An item that says no more is explained by what stands above its list.
-        let above = block.lead_in.into_iter().chain(block.heading).filter(|_| sentence.split_whitespace().count() <= 8);
+        let above = block
+            .lead_in
+            .into_iter()
+            .chain(block.heading)
+            .filter(|_| block.kind == BlockKind::Item && sentence.split_whitespace().count() <= 8);
         let is_required = REQUIREMENT.is_match(sentence)
             || above.into_iter().any(|it| REQUIREMENT.is_match(document.slice(&document.blocks[it].span)));
         let is_minimum = found.name("sign").or(found.name("open")).is_some() || LOWER_BOUND.is_match(sentence);

@@ -10,7 +10,7 @@ use crate::index::{Declared, Facts, Index};
 use crate::languages::Kind;
 use crate::languages::command_line::{self, Note, Ref};
 use crate::model::parallel;
-use crate::text::path::parent;
+use crate::text::path::{ends_with, parent, stem};
 
 /// No program has more commands, and a set of flags may be shared by any number of them.
 const MAX_COMMANDS: usize = 20_000;
@@ -148,12 +148,13 @@ fn resolve(files: &[(&str, Arc<Facts>)], from: usize, reference: &Ref) -> Option
         named.filter_map(move |(_, it)| if let Ref::Here(id) = it { Some((position, *id)) } else { None })
     });
     let imported = files[from].1.named(name).iter().find(|it| it.kind == Kind::Import);
-    let imported: Vec<_> =
-        imported.iter().flat_map(|it| it.value.words()).flat_map(|it| it.split(['.', '/'])).collect();
+    let imported =
+        imported.and_then(|it| it.value.root().words().next()).map(|it| it.trim_end_matches(".js").replace('.', "/"));
+    let imported = imported.as_deref().map(|module| module.trim_start_matches('/'));
     let rank = |&(position, _): &Id| {
         let mut folders = files[position].0.split(['/', '.']);
         let is_in_module = module.map_or_else(
-            || imported.contains(&crate::text::path::stem(files[position].0)),
+            || imported.is_some_and(|it| ends_with(module_path(files[position].0), it)),
             |module| folders.any(|it| it == module),
         );
         (module.is_none() && position == from, is_in_module, parent(files[position].0) == parent(files[from].0))
@@ -163,4 +164,13 @@ fn resolve(files: &[(&str, Arc<Facts>)], from: usize, reference: &Ref) -> Option
     candidates.retain(|candidate| rank(candidate) == best);
     candidates.dedup();
     if let [only] = candidates[..] { Some(only) } else { None }
+}
+
+/// The path by which a file is imported.
+fn module_path(file: &str) -> &str {
+    if matches!(stem(file), "__init__" | "index" | "mod") {
+        parent(file)
+    } else {
+        file.rsplit_once('.').map_or(file, |it| it.0)
+    }
 }

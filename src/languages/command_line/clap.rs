@@ -110,6 +110,8 @@ fn field(out: &mut Writer, field: &Declaration, command: &Ref, rule: &str) {
             spelt => names.extend(spelt.iter().map(|name| format!("{dashes}{name}"))),
         }
     }
+    // A truth value cannot be positional.
+    names.extend((names.is_empty() && field.written_type.last_name() == "bool").then(|| format!("--{id}")));
     if names.is_empty() {
         let takes_flags = field.setting(ATTRIBUTES, "allow_hyphen_values").is_some();
         return if takes_flags { out.open(command) } else { out.note(command, Note::Positional) };

@@ -50,7 +50,10 @@ impl Bindings {
             };
             let all = self.earlier.entry(name.clone()).or_default();
             all.retain(|meaning| *meaning != own);
-            all.insert(0, own);
+            // After Go's `client := client.New()`, the next example means the package again.
+            let is_hidden = |root: &&Expr| root.words().any(|word| word.rsplit('/').next() == Some(&name));
+            let package = Some(own.root()).filter(is_hidden).filter(|root| !all.contains(root)).cloned();
+            all.splice(0..0, [own].into_iter().chain(package));
             all.truncate(MAX_MEANINGS);
             if all.len() > 1 {
                 self.names.insert(name, Expr::AnyOf(all.clone()));

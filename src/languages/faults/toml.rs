@@ -19,7 +19,7 @@ pub fn fault(example: &str) -> Option<Fault> {
             || line.ends_with('=')
             || line.starts_with(['+', '/', '$'])
     };
-    let mut text = without_lines(example, is_schematic);
+    let mut text = without_lines(example, |line| is_schematic(line) || line.starts_with('<'));
     for found in PLACEHOLDER.find_iter(&text.clone()) {
         overwrite(&mut text, found.range(), "", '1');
     }
