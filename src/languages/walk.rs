@@ -249,7 +249,8 @@ impl<'a> Walk<'a> {
             let is_default = parameter.prev_sibling().is_some_and(|previous| previous.kind() == "=");
             // The receiver of an extension is not among its arguments.
             let mut names = if is_default || text.starts_with("this ") { Vec::new() } else { bound_names(parameter) };
-            names.retain(|&name| !matches!(self.text(name), "self" | "cls"));
+            let may_be_receiver = index == 0 && self.place == Place::Type;
+            names.retain(|&name| !(may_be_receiver && matches!(self.text(name), "self" | "cls")));
             for &name in &names {
                 if let Some(found) = self.record(Kind::Parameter, self.name(name), name, name, Some(function)) {
                     details::describe(found, [parameter; 2], source);

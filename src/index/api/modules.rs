@@ -6,7 +6,7 @@ use super::names::packages;
 use super::{Api, Body, Found, Lookup, Open, Origin, Value};
 use crate::git::File;
 use crate::index::classify::Area;
-use crate::index::{Declared, Index};
+use crate::index::{Declared, Index, Use};
 use crate::languages::{Declaration, Ecosystem, Expr, Kind};
 use crate::text::path::{self, ancestors, extension, file_name, parent, stem};
 
@@ -227,9 +227,24 @@ impl Api<'_> {
             return Lookup::Found(found);
         }
         match self.taken_in(module, name) {
-            Lookup::Absent(open) => self.handed_out(module, name, listed).map_or(Lookup::Absent(open), Lookup::Found),
+            Lookup::Absent(open) => {
+                let found = self.handed_out(module, name, listed).or_else(|| self.added_to(module, name));
+                found.map_or(Lookup::Absent(open), Lookup::Found)
+            }
             found => found,
         }
+    }
+
+    /// A type that some file adds with TypeScript's `declare module`.
+    fn added_to(&self, module: &Module, name: &str) -> Option<Found> {
+        if module.ecosystem != Ecosystem::JavaScript {
+            return None;
+        }
+        let is_added = |it: &Declared| {
+            let to = it.owner.as_ref().map(|specifier| self.import(specifier, Origin::Source(it)));
+            matches!(to, Some(Value::Module(to)) if to.path() == module.path())
+        };
+        self.found(self.index.types(name).filter(is_added).collect(), None)
     }
 
     /// What the module offers by way of those that it takes in whole.
@@ -279,7 +294,7 @@ impl Api<'_> {
         };
         let mut declared: Vec<_> = self.index.types(name).filter(is_in).collect();
         if declared.is_empty() {
-            let is_wanted = |found: &crate::index::Use| found.is_exact && (!is_go || is_in_folder(found.file.path));
+            let is_wanted = |found: &Use| found.is_exact && (!is_go || is_in_folder(found.file.path));
             let is_item = |it: &Declared| it.name == name && it.kind.is_item() && it.kind != Kind::Module;
             // Kotlin's extensions are imported as any function is.
             let is_extension =

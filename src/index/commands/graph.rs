@@ -84,7 +84,8 @@ impl Graph {
             self.entries.keys().flatten().copied().filter(|&id| !children.contains(&Some(id))).collect();
         orphans.sort_unstable();
         let entry = |id: Id| &self.entries[&Some(id)];
-        let is_empty = |id: Id| entry(id).children.is_empty() && entry(id).own.flags.is_empty();
+        let is_empty =
+            |id: Id| entry(id).children.is_empty() && entry(id).own.flags.is_empty() && !entry(id).own.has_other_flags;
         let rank = |&id: &Id| {
             let is_named = entry(id).own.names.iter().any(|own| own == name);
             let may_be_root = entry(id).is_program || !entry(id).own.names.is_empty() && !entry(id).children.is_empty();
@@ -152,12 +153,10 @@ fn resolve(files: &[(&str, Arc<Facts>)], from: usize, reference: &Ref) -> Option
         imported.and_then(|it| it.value.root().words().next()).map(|it| it.trim_end_matches(".js").replace('.', "/"));
     let imported = imported.as_deref().map(|module| module.trim_start_matches('/'));
     let rank = |&(position, _): &Id| {
-        let mut folders = files[position].0.split(['/', '.']);
-        let is_in_module = module.map_or_else(
-            || imported.is_some_and(|it| ends_with(module_path(files[position].0), it)),
-            |module| folders.any(|it| it == module),
-        );
-        (module.is_none() && position == from, is_in_module, parent(files[position].0) == parent(files[from].0))
+        let file = files[position].0;
+        let is_the_module = module.or(imported).is_some_and(|module| ends_with(module_path(file), module));
+        let is_below_it = module.is_some_and(|module| parent(file).split('/').any(|folder| folder == module));
+        (module.is_none() && position == from, is_the_module, is_below_it, parent(file) == parent(files[from].0))
     };
     let mut candidates: Vec<_> = defined.collect();
     let best = candidates.iter().map(rank).max()?;

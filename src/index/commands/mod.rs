@@ -75,7 +75,7 @@ impl Index {
                 Some(start) if start == path || ecosystem == Ecosystem::Go && parent(start) == parent(path) => 2,
                 _ if is_code(name) || reads_arguments => 0,
                 _ => usize::from(
-                    has_word(&source, stem(path))
+                    ecosystem != Ecosystem::Go && has_word(&source, stem(path))
                         || has_word(&source, path::file_name(parent(path)))
                             && !is_within(start.as_deref().unwrap_or_default(), parent(path)),
                 ),

@@ -6,7 +6,11 @@ use super::calls::{Call, Family, Walk};
 use super::{Note, Ref};
 use crate::languages::syntax::children;
 
-pub const FAMILY: Family = Family { enter: |_, _| None, call, leave: command };
+pub const FAMILY: Family = Family {
+    enter: |_, _| None,
+    call,
+    leave: |walk, node| command(walk, node).or_else(|| definer_as_value(walk, node)),
+};
 
 /// The methods that define a flag start with one of these.
 const TYPES: &[&str] =
@@ -59,23 +63,42 @@ fn call(walk: &mut Walk, call: &Call) -> Option<Ref> {
             walk.out.note(&Ref::Unknown, Note::OtherFlags);
             Some(Ref::Unknown)
         }
-        method if TYPES.iter().any(|start| method.starts_with(start)) => flag(walk, call),
+        method if defines_flag(method) => flag(walk, call),
         _ => None,
     }
 }
 
+fn defines_flag(method: &str) -> bool {
+    TYPES.iter().any(|start| method.starts_with(start))
+}
+
+fn is_package(qualifier: &str) -> bool {
+    matches!(qualifier, "flag" | "pflag" | "flag.CommandLine" | "pflag.CommandLine")
+}
+
+fn package_flags(walk: &mut Walk) -> Ref {
+    let is_known = walk.out.line.commands.iter().any(|it| it.id == PACKAGE);
+    if is_known { Ref::Here(PACKAGE) } else { walk.out.command(PACKAGE, true) }
+}
+
+/// `flag.BoolVar` as an argument: the function that gets it defines flags by any name.
+fn definer_as_value(walk: &mut Walk, node: Node) -> Option<Ref> {
+    let (qualifier, method) = walk.text(node).rsplit_once('.').filter(|_| node.kind() == "selector_expression")?;
+    if is_package(qualifier) && defines_flag(method) && node.parent()?.kind() == "argument_list" {
+        let flags = package_flags(walk);
+        walk.out.note(&flags, Note::OtherFlags);
+    }
+    None
+}
+
 fn flag(walk: &mut Walk, call: &Call) -> Option<Ref> {
-    let is_package = matches!(call.qualifier, "flag" | "pflag" | "flag.CommandLine" | "pflag.CommandLine");
+    let is_package = is_package(call.qualifier);
     let is_set = is_package || matches!(call.receiver, Ref::Here(_)) || call.qualifier.ends_with("Flags()");
     if call.arguments.len() < if is_set { 2 } else { 3 } {
         return None;
     }
     let position = usize::from(call.method.contains("Var"));
-    let of = match &call.receiver {
-        _ if is_package && walk.out.line.commands.iter().any(|it| it.id == PACKAGE) => Ref::Here(PACKAGE),
-        _ if is_package => walk.out.command(PACKAGE, true),
-        receiver => receiver.clone(),
-    };
+    let of = if is_package { package_flags(walk) } else { call.receiver.clone() };
     let Some(name) = walk.string(call.arguments[position]) else {
         let may_be_set = is_set || call.qualifier.to_lowercase().contains("flag") || call.qualifier == "fs";
         return may_be_set.then(|| walk.out.note(&of, Note::OtherFlags)).map(|()| Ref::Unknown);
