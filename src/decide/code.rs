@@ -2,8 +2,8 @@
 
 use super::{Signal, words};
 use crate::documents::{Block, Document};
-use crate::text::Span;
 use crate::text::word::is_among;
+use crate::text::{Span, indentation};
 
 /// `code` is the block's contents, and `at` a place in them.
 pub fn signals(document: &Document, block: &Block, code: &Span, at: usize) -> Vec<Signal> {
@@ -63,7 +63,6 @@ fn comment(line: &str) -> Option<&str> {
 
 /// Whether the line is in a block that expects it to fail, or that first asks whether it would.
 fn is_guarded<'a>(line: &str, above: impl Iterator<Item = &'a str>, below: &str) -> bool {
-    let indentation = |line: &str| line.len() - line.trim_start().len();
     let is_guard = |line: &str| words::GUARDS.split_ascii_whitespace().any(|guard| line.contains(guard));
     let mut level = indentation(line);
     let mut enclosing = above.filter(|line| !line.trim().is_empty()).filter(|line| {

@@ -8,7 +8,7 @@ use super::classify::{Area, Content};
 use super::memo::Memo;
 use crate::git::{File, Kind as FileKind, ObjectId, Repo, Unreadable};
 use crate::languages::command_line::CommandLine;
-use crate::languages::{Declaration, Kind, Outline, Parser, Runner};
+use crate::languages::{Declaration, Kind, Outline, Parser, Runner, is_code};
 use crate::text::word::Key;
 
 const CACHE_FILES: usize = 32;
@@ -116,7 +116,7 @@ impl Sources {
 
     /// Without a reason, the file was read but not parsed.
     pub(super) fn note_unread(&self, path: &str, why: Option<Unreadable>) {
-        if crate::languages::is_code(path) && Area::of(path).is_own() && why != Some(Unreadable::Binary) {
+        if is_code(path) && Area::of(path).is_own() && why != Some(Unreadable::Binary) {
             let why = why.map_or_else(|| "it takes too long to parse".to_owned(), |why| why.to_string());
             self.unread.lock().unwrap_or_else(PoisonError::into_inner).insert((path.to_owned(), why));
         }

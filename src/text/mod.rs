@@ -26,6 +26,11 @@ pub fn covers(spans: &[Span], at: usize) -> bool {
     spans[..spans.partition_point(|span| span.start <= at)].last().is_some_and(|span| span.contains(&at))
 }
 
+/// The bytes of white space that a line starts with.
+pub fn indentation(line: &str) -> usize {
+    line.len() - line.trim_ascii_start().len()
+}
+
 /// The largest doc, card or source file that is read.
 pub const MAX_TEXT_BYTES: usize = 16 << 20;
 

@@ -90,14 +90,16 @@ pub fn is_among(word: &str, list: &str) -> bool {
 pub fn is_placeholder(text: &str) -> bool {
     const ANYWHERE: &str = "foo baz qux xxx xx xyz yyyy nnn nnnn my your yourname myapp myproject mypackage mymodule";
     const AT_THE_START: &str = "bar some username";
-    const NAMED_THINGS: &str = "module package feature class function plugin project";
+    const NAMED_THINGS: &str = "module package feature class function plugin project extra";
     let is_one = |part: &str| match pieces(part)[..] {
         [thing, last] if is_among(thing, NAMED_THINGS) && last.eq_ignore_ascii_case("name") => true,
         ref words => {
             // As in `version-X.Y.Z`.
             let has_variables =
                 words.iter().filter(|word| matches!(**word, "X" | "Y" | "Z" | "N" | "vX" | "x" | "y")).count() > 1;
+            let stem = part.trim_end_matches(|c: char| c.is_ascii_digit());
             has_variables
+                || stem.len() + 1 == part.len() && is_among(stem, NAMED_THINGS)
                 || words.first().is_some_and(|first| is_among(first, AT_THE_START))
                 || words.iter().any(|word| is_among(word, ANYWHERE))
         }
@@ -141,7 +143,7 @@ mod tests {
     #[test]
     fn a_real_word_that_looks_like_a_placeholder_is_none() {
         assert!(
-            ["src/my-plugin.ts", "path/to/file", "cmd_my_action", "v-X.Y.Z", "module_name"]
+            ["src/my-plugin.ts", "path/to/file", "cmd_my_action", "v-X.Y.Z", "module_name", "extra1"]
                 .into_iter()
                 .all(is_placeholder)
         );

@@ -4,9 +4,10 @@ use super::extract::is_verb;
 use crate::checks::{
     Binding, Claims, Context, Fit, Passage, Problem, Reason, Reference, Resolution, Successor, Target,
 };
-use crate::index::{Earlier, Fact};
+use crate::index::{Earlier, Fact, Installed};
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
+use crate::text::path::{join, parent};
 
 pub const MISSING_PROGRAM: Rule = Rule {
     id: "missing-program",
@@ -31,11 +32,8 @@ impl Reference for Program {
 
     fn resolve(&self, context: &Context) -> Resolution {
         // A library's name is listed too, as it may be a program's, but there is nothing to start.
-        let can_start = |program: &&crate::index::Installed| {
-            let start = program
-                .start
-                .as_deref()
-                .and_then(|start| crate::text::path::join(crate::text::path::parent(&program.manifest), start));
+        let can_start = |program: &&Installed| {
+            let start = program.start.as_deref().and_then(|start| join(parent(&program.manifest), start));
             !program.manifest.ends_with(".toml") && program.start.is_some()
                 || start.is_some_and(|start| start.contains(':') || context.index.file(&start).is_some())
         };

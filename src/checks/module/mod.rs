@@ -4,7 +4,7 @@ use super::{
     Binding, Check, Claims, Context, Fit, Passage, Problem, Reason, Reference, Resolution, Successor, Supplier, Target,
 };
 use crate::index::api::{Origin, Value};
-use crate::index::{Earlier, Fact, Index};
+use crate::index::{Earlier, Fact, Index, Use};
 use crate::languages::Ecosystem;
 use crate::languages::example::Usage;
 use crate::model::finding::Severity;
@@ -94,7 +94,7 @@ impl Reference for Module {
             suppliers.extend(index.is_ignored(&file, false).then(|| Reason::GitIgnored.into()));
         }
         // A bundler's plugin can answer for a module that has no file.
-        let spells_it = |found: &crate::index::Use| {
+        let spells_it = |found: &Use| {
             found.seen.in_string
                 && found.seen.area.is_own()
                 && index.sources.text(found.file).is_some_and(|source| {

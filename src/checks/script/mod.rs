@@ -9,8 +9,8 @@ use std::sync::Arc;
 use self::scope::{Reach, Scope};
 use super::{Binding, Check, Context, Fit, Problem, Reason, Reference, Resolution, Successor, Supplier, Target};
 use crate::git::File;
-use crate::index::{Earlier, Fact, TaskList};
-use crate::languages::{Kind, Runner};
+use crate::index::{Declared, Earlier, Fact, TaskList};
+use crate::languages::{Kind, Runner, is_code};
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
 use crate::text::path::{file_name, parent};
@@ -80,9 +80,9 @@ impl Script {
             Runner::Mise => {
                 files.find(|path| MISE_FOLDERS.iter().any(|folder| path.contains(&format!("{folder}/{name}"))))
             }
-            Runner::Make | Runner::Bazel => files.find(|path| {
-                is_beside(path) && crate::languages::is_code(path) || file_name(path) == name && is_beside(path)
-            }),
+            Runner::Make | Runner::Bazel => {
+                files.find(|path| is_beside(path) && (is_code(path) || file_name(path) == name))
+            }
             Runner::Npm if self.tool == "bun" => files.find(is_beside),
             _ => None,
         }
@@ -102,6 +102,10 @@ impl Reference for Script {
     fn resolve(&self, context: &Context) -> Resolution {
         let (index, name) = (context.index, self.task());
         let (runner, reach) = self.reach(context);
+        // A folder that is not there is a finding of its own.
+        if reach.is_none() && self.scope.folder.is_some() && self.scope.package.is_none() {
+            return Resolution::Unknown(Reason::Foreign);
+        }
         let (near, is_named) = reach.as_ref().map_or((&[][..], false), |reach| (&reach.files, reach.is_named));
         let offered = |file: File| index.task_list(runner, file).find(name).cloned();
         if let Some(declared) = near.iter().copied().find_map(offered) {
@@ -158,7 +162,7 @@ impl Reference for Script {
     }
 
     fn suppliers(&self, context: &Context) -> Vec<Supplier> {
-        let supplier = |wildcard: &crate::index::Declared| {
+        let supplier = |wildcard: &Declared| {
             let place = (wildcard.name != "*").then(|| (wildcard.path.clone(), wildcard.name.clone()));
             Supplier { reason: Reason::Wildcard, place }
         };
@@ -177,12 +181,9 @@ impl Reference for Script {
     fn successor(&self, context: &Context, target: &Target, earlier: &Earlier) -> Option<Successor> {
         let declared = target.declared.as_ref().filter(|declared| declared.kind == Kind::Task)?;
         let rename = earlier.renamed(declared)?;
-        let is_it =
-            |(_, task): &&(String, crate::index::Declared)| task.name == rename.name && task.path == declared.path;
-        context
-            .index
-            .task_files(self.reach(context).0)
-            .find(|&file| context.index.task_list(self.reach(context).0, file).tasks.iter().any(|it| is_it(&it)))?;
+        let is_it = |(_, task): &&(String, Declared)| task.name == rename.name && task.path == declared.path;
+        let (index, runner) = (context.index, self.reach(context).0);
+        index.task_files(runner).find(|&file| index.task_list(runner, file).tasks.iter().any(|it| is_it(&it)))?;
         Some(Successor { text: context.rewritten(&declared.name, &rename.name)?, is_certain: rename.is_certain })
     }
 }

@@ -3,7 +3,7 @@
 use crate::checks::{Context, path};
 use crate::git::File;
 use crate::languages::Runner;
-use crate::text::path::{file_name, is_within, join, parent};
+use crate::text::path::{ancestors, file_name, is_within, join, parent};
 use crate::text::word::Key;
 
 /// What a command line says of where to look.
@@ -54,15 +54,7 @@ impl Scope {
             self.folder.as_deref().is_some_and(|folder| starts.iter().any(|it| !it.is_empty()) && folder != ".");
         // make reads the file of its own folder alone, and the others climb until they find one.
         let is_read_from = |start: &str, file: &File| {
-            let home = if runner == Runner::Mise {
-                parent(file.path)
-                    .trim_end_matches("mise")
-                    .trim_end_matches(['.', '/'])
-                    .trim_end_matches(".config")
-                    .trim_end_matches('/')
-            } else {
-                parent(file.path)
-            };
+            let home = if runner == Runner::Mise { mise_home(file.path) } else { parent(file.path) };
             if runner == Runner::Make { home == start } else { is_within(start, home) }
         };
         let mut files: Vec<_> =
@@ -85,6 +77,12 @@ impl Scope {
         }
         (!starts.is_empty()).then_some(starts)
     }
+}
+
+/// The folder that a file of mise's is for, which may keep it in `mise`, `.mise` or `.config`.
+fn mise_home(file: &str) -> &str {
+    let is_its_own = |folder: &&str| matches!(file_name(folder), "mise" | ".mise" | ".config");
+    ancestors(file).find(|folder| !is_its_own(folder)).unwrap_or_default()
 }
 
 /// Whether the manifest at `path` is that of the package which a filter names.

@@ -31,11 +31,17 @@ impl Member {
 
     /// What it is a member of. In prose, `a.B.c` means a member of `B` even where `a` is not known.
     fn scope(&self, context: &Context) -> Value {
-        match (self.of.value(context), self.by_name.as_ref().and_then(Symbol::owner)) {
-            (Value::Unknown, Some(owner)) if context.claim.site != Site::Fence => {
-                Subject { expr: Expr::Name(owner.to_owned()), ..self.of.clone() }.value(context)
-            }
-            (value, _) => value,
+        let value = self.of.value(context);
+        let owner = self.by_name.as_ref().and_then(Symbol::owner).filter(|_| context.claim.site != Site::Fence);
+        let (Value::Unknown, Some(owner)) = (&value, owner) else { return value };
+        let by_owner = Subject { expr: Expr::Name(owner.to_owned()), ..self.of.clone() }.value(context);
+        // Outside .NET, what holds a type is in lower case, so `Major.Minor.Build` names none.
+        let is_dotnet = by_owner.declaration().is_some_and(|it| it.ecosystem() == Ecosystem::DotNet);
+        let starts_with_package = self.of.expr.root().last_name().starts_with(char::is_lowercase);
+        if is_dotnet || starts_with_package || self.of.is_imported() || self.of.expr.root().last_name() == owner {
+            by_owner
+        } else {
+            value
         }
     }
 
@@ -134,9 +140,7 @@ impl Member {
                 || found.seen.in_string && ["setattr(", "__getattr__"].iter().any(|it| source().contains(it));
             let is_assigned = || {
                 let source = source();
-                let mut places =
-                    source.match_indices(&format!(".{name} = ")).map(|(at, _)| at).collect::<Vec<_>>().into_iter();
-                places.any(|at| !source[..at].ends_with("self") && !source[..at].ends_with("this"))
+                source.match_indices(&format!(".{name} = ")).any(|(at, _)| !source[..at].ends_with("self"))
             };
             found.is_exact
                 && found.seen.area == Area::Product

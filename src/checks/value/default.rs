@@ -10,7 +10,7 @@ use crate::checks::{
 };
 use crate::documents::{BlockKind, Token, TokenKind};
 use crate::index::classify::Area;
-use crate::index::{Declared, Earlier, Fact};
+use crate::index::{Declared, Earlier, Fact, Use};
 use crate::languages::{Expr, Kind};
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
@@ -162,7 +162,7 @@ impl Stated {
             _ => false,
         };
         let of = |name: &String| -> Vec<_> {
-            let is_wanted = |it: &crate::index::Use| it.seen.area == Area::Product;
+            let is_wanted = |it: &Use| it.seen.area == Area::Product;
             context.index.declarations(name, is_wanted).filter(|it| takes_a_value(it, name)).collect()
         };
         // Of `a.b`, it is the default of `b`.

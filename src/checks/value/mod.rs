@@ -6,6 +6,7 @@ mod version;
 use super::{Check, Claims, Passage};
 use crate::documents::{BlockKind, TokenKind};
 use crate::text::Span;
+use crate::text::sentence::sentences;
 
 pub const CHECK: Check = Check { kind: "value", rules: &[&default::WRONG_DEFAULT, &version::WRONG_VERSION], extract };
 
@@ -60,7 +61,7 @@ impl Prose {
 
     /// The sentence that holds `at`.
     fn sentence(&self, at: usize) -> Span {
-        let all = crate::text::sentence::sentences(&self.text, 0..self.text.len());
+        let all = sentences(&self.text, 0..self.text.len());
         all.into_iter().find(|sentence| sentence.end > at).filter(|sentence| sentence.start <= at).unwrap_or(at..at)
     }
 }

@@ -132,6 +132,14 @@ impl Reference for Minimum {
         let is_too_old = all.iter().all(|it| self.compared(it).is_lt());
         // An example is a package of its own, and may need less.
         let is_own_package = Area::of(context.path) != Area::Examples || Area::of(&declared.path) == Area::Examples;
+        // The root of an npm workspace is not published, so what it asks for binds those who work in it.
+        let is_workspace = self.toolchain.2 == Runner::Npm
+            && parent(&declared.path).is_empty()
+            && context
+                .index
+                .task_files(Runner::Npm)
+                .any(|it| it.path != declared.path && Area::of(it.path) == Area::Product);
+        let is_own_package = is_own_package && (!is_workspace || context.is_for_insiders());
         let is_front_page = context.path.eq_ignore_ascii_case("readme.md");
         Resolution::Mismatch(Problem {
             rule: &WRONG_VERSION,

@@ -1,7 +1,8 @@
 //! The source behind a JavaScript import. A package's manifest mostly names built files, which are not in the repository.
 
 use crate::index::Index;
-use crate::languages::{Language, Values};
+use crate::index::manifest::substituted;
+use crate::languages::{Ecosystem, Language, Value, Values};
 use crate::text::path::{self, ancestors, file_name, stem};
 
 const SOURCE_ENDINGS: &[&str] = &[".ts", ".tsx", ".mts", ".cts", ".d.ts", ".d.mts", ".js", ".jsx", ".mjs", ".cjs"];
@@ -25,7 +26,7 @@ impl Index {
                 place.and_then(|place| self.script_at(&place).or_else(|| self.source_of(root, &place))),
             );
         }
-        let package = self.project().package_of(specifier, Some(crate::languages::Ecosystem::JavaScript));
+        let package = self.project().package_of(specifier, Some(Ecosystem::JavaScript));
         let asker = from.or(package.map(|(package, _)| package.manifest.as_str()));
         if let Some(aliased) = asker.and_then(|asker| self.aliased(specifier, asker)) {
             return vec![aliased];
@@ -64,7 +65,7 @@ impl Index {
         if name == whole {
             return None;
         }
-        let is_its_entry = |value: &&crate::languages::Value| {
+        let is_its_entry = |value: &&Value| {
             let is_entry = ["input", "entry", "entries", "entryPoints"].iter().any(|key| value.is_under(key));
             is_entry
                 && (value.key() == name || value.is_item && value.text.as_deref().is_some_and(|it| stem(it) == name))
@@ -86,7 +87,7 @@ impl Index {
                     values.iter().filter(|value| value.keys.len() == 3 && value.keys[1] == "paths").collect();
                 aliases.sort_by_key(|alias| alias.key().contains('*'));
                 aliases.into_iter().find_map(|alias| {
-                    let target = crate::index::manifest::substituted(alias.key(), specifier, alias.text.as_ref()?)?;
+                    let target = substituted(alias.key(), specifier, alias.text.as_ref()?)?;
                     self.script_at(&path::join(&base, &target)?)
                 })
             })

@@ -92,10 +92,10 @@ impl Api<'_> {
     }
 
     fn absence(&self, of: &Value, lineage: &Lineage, ecosystem: Ecosystem, name: &str) -> Lookup {
-        let is_model_s =
+        let comes_from_model =
             lineage.model.as_ref().is_some_and(|model| name.starts_with("model_") || !model.starts_with("Base"));
         if name.starts_with('_') && ecosystem == Ecosystem::Python
-            || is_model_s
+            || comes_from_model
             || UNIVERSAL.split_ascii_whitespace().any(|it| it == name)
         {
             return Lookup::Absent(Some(Open::ForeignBase));
@@ -105,6 +105,10 @@ impl Api<'_> {
             && let Some(declared) = self.of_subtype(of, name)
         {
             return Lookup::Found(Found { declared: Some(declared), value: Value::Unknown });
+        }
+        // A macro or a blanket `impl` may give the type that trait.
+        if ecosystem == Ecosystem::Rust && self.is_method_of_trait(name) {
+            return Lookup::Found(Found { declared: None, value: Value::Unknown });
         }
         let is_instance = matches!(of, Value::Instance { .. });
         let written_in = |ending: &str| lineage.bodies.iter().any(|body| extension(&body.path).ends_with(ending));
@@ -243,6 +247,17 @@ impl Api<'_> {
             .types(&declared.name)
             .filter(|it| it.ecosystem() == ecosystem && !is_alias(it) && is_part(it))
             .collect()
+    }
+
+    /// In Rust, only a trait has methods inside its own braces.
+    fn is_method_of_trait(&self, name: &str) -> bool {
+        let is_wanted = |found: &Use| found.is_exact && found.seen.after_keyword && found.seen.area == Area::Product;
+        self.index.declarations(name, is_wanted).any(|method| {
+            let owners = method.facts.named(method.owner.as_deref().unwrap_or_default());
+            method.kind == Kind::Method
+                && method.ecosystem() == Ecosystem::Rust
+                && owners.iter().any(|owner| owner.kind == Kind::Type && owner.span.contains(&method.at))
+        })
     }
 
     /// The traits that a Rust type implements, in any file.

@@ -15,6 +15,7 @@ pub use self::entry_points::is_build_config;
 pub use self::modules::Module;
 use super::{Declared, Facts, Index};
 use crate::languages::{Declaration, Ecosystem, Expr, Kind};
+use crate::text::word::Key;
 
 /// How deep one question may lead, and how many steps it may take. Types may be defined by each other.
 const MAX_DEPTH: usize = 128;
@@ -88,7 +89,7 @@ pub enum Lookup {
 }
 
 pub struct Found {
-    /// `None` for a module that is a file or a folder.
+    /// `None` for a module that is a file or a folder, and for a member that is only likely to be there.
     pub declared: Option<Declared>,
     pub value: Value,
 }
@@ -308,7 +309,7 @@ impl Body {
     }
 
     fn named(&self, name: &str, is_wanted: impl Fn(&Declaration) -> bool) -> Vec<Declared> {
-        self.select(self.facts.positions(crate::text::word::Key::of(name)), |it| it.name == name && is_wanted(it))
+        self.select(self.facts.positions(Key::of(name)), |it| it.name == name && is_wanted(it))
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::{Entry, Scope, Table};
+use crate::git::File;
 use crate::index::Index;
 use crate::index::classify::Area;
 use crate::languages::Kind;
@@ -37,7 +38,7 @@ pub fn is_schema(path: &str) -> bool {
 
 impl Index {
     pub(super) fn schema_scopes(&self) -> Vec<(Option<String>, Scope)> {
-        let read = |file: crate::git::File| {
+        let read = |file: File| {
             let root: Value = serde_json::from_str(&self.sources.text(file)?).ok()?;
             root.is_object().then(|| Arc::new(Schema { path: file.path.to_owned(), root }))
         };

@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::{Block, Entry, Scope, Table};
-use crate::index::api::{Api, Origin, Value};
+use crate::git::File;
+use crate::index::api::{Api, Lookup, Origin, Value};
 use crate::index::classify::Area;
 use crate::index::{Declared, Index};
 use crate::languages::attributes::{renamed, strings};
@@ -22,7 +23,7 @@ impl Index {
         if keys.len() < 2 {
             return Vec::new();
         }
-        let mut counts = FxHashMap::<_, (crate::git::File, usize)>::default();
+        let mut counts = FxHashMap::<_, (File, usize)>::default();
         for key in &keys {
             let mut files: Vec<_> = self
                 .uses(key)
@@ -96,9 +97,8 @@ impl Index {
             }),
             // It may read itself in a way of its own.
             Ecosystem::Go => {
-                let decodes = |format: &str| {
-                    matches!(api.member(value, &format!("Unmarshal{format}")), crate::index::api::Lookup::Found(_))
-                };
+                let decodes =
+                    |format: &str| matches!(api.member(value, &format!("Unmarshal{format}")), Lookup::Found(_));
                 lineage.open.is_some() || ["YAML", "JSON", "TOML"].into_iter().any(decodes)
             }
             _ => lineage.open.is_some() || lineage.types.iter().any(|it| it.is(Mark::OtherKeys)),

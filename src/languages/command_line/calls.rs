@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use tree_sitter::Node;
 
 use super::{Note, Ref, Writer};
+use crate::languages::Expr;
 use crate::languages::example::{Assignment, is_assignment};
 use crate::languages::expression::{Shape, is_name, string_contents};
 use crate::languages::syntax::{bound_names, children};
@@ -32,12 +33,15 @@ pub struct Walk<'a, 'w> {
     results: FxHashMap<usize, Ref>,
     /// Each with the depth of functions at which it was bound.
     variables: Vec<(&'a str, Ref, usize)>,
+    /// What was last assigned to each name.
+    assigned: FxHashMap<&'a str, Node<'a>>,
     /// The name of each open function.
     functions: Vec<&'a str>,
 }
 
 pub fn read<'a>(out: &mut Writer<'a>, root: Node<'a>, family: &Family) {
-    let mut walk = Walk { out, results: FxHashMap::default(), variables: Vec::new(), functions: Vec::new() };
+    let (results, variables, assigned, functions) = Default::default();
+    let mut walk = Walk { out, results, variables, assigned, functions };
     let mut pending = vec![(root, false)];
     while let Some((node, is_done)) = pending.pop() {
         if is_done {
@@ -91,7 +95,12 @@ impl<'a> Walk<'a, '_> {
 
     /// Gives the flag that was added last its default.
     pub fn default(&mut self, value: Option<Node>) {
-        self.out.default(value.map(|value| crate::languages::Expr::read(value, self.out.source)));
+        self.out.default(value.map(|value| Expr::read(value, self.out.source)));
+    }
+
+    /// The value that a variable was last given.
+    pub fn value_of(&self, variable: Node) -> Option<Node<'a>> {
+        self.assigned.get(self.text(variable)).copied()
     }
 
     pub fn meaning(&self, node: Node) -> Ref {
@@ -137,6 +146,7 @@ impl<'a> Walk<'a, '_> {
             && let Assignment { target: Some(target), value: Some(value), .. } = Assignment::of(node)
         {
             self.bind(self.text(target), self.meaning(value));
+            self.assigned.insert(self.text(target), value);
         }
         let returned = match node.kind() {
             "return_statement" | "return_expression" => node.named_child(0),

@@ -6,6 +6,7 @@ use super::calls::{Call, Walk};
 use super::{Note, Ref};
 use crate::languages::expression::Shape;
 use crate::languages::syntax::{bound_names, children};
+use crate::text::span_in;
 
 /// Decorators that add no flag but `--help` and `--version`.
 const PLAIN: &[&str] = &["pass_context", "pass_obj", "version_option", "help_option", "option", "argument", "wraps"];
@@ -151,7 +152,7 @@ fn open_if_set(walk: &mut Walk, settings: Node, command: &Ref) {
 fn spelt<'a>(walk: &Walk<'a, '_>, arguments: &[Node]) -> Vec<(&'a str, usize)> {
     let strings = arguments.iter().filter_map(|&argument| walk.string(argument));
     let parts = strings.flat_map(|(text, _)| text.split('/').map(str::trim)).filter(|part| part.starts_with('-'));
-    parts.map(|part| (part, crate::text::span_in(walk.out.source, part).start)).collect()
+    parts.map(|part| (part, span_in(walk.out.source, part).start)).collect()
 }
 
 fn add(walk: &mut Walk, command: &Ref, names: &[(&str, usize)], default: Option<Node>) {

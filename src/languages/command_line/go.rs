@@ -37,6 +37,9 @@ fn command(walk: &mut Walk, node: Node) -> Option<Ref> {
     if walk.keyed(&fields, "Args").is_some_and(|check| !walk.text(check).ends_with("NoArgs")) {
         walk.out.note(&command, Note::Positional);
     }
+    if let Some(version) = walk.keyed(&fields, "Version") {
+        walk.out.flag(&command, vec!["--version".into(), "-v".into()], ("Version", version.start_byte()), false);
+    }
     if ["DisableFlagParsing", "FParseErrWhitelist"].iter().any(|field| walk.keyed(&fields, field).is_some()) {
         walk.out.open(&command);
     }

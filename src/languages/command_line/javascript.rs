@@ -115,9 +115,13 @@ fn parse_args(walk: &mut Walk, call: &Call) -> Option<Ref> {
 
 /// A table of options by name. `spellings` gives the ways to write a long name.
 fn options(walk: &mut Walk, of: &Ref, table: Option<Node>, spellings: impl Fn(&str) -> Vec<String> + Copy) {
-    let Some(table) = table.filter(|table| table.kind() == "object") else {
-        return walk.out.note(of, Note::OtherFlags);
-    };
+    let is_object = |table: &Node| table.kind() == "object";
+    let in_place = table.filter(is_object);
+    // A table that a variable holds may be added to.
+    if in_place.is_none() {
+        walk.out.note(of, Note::OtherFlags);
+    }
+    let Some(table) = in_place.or_else(|| walk.value_of(table?).filter(is_object)) else { return };
     for entry in children(table).into_iter().filter(|entry| !entry.is_extra()) {
         let key = entry.child_by_field_name("key").filter(|key| key.kind() != "computed_property_name");
         match key.map(|key| walk.string(key).unwrap_or((walk.text(key), key.start_byte()))) {

@@ -60,7 +60,10 @@ impl Reader<'_> {
                 is_whole = false;
             } else if let Some((name, value)) = keyword(argument) {
                 keywords.push(source[name.byte_range()].to_owned());
-                self.key(&slot, Step::Keyword, name, Some(value));
+                // No parameter is recorded under this name.
+                if &source[name.byte_range()] != "_" {
+                    self.key(&slot, Step::Keyword, name, Some(value));
+                }
             } else {
                 if is_whole {
                     self.value(&slot.then(Step::Position(positional)), argument);

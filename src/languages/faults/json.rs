@@ -7,7 +7,7 @@ use regex::Regex;
 use serde::de::IgnoredAny;
 
 use super::{Fault, PLACEHOLDER, overwrite};
-use crate::text::Span;
+use crate::text::{Span, indentation};
 
 /// A string, which is left alone, or else what a repair may replace: a comment, an elision, alternatives, or a bare word.
 static PIECE: LazyLock<Regex> = LazyLock::new(|| {
@@ -38,8 +38,15 @@ pub fn fault(example: &str) -> Option<Fault> {
     let (start, error) = error.filter(|_| !is_fragment())?;
     let message = error.kind().to_string().to_lowercase();
     // It is cut short, or is output with words around its values.
-    let is_excused = has_gap && message.starts_with("unterminated") || message.contains("more than one");
+    let is_excused =
+        (has_gap || stops_midway(&text)) && message.starts_with("unterminated") || message.contains("more than one");
     (!is_excused).then(|| Fault { at: start + error.range().start, message })
+}
+
+/// Whether the last line is still indented. A value that only lacks a bracket somewhere ends at the left edge.
+fn stops_midway(text: &str) -> bool {
+    let mut indentations = text.lines().filter(|line| !line.trim().is_empty()).map(indentation);
+    indentations.next().zip(indentations.last()).is_some_and(|(first, last)| last > first)
 }
 
 /// Whether a text is one object of data, with quotes around its keys.

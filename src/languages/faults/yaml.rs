@@ -4,6 +4,7 @@ use serde::de::IgnoredAny;
 
 use super::{Fault, PLACEHOLDER, is_elision, line_start, overwrite, without_lines};
 use crate::model::yaml;
+use crate::text::indentation;
 
 pub fn fault(example: &str) -> Option<Fault> {
     let first = |text: &str| pieces(text).find_map(|(start, piece)| Some((start, parse(piece)?)));
@@ -32,8 +33,9 @@ pub fn fault(example: &str) -> Option<Fault> {
 
 fn parse(piece: &str) -> Option<yaml::YamlError> {
     let error = yaml::parse::<IgnoredAny>("", piece).err()?;
-    // The anchor may be in a part that is not shown, and a limit of ours is no fault of the example.
-    (!error.message.contains("unknown anchor") && !error.message.contains("limit")).then_some(error)
+    // The anchor may be in a part that is not shown, lines without a key are no YAML at all, and a limit is our own.
+    let is_excused = ["unknown anchor", "more than one document", "limit"].iter().any(|it| error.message.contains(it));
+    (!is_excused).then_some(error)
 }
 
 /// The documents, and the runs of lines between elisions, each with its offset.
@@ -48,7 +50,6 @@ fn pieces(text: &str) -> impl Iterator<Item = (usize, &str)> {
     }
     pieces.push((start, &text[start..]));
     // After an elision, a piece may start deep inside what is left out.
-    let indentation = |line: &str| line.len() - line.trim_start().len();
     pieces.into_iter().filter(move |(_, piece)| {
         let mut lines = piece.lines().filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
         let first = lines.next().map_or(0, indentation);
