@@ -81,7 +81,7 @@ fn is_named_as_record(path: &str) -> bool {
         || name.split(['-', '_']).any(|word| starts_with_release(word, 3))
         || is_records(name)
         || hints_at_record(name) && has_number()
-        || parent(path).split('/').any(is_records)
+        || parent(path).split('/').any(|folder| is_records(folder) || starts_with_release(folder, 3))
 }
 
 /// Inside a long title, such as `tls-configuration-history`, only the first and last words say what it is.
@@ -145,6 +145,7 @@ mod tests {
             "docs/upgrade-to-v2.md",
             ".changeset/x.md",
             "notes/v1.2.md",
+            "docs/v1.10.0/guide.md",
             "announce/release-2.1.0.rst",
             "peps/pep-0008.rst",
         ] {

@@ -75,7 +75,8 @@ pub fn attributes(item: Node, kind: Kind) -> impl Iterator<Item = Node> {
     let is_attribute = |node: &Node| {
         matches!(node.kind(), "decorator" | "attribute_item" | "attribute_list" | "annotation" | "marker_annotation")
     };
-    let may_follow_them = matches!(kind, Kind::Type | Kind::Function | Kind::Method | Kind::Field | Kind::Variant);
+    let may_follow_them =
+        matches!(kind, Kind::Type | Kind::Function | Kind::Method | Kind::Macro | Kind::Field | Kind::Variant);
     let before = std::iter::successors(Some(item).filter(|_| may_follow_them), Node::prev_named_sibling).skip(1);
     let before = before.take_while(move |node| is_attribute(node) || node.is_extra());
     let inside = children(child(item, "modifiers").unwrap_or(item));

@@ -154,7 +154,7 @@ impl Stated {
     /// The declarations that it may be about, and whether it can be about no other.
     fn candidates(&self, context: &Context) -> (Vec<Declared>, bool) {
         let takes_a_value = |it: &Declared, name: &str| match it.kind {
-            Kind::Flag => name.starts_with("--"),
+            Kind::Flag => it.attributes.iter().any(|own| own == name),
             Kind::Parameter | Kind::Field => it.name == name || it.attributes.iter().any(|it| it.contains("serde")),
             Kind::Key => {
                 it.name == name && it.owner.as_ref().is_some_and(|owner| owner.to_lowercase().contains("default"))
@@ -179,11 +179,10 @@ impl Stated {
         };
         let near = with_owner(&|owner| self.names.contains(owner) || self.owners.contains(owner));
         if !near.is_empty() {
-            // A heading may name one command, above a table of another's flags.
+            // The text may name one command or type, and go on about another.
             let fits_another = all.iter().any(|it| default_of(it).is_some_and(|actual| self.is(actual)));
-            let is_in_sentence =
-                near.iter().any(|it| it.owner.as_ref().is_some_and(|owner| self.names.contains(owner)));
-            return (near, is_alone && (is_in_sentence || !fits_another));
+            let fits_near = near.iter().any(|it| default_of(it).is_some_and(|actual| self.is(actual)));
+            return (near, is_alone && (fits_near || !fits_another));
         }
         let on_page = with_owner(&|owner| is_compound(owner) && context.page.names(owner));
         let is_unique = matches!(&all[..], [only] if only.kind == Kind::Flag || is_compound(&only.name));
@@ -202,7 +201,6 @@ impl Reference for Stated {
 
     fn resolve(&self, context: &Context) -> Resolution {
         let (candidates, is_telling) = self.candidates(context);
-
         if let Some(declared) = candidates.iter().find(|it| default_of(it).is_some_and(|actual| self.is(actual))) {
             let is_sure = is_telling || is_compound(&declared.name) || candidates.len() == 1;
             return Resolution::Found(Target::declaration(

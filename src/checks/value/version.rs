@@ -9,12 +9,13 @@ use crate::checks::{
     Binding, Claims, Context, Fit, Passage, Problem, Reason, Reference, Resolution, Successor, Target,
 };
 use crate::documents::BlockKind;
+use crate::git::File;
 use crate::index::classify::Area;
 use crate::index::{Declared, Earlier, Fact};
 use crate::languages::{Expr, Kind, Runner};
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
-use crate::text::path::{is_within, parent};
+use crate::text::path::{is_within, parent, stem};
 
 pub const WRONG_VERSION: Rule = Rule {
     id: "wrong-version",
@@ -103,6 +104,19 @@ impl Minimum {
         }
     }
 
+    /// Whether the doc is about the package of this manifest.
+    fn is_about(&self, context: &Context, declared: &Declared) -> bool {
+        let home = parent(&declared.path);
+        // An example, or a folder with a README of its own, may need less.
+        let is_apart = Area::of(context.path) == Area::Examples && Area::of(&declared.path) != Area::Examples
+            || stem(context.path).eq_ignore_ascii_case("readme") && parent(context.path) != home;
+        // The root of an npm workspace is not published, so what it asks for binds those who work in it.
+        let is_member = |it: File| it.path != declared.path && Area::of(it.path) == Area::Product;
+        let is_workspace =
+            self.toolchain.2 == Runner::Npm && home.is_empty() && context.index.task_files(Runner::Npm).any(is_member);
+        !is_apart && (!is_workspace || context.is_for_insiders())
+    }
+
     fn compared(&self, declared: &Declared) -> std::cmp::Ordering {
         let pairs = parts(&self.version).zip(parts(version_of(declared)));
         pairs
@@ -130,17 +144,11 @@ impl Reference for Minimum {
         let Some(declared) = all.first() else { return Resolution::Unknown(Reason::NoReference) };
         // One feature, or the work on the project itself, may well need a newer version than the package does.
         let is_too_old = all.iter().all(|it| self.compared(it).is_lt());
-        // An example is a package of its own, and may need less.
-        let is_own_package = Area::of(context.path) != Area::Examples || Area::of(&declared.path) == Area::Examples;
-        // The root of an npm workspace is not published, so what it asks for binds those who work in it.
-        let is_workspace = self.toolchain.2 == Runner::Npm
-            && parent(&declared.path).is_empty()
-            && context
-                .index
-                .task_files(Runner::Npm)
-                .any(|it| it.path != declared.path && Area::of(it.path) == Area::Product);
-        let is_own_package = is_own_package && (!is_workspace || context.is_for_insiders());
         let is_front_page = context.path.eq_ignore_ascii_case("readme.md");
+        // A page that gives the manifest's version too means something else by this one.
+        let gives_both =
+            context.page.document.text.body.contains(&format!("{} {}", self.toolchain.0, version_of(declared)));
+        let is_bound = !gives_both && (is_front_page || is_too_old && self.is_about(context, declared));
         Resolution::Mismatch(Problem {
             rule: &WRONG_VERSION,
             subject: self.toolchain.1.to_owned(),
@@ -151,7 +159,7 @@ impl Reference for Minimum {
                 version_of(declared),
                 self.version
             ),
-            binding: if is_too_old && is_own_package || is_front_page { Binding::Bound } else { Binding::Loose },
+            binding: if is_bound { Binding::Bound } else { Binding::Loose },
             open: None,
         })
     }

@@ -139,10 +139,15 @@ impl Api<'_> {
 
     fn constructors(&self, lineage: &Lineage, declared: &Declared) -> Option<Vec<Signature>> {
         let is_python = declared.ecosystem() == Ecosystem::Python;
-        for (body, owner) in lineage.types.iter().map(|owner| (Body::of(owner), owner)) {
+        let constructors = |owner: &Declared| {
             let is_constructor = |name: &str| matches!(name, "__init__" | "__new__" | "constructor");
-            let own =
-                body.all(|it| it.kind == Kind::Constructor || it.kind == Kind::Method && is_constructor(&it.name));
+            Body::of(owner)
+                .all(|it| it.kind == Kind::Constructor || it.kind == Kind::Method && is_constructor(&it.name))
+        };
+        // A dataclass gets a constructor of its own, but a model inherits the nearest that is written out.
+        let is_plain_model = lineage.model.is_some() && lineage.types.iter().all(|it| constructors(it).is_empty());
+        for owner in &lineage.types {
+            let own = constructors(owner);
             if !own.is_empty() {
                 // A base from outside that comes first would have given the constructor.
                 let open = lineage.open.filter(|&open| open > Open::Dynamic && !owner.is_same(declared));
@@ -152,7 +157,7 @@ impl Api<'_> {
                 };
                 return Some(own.iter().map(signature).collect());
             }
-            let is_of_fields = lineage.model.is_some() || owner.attributes.iter().any(|it| it.contains("dataclass"));
+            let is_of_fields = is_plain_model || owner.attributes.iter().any(|it| it.contains("dataclass"));
             if is_python && (is_of_fields || !owner.attributes.is_empty()) {
                 let is_plain = is_of_fields && lineage.model.as_deref() != Some("BaseSettings");
                 let is_aliased = lineage.types.iter().any(|it| it.is(Mark::OtherKeys)) && lineage.model.is_some();

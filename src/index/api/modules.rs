@@ -8,7 +8,7 @@ use crate::git::File;
 use crate::index::classify::Area;
 use crate::index::{Declared, Index, Use};
 use crate::languages::{Declaration, Ecosystem, Expr, Kind};
-use crate::text::path::{self, ancestors, extension, file_name, parent, stem};
+use crate::text::path::{self, ancestors, extension, file_name, is_within, parent, stem};
 
 #[derive(Clone)]
 pub struct Module {
@@ -125,10 +125,13 @@ impl Api<'_> {
         }
         let Some((package, rest)) = self.index.project().package_of(name, Some(ecosystem)) else {
             // Python's namespace packages have no file of their own.
-            let files = self.index.ending_in(&format!("{}.py", name.replace('.', "/")));
+            let below = name.replace('.', "/");
+            let files = self.index.ending_in(&format!("{below}.py"));
             let file = files.into_iter().find(|file| name.contains('.') && Area::of(file) == Area::Product);
-            let place = self.index.package_folder(name).or(file.map(|file| file.trim_end_matches(".py").to_owned()));
-            return self.python(name, &place.filter(|_| ecosystem == Ecosystem::Python)?);
+            let place = self.index.package_folder(name).or(file.map(|file| file.trim_end_matches(".py").to_owned()))?;
+            // Inside a package, the import would start with that package's name.
+            let is_inner = self.index.file(&format!("{}__init__.py", place.strip_suffix(&below)?)).is_some();
+            return self.python(name, &place).filter(|_| ecosystem == Ecosystem::Python && !is_inner);
         };
         match ecosystem {
             Ecosystem::Python => self.python(name, &path::join(&package.root, &rest.replace('.', "/"))?),
@@ -235,16 +238,28 @@ impl Api<'_> {
         }
     }
 
-    /// A type that some file adds with TypeScript's `declare module`.
+    /// What another file adds to a module: a type by TypeScript's `declare module`, or a macro to the root of a Rust crate.
     fn added_to(&self, module: &Module, name: &str) -> Option<Found> {
-        if module.ecosystem != Ecosystem::JavaScript {
-            return None;
-        }
-        let is_added = |it: &Declared| {
-            let to = it.owner.as_ref().map(|specifier| self.import(specifier, Origin::Source(it)));
-            matches!(to, Some(Value::Module(to)) if to.path() == module.path())
+        let added: Vec<_> = match module.ecosystem {
+            Ecosystem::JavaScript => {
+                let is_added = |it: &Declared| {
+                    let to = it.owner.as_ref().map(|specifier| self.import(specifier, Origin::Source(it)));
+                    matches!(to, Some(Value::Module(to)) if to.path() == module.path())
+                };
+                self.index.types(name).filter(is_added).collect()
+            }
+            Ecosystem::Rust if file_name(module.path()) == "lib.rs" => {
+                let is_in_crate = |found: &Use| found.is_exact && is_within(found.file.path, parent(module.path()));
+                let derives_it =
+                    |it: &Declaration| it.settings("proc_macro_derive").any(|(derived, _)| derived == name);
+                let derivers = module.bodies.iter().flat_map(|body| body.all(derives_it));
+                let is_exported = |it: &Declared| it.attributes.iter().any(|it| it.contains("macro_export"));
+                let macros = self.index.declarations(name, is_in_crate).filter(|it| it.name == name && is_exported(it));
+                macros.chain(derivers).collect()
+            }
+            _ => Vec::new(),
         };
-        self.found(self.index.types(name).filter(is_added).collect(), None)
+        self.found(added, None)
     }
 
     /// What the module offers by way of those that it takes in whole.

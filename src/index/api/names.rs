@@ -49,6 +49,8 @@ impl Api<'_> {
         let mut items = Vec::clone(&self.index.items(name));
         let is_of_language = |it: &Declared| ecosystem.is_none_or(|ecosystem| it.ecosystem() == ecosystem);
         items.retain(|it| is_of_language(it) && (it.kind == Kind::Type || it.owner.is_none()));
+        // A type in lower case is private to Go's package, and its name is as likely a variable's.
+        items.retain(|it| it.kind != Kind::Type || !it.is_private || !name.starts_with(char::is_lowercase));
         let rank = |it: &Declared| (Area::of(&it.path), it.is_private, it.kind != Kind::Type);
         let best = items.iter().map(rank).min();
         items.retain(|it| Some(rank(it)) == best);

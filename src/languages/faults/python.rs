@@ -8,6 +8,7 @@ use tree_sitter::Node;
 use super::{Fault, PLACEHOLDER, is_elision, overwrite, without_lines};
 use crate::languages::Language;
 use crate::languages::syntax::children;
+use crate::text::span_in;
 
 /// A line that is there to be read, or is typed into a shell or a notebook.
 static NOT_CODE: LazyLock<Regex> = LazyLock::new(|| {
@@ -23,6 +24,10 @@ static STATEMENT: LazyLock<Regex> = LazyLock::new(|| {
 });
 static ELISION: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?:\.\.\.?|…)[^,)\]}\n]*,?").expect("it is a valid expression"));
+
+const UNEXPLAINED: &str = "invalid syntax";
+/// How many lines, and how many gaps in one, are tried for a missing sign.
+const SLIP_REACH: usize = 16;
 
 pub fn fault(python: &Language, example: &str) -> Option<Fault> {
     let parse = |text: &str| {
@@ -56,7 +61,33 @@ pub fn fault(python: &Language, example: &str) -> Option<Fault> {
         || own_line.trim_start().starts_with("class ") && own_line.contains('[')
         || is_signature(own_line) && !own_line.trim_end().ends_with(':')
         || [elided, format!("f({text})"), format!("{{{text}}}")].iter().any(|repaired| parse(repaired).is_none());
-    (!is_excused).then_some(fault)
+    match fault {
+        _ if is_excused => None,
+        fault if fault.message == UNEXPLAINED => slip(&text, fault.at, |mended| parse(mended).map(|fault| fault.at)),
+        fault => Some(fault),
+    }
+}
+
+/// The sign that is missing near `at`, if adding one mends the code there. A slip is one sign away from code, and
+/// pseudocode, a signature or output is not.
+fn slip(text: &str, at: usize, first_fault: impl Fn(&str) -> Option<usize>) -> Option<Fault> {
+    let start = text[..at].rmatch_indices('\n').nth(1).map_or(0, |(end, _)| end + 1);
+    let lines = text[start..].lines().take(SLIP_REACH).filter(|line| !line.trim_start().starts_with('#'));
+    let ends = lines.map(|line| span_in(text, line.split(" #").next().unwrap_or(line).trim_end()).end);
+    let own = span_in(text, text[text[..at].rfind('\n').map_or(0, |end| end + 1)..].lines().next()?);
+    let gaps = text[own.clone()].match_indices(' ').take(SLIP_REACH).map(|(gap, _)| own.start + gap);
+    let at_ends = ends.flat_map(|end| [(end, ','), (end, ':')]);
+    let mends = |&(place, sign): &(usize, char)| {
+        let next_line = text[place.max(at)..].find('\n').map_or(text.len(), |end| place.max(at) + end + 1);
+        let after = text[next_line..].find('\n').map_or(text.len(), |end| next_line + end + 1);
+        first_fault(&format!("{}{sign}{}", &text[..place], &text[place..])).is_none_or(|fault| fault > after)
+    };
+    // A signature is shown without its colon.
+    let is_signature =
+        |&(place, sign): &(usize, char)| sign == ':' && !text[place..].trim_start_matches(' ').starts_with("\n ");
+    let (place, sign) =
+        at_ends.chain(gaps.flat_map(|gap| [(gap, ','), (gap, '=')])).filter(|it| !is_signature(it)).find(mends)?;
+    Some(Fault { at: text.floor_char_boundary(place.saturating_sub(1)), message: format!("`{sign}` is missing") })
 }
 
 fn first_error<'a>(root: Node<'a>, text: &str) -> Option<Fault> {
@@ -67,7 +98,7 @@ fn first_error<'a>(root: Node<'a>, text: &str) -> Option<Fault> {
     }
     let faulty = |node: &Node<'a>| node.children(&mut node.walk()).find(Node::has_error);
     let node = std::iter::successors(Some(root).filter(Node::has_error), faulty).last()?;
-    let message = if node.is_missing() { format!("`{}` is missing", node.kind()) } else { "invalid syntax".to_owned() };
+    let message = if node.is_missing() { format!("`{}` is missing", node.kind()) } else { UNEXPLAINED.to_owned() };
     Some(Fault { at: node.start_byte(), message })
 }
 
