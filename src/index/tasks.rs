@@ -39,7 +39,12 @@ impl Index {
             Some((runner?, Version::from(file)))
         };
         let all = self.task_files.get_or_init(|| self.under("").filter_map(listed).collect());
-        all.iter().filter(move |(own, _)| *own == runner).map(|(_, version)| version.file())
+        // tox may keep its settings in the package's manifest.
+        let has_tox = |file: File| {
+            self.text(file.path).is_some_and(|source| source.contains("[tool.tox") || source.contains("[tox:tox]"))
+        };
+        let is_its = move |own, file| own == runner || (runner, own) == (Runner::Tox, Runner::Pip) && has_tox(file);
+        all.iter().filter(move |(own, version)| is_its(*own, version.file())).map(|(_, version)| version.file())
     }
 
     /// What one file declares to its runner, of one kind.

@@ -194,6 +194,7 @@ impl Reference for Flag {
             return Vec::from_iter(unexplained(context, &self.name));
         }
         let name = self.unknown_part(context).or(self.parts().last()).unwrap_or_default();
+        let bare = self.name.trim_start_matches('-');
         let supplier = |found: Use| {
             let path = found.file.path;
             // A table of options, wherever it lies, may make `--dry-run` of `dryRun`.
@@ -205,8 +206,15 @@ impl Reference for Flag {
                         && facts().parser == Some(Parser::Deriving)
                         && facts().command_line.flags.is_empty()
             };
-            let reason =
-                if Area::of(path) == Area::Product && is_option() { Reason::BuiltBySource } else { Reason::Mentioned };
+            // Some parsers take a field's name as it is, and some a name with dots in it.
+            let is_spelt = || {
+                let is_field = |it: &Declared| it.kind == Kind::Field && it.name == bare && bare.contains('_');
+                context.index.declarations_in(found.file, name).iter().any(is_field)
+                    || bare.contains('.')
+                        && context.index.text(path).is_some_and(|it| it.contains(&format!("\"{bare}\"")))
+            };
+            let is_built = Area::of(path) == Area::Product && (is_option() || is_spelt());
+            let reason = if is_built { Reason::BuiltBySource } else { Reason::Mentioned };
             (!found.seen.is_only_in_comments()).then(|| Supplier::from(reason))
         };
         let is_negation = name.strip_prefix("--no-").is_some_and(|turned| !context.index.uses(turned).is_empty());

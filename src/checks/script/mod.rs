@@ -118,6 +118,10 @@ impl Reference for Script {
         {
             return Resolution::Unknown(Reason::Foreign);
         }
+        // tox knows the factor of every Python.
+        if runner == Runner::Tox && (name.starts_with("py") || name == "ALL") {
+            return Resolution::Unknown(Reason::Foreign);
+        }
         // The manual of a task runner is full of its readers' tasks.
         let is_the_readers = || {
             self.follows_scaffold
@@ -142,8 +146,6 @@ impl Reference for Script {
         };
         let is_unread = near.iter().any(|&file| !index.facts(file).is_complete);
         let is_open = near.is_empty() || self.lists(context).iter().any(|list| !list.wildcards.is_empty());
-        // tox knows the factor of every Python.
-        let is_built_in = runner == Runner::Tox && (name.starts_with("py") || name == "ALL");
         let owner =
             near.first().filter(|_| is_named || !matches!(runner, Runner::CMake | Runner::Gradle | Runner::Rake));
         Resolution::Absent(Problem {
@@ -155,9 +157,7 @@ impl Reference for Script {
                 true => Binding::Bare,
                 false => Binding::Loose,
             },
-            open: (is_open || is_built_in)
-                .then_some(Reason::UnlistedCommands)
-                .or(is_unread.then_some(Reason::Unreadable)),
+            open: is_open.then_some(Reason::UnlistedCommands).or(is_unread.then_some(Reason::Unreadable)),
         })
     }
 

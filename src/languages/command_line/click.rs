@@ -7,6 +7,7 @@ use super::{Note, Ref};
 use crate::languages::expression::Shape;
 use crate::languages::syntax::{bound_names, children};
 use crate::text::span_in;
+use crate::text::word::pieces;
 
 /// Decorators that add no flag but `--help` and `--version`.
 const PLAIN: &[&str] = &["pass_context", "pass_obj", "version_option", "help_option", "option", "argument", "wraps"];
@@ -85,8 +86,11 @@ impl<'a> Decorator<'a> {
 pub fn decorated(walk: &mut Walk, node: Node) -> Option<Ref> {
     let function = node.child_by_field_name("definition").filter(|_| node.kind() == "decorated_definition")?;
     let decorators: Vec<_> = children(node).into_iter().filter_map(Decorator::of).collect();
-    let (makers, others): (Vec<_>, Vec<_>) =
-        decorators.iter().partition(|it| matches!(walk.text(it.name), "command" | "group" | "callback"));
+    let is_maker = |name: &str| {
+        name == "callback"
+            || pieces(name).into_iter().any(|word| matches!(word, "command" | "group")) && !name.contains("option")
+    };
+    let (makers, others): (Vec<_>, Vec<_>) = decorators.iter().partition(|it| is_maker(walk.text(it.name)));
     let name = function.child_by_field_name("name")?;
     let mut command = Ref::Unknown;
     for maker in &makers {
@@ -138,6 +142,10 @@ fn make(walk: &mut Walk, maker: &Decorator, function: Node) -> Ref {
         }
     }
     open_if_set(walk, maker.node, &command);
+    // It is a decorator of the project's own, which may add anything.
+    if !matches!(walk.text(maker.name), "command" | "group") {
+        walk.out.open(&command);
+    }
     parent.iter().for_each(|parent| walk.out.link(parent, command.clone(), false));
     command
 }

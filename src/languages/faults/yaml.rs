@@ -8,7 +8,10 @@ use crate::text::indentation;
 
 pub fn fault(example: &str) -> Option<Fault> {
     let first = |text: &str| pieces(text).find_map(|(start, piece)| Some((start, parse(piece)?)));
-    first(example)?;
+    // `[ key: <type> ]` is a notation for what may be left out.
+    let is_notation =
+        |line: &str| line.trim_start().starts_with("[ ") && line.contains('<') && PLACEHOLDER.is_match(line);
+    first(example).filter(|_| !example.lines().any(is_notation))?;
     let is_alone = |line: &str| PLACEHOLDER.find(line).is_some_and(|found| found.range() == (0..line.len()));
     let mut text =
         without_lines(example, |line| is_alone(line) || line.starts_with("//") || line.contains("[!code --]"));
