@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::fact::{Fact, disturbed};
+use super::disturbed::disturbed;
+use super::fact::Fact;
 use super::renames::{self, Added, Rename};
 use super::{Declared, History, Index, Memo, Moment};
 use crate::git::{FileChange, TextDiff, Version};

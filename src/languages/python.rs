@@ -77,21 +77,12 @@ fn class(walk: &mut Walk) {
     let text = walk.text(walk.node);
     let has = |signs: &[&str]| signs.iter().any(|sign| text.contains(sign));
     walk.amend(|class| {
-        class.marks.set(Mark::Dynamic, has(&["setattr(", "__setattr__(", "__dict__", "vars(self)", "def __getattr"]));
-        class.marks.set(
-            Mark::OtherKeys,
-            has(&[
-                "alias",
-                "\"allow\"",
-                "'allow'",
-                ".allow",
-                "\"before\"",
-                "'before'",
-                "pre=True",
-                "\"wrap\"",
-                "'wrap'",
-            ]),
-        );
+        let allows_extras = text.contains("extra") && has(&["\"allow\"", "'allow'", ".allow"]);
+        let sets_by_name = has(&["setattr(", "__setattr__(", "__dict__", "vars(self)", "def __getattr"]);
+        class.marks.set(Mark::Dynamic, sets_by_name || allows_extras);
+        // A validator that runs first may take any key.
+        let validates_first = has(&["\"before\"", "'before'", "pre=True", "\"wrap\"", "'wrap'"]);
+        class.marks.set(Mark::OtherKeys, has(&["alias"]) || allows_extras || validates_first);
     });
     walk.enter(if is_enum { Place::Enum } else { Place::Type }, walk.field("name"));
     for base in bases {

@@ -258,7 +258,8 @@ impl<'a> Walk<'a> {
                     let own_default = name.next_sibling().filter(|_| is_pattern).and_then(|it| it.next_named_sibling());
                     let own_default = own_default.filter(|_| name.next_sibling().is_some_and(|it| it.kind() == "="));
                     default.or(own_default).into_iter().for_each(|value| found.value = Expr::read(value, source));
-                    found.marks.set(Mark::Optional, default.is_some());
+                    // In a list that does not parse, nothing is known to be required.
+                    found.marks.set(Mark::Optional, default.is_some() || list.has_error());
                     found.marks.set(if text.starts_with("**") { Mark::AnyKeyword } else { Mark::Rest }, is_rest);
                     found.marks.set(Mark::KeywordOnly, is_keyword_only);
                     found.marks.set(Mark::Destructured, is_pattern);

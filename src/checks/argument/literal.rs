@@ -1,8 +1,9 @@
 //! A string that is given where only certain strings are taken.
 
 use super::Place;
-use crate::checks::{Context, Fit, Problem, Reason, Reference, Resolution, Successor, Target, api};
+use crate::checks::{Binding, Context, Fit, Problem, Reason, Reference, Resolution, Successor, Target, api};
 use crate::index::api::{Found, Lookup, Value};
+use crate::index::classify::Audience;
 use crate::index::{Declared, Earlier, Fact};
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
@@ -11,8 +12,9 @@ use crate::text::spelling::Slip;
 pub const UNKNOWN_VALUE: Rule = Rule {
     id: "unknown-value",
     severity: Severity::Warning,
-    summary: "An example passes a string that is none of the literal values of its parameter or key.",
-    before: "```python\nfrom shop import refund\n\nrefund(42, speed=\"quick\")\n```",
+    summary: "An example passes a string that is none of the literal values of its parameter or key. In a doc this is \
+              reported where the value was once taken, or is one slip from one that is.",
+    before: "```python\nfrom shop import refund\n\nrefund(42, speed=\"Fast\")\n```",
     after: "```python\nfrom shop import refund\n\nrefund(42, speed=\"fast\")\n```",
 };
 
@@ -62,7 +64,11 @@ impl Reference for Literal {
                 rule: &UNKNOWN_VALUE,
                 subject: self.text.clone(),
                 message: format!("`{}` does not take the value `{}`", declared.name, self.text),
-                binding: self.place.start.binding(context),
+                // Code often takes more than its annotation lists.
+                binding: match context.audience() == Audience::Asker || self.nearest(context).is_some() {
+                    true => self.place.start.binding(context),
+                    false => Binding::Loose,
+                },
                 open: None,
             }),
             _ => Resolution::Unknown(Reason::NoReference),

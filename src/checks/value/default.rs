@@ -180,7 +180,8 @@ impl Stated {
         let near = with_owner(&|owner| self.names.contains(owner) || self.owners.contains(owner));
         if !near.is_empty() {
             // The text may name one command or type, and go on about another.
-            let fits_another = all.iter().any(|it| default_of(it).is_some_and(|actual| self.is(actual)));
+            let may_fit = |it: &Declared| default_of(it).map_or(it.kind == Kind::Flag, |actual| self.is(actual));
+            let fits_another = all.iter().any(may_fit);
             let fits_near = near.iter().any(|it| default_of(it).is_some_and(|actual| self.is(actual)));
             return (near, is_alone && (fits_near || !fits_another));
         }

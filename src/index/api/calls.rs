@@ -5,7 +5,7 @@ use super::types::is_alias;
 use super::{Api, Body, Found, Lookup, Open, Origin, Value};
 use crate::index::Declared;
 use crate::languages::example::Step;
-use crate::languages::{Ecosystem, Expr, Kind, Mark};
+use crate::languages::{Declaration, Ecosystem, Expr, Kind, Mark};
 use crate::text::path::extension;
 
 /// Decorators that leave a function's parameters as they are.
@@ -44,6 +44,7 @@ impl Signature {
 
 fn is_required_field(field: &Declared) -> bool {
     field.is_required()
+        && !field.name.starts_with('_')
         && !field.written_type.words().any(|word| matches!(word, "ClassVar" | "NotRequired" | "Annotated"))
 }
 
@@ -162,7 +163,9 @@ impl Api<'_> {
                 let is_plain = is_of_fields && lineage.model.as_deref() != Some("BaseSettings");
                 let is_aliased = lineage.types.iter().any(|it| it.is(Mark::OtherKeys)) && lineage.model.is_some();
                 let open = lineage.open.max((!is_plain || is_aliased).then_some(Open::Unread));
-                let parameters = lineage.bodies.iter().flat_map(|body| body.all(|it| it.kind == Kind::Field)).collect();
+                // A property is a field with a decorator.
+                let is_field = |it: &Declaration| it.kind == Kind::Field && it.attributes.is_empty();
+                let parameters = lineage.bodies.iter().flat_map(|body| body.all(is_field)).collect();
                 let is_total = lineage.model.as_deref() != Some("TypedDict");
                 return Some(vec![Signature { parameters, open, is_of_fields: true, is_total }]);
             }

@@ -8,9 +8,9 @@ use crate::text::indentation;
 
 pub fn fault(example: &str) -> Option<Fault> {
     let first = |text: &str| pieces(text).find_map(|(start, piece)| Some((start, parse(piece)?)));
-    // `[ key: <type> ]` is a notation for what may be left out.
+    // `[ key: <type> ]` is a notation for what may be left out, and `"a" | "b"` one for a choice.
     let is_notation =
-        |line: &str| line.trim_start().starts_with("[ ") && line.contains('<') && PLACEHOLDER.is_match(line);
+        |line: &str| line.trim_start().starts_with("[ ") && line.contains('<') || line.contains("\" | \"");
     first(example).filter(|_| !example.lines().any(is_notation))?;
     let is_alone = |line: &str| PLACEHOLDER.find(line).is_some_and(|found| found.range() == (0..line.len()));
     let mut text =

@@ -4,6 +4,7 @@
 mod garble;
 
 mod formats;
+mod surfaces;
 
 use std::sync::Arc;
 

@@ -44,6 +44,38 @@ const FILES: &[(&str, &str)] = &[
         "# Guide\n\n## Drawers\n\n```python\nfrom till import CashDrawer, levy_tax\nfrom till.drawer import BaseDrawer\n```\n\n\
          Call `CashDrawer.count_coins()` and `CashDrawer.open_drawer()`.\n\n## Taxes\n\nPass `flat_rate`, as [above](#drawers).\n",
     ),
+    (
+        "pyproject.toml",
+        "[project]\nname = \"till\"\nrequires-python = \">=3.11\"\n[project.scripts]\ntill = \"till.cli:main\"\n\
+         [project.optional-dependencies]\ncards = []\ncoins = []\n",
+    ),
+    (
+        "till/cli.py",
+        "import argparse\nparser = argparse.ArgumentParser()\ncommands = parser.add_subparsers()\n\
+         count = commands.add_parser(\"count\")\ncount.add_argument(\n    \"--by-hand\",\n    \"-b\",\n)\n\
+         empty = commands.add_parser(\"empty\")\nempty.add_argument(\"--keep-float\", default=20)\n",
+    ),
+    (
+        "till/receipts.py",
+        "from typing import Literal\nfrom .drawer import CashDrawer\nclass Printer:\n    def __init__(\n        self,\n        \
+         paper_width=58,\n        *,\n        ink: Literal[\n            \"black\",\n            \"red\",\n        ] = \"black\",\n    \
+         ):\n        pass\n    def drawer(self) -> CashDrawer:\n        pass\n",
+    ),
+    (
+        "src/config.rs",
+        "#[derive(Deserialize)]\n#[serde(rename_all = \"kebab-case\")]\npub struct ShopConfig {\n    pub store_name: String,\n    \
+         #[serde(rename = \"money\")]\n    pub currency: String,\n    pub opening: Hours,\n}\n#[derive(Deserialize)]\n\
+         pub struct Hours {\n    pub first_hour: u8,\n    pub last_hour: u8,\n}\n",
+    ),
+    ("justfile", "import 'more.just'\ntidy:\n    true\n"),
+    ("more.just", "sweep:\n    true\nalias s := sweep\n"),
+    (
+        "docs/till.md",
+        "It requires Python 3.11 or newer.\n\n```sh\npip install 'till[cards]'\ntill count --by-hand -b\n\
+         till empty --keep-float 5\njust sweep\n```\n\n```python\nfrom till.receipts import Printer\n\
+         printer = Printer(paper_width=80, ink=\"red\")\nprinter.drawer().count_coins()\n```\n\n\
+         `paper_width` defaults to 58.\n\n```yaml\nstore-name: a\nmoney: b\nopening:\n  first_hour: 9\n  last_hour: 5\n```\n",
+    ),
 ];
 
 /// What is done to a file, at one of its lines.
