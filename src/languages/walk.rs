@@ -20,6 +20,9 @@ pub enum Place {
     Body,
 }
 
+/// A node that waits for its turn, with its place, its owner, its parent and whether it is private.
+type Pending<'a> = (Node<'a>, Place, Option<&'a str>, Option<usize>, bool);
+
 /// The walk, standing at one node.
 pub struct Walk<'a> {
     pub node: Node<'a>,
@@ -33,7 +36,7 @@ pub struct Walk<'a> {
     /// The part of the node that gives the type and the value of what is defined next.
     pub declarator: Node<'a>,
     pub source: &'a str,
-    pending: Vec<(Node<'a>, Place, Option<&'a str>, Option<usize>, bool)>,
+    pending: Vec<Pending<'a>>,
     found: Vec<Declaration>,
 }
 

@@ -46,7 +46,7 @@ pub fn fault(example: &str) -> Option<Fault> {
 /// Whether the last line is still indented. A value that only lacks a bracket somewhere ends at the left edge.
 fn stops_midway(text: &str) -> bool {
     let mut indentations = text.lines().filter(|line| !line.trim().is_empty()).map(indentation);
-    indentations.next().zip(indentations.last()).is_some_and(|(first, last)| last > first)
+    indentations.next().zip(indentations.next_back()).is_some_and(|(first, last)| last > first)
 }
 
 /// Whether a text is one object of data, with quotes around its keys.
@@ -75,7 +75,7 @@ fn repaired(example: &str) -> Repaired {
             has_gap = true;
             let comma = example[span.end..].starts_with(',') && !is_value && written.starts_with(['.', '…']);
             overwrite(&mut text, span.start..span.end + usize::from(comma), if is_value { "0" } else { "" }, ' ');
-        } else if !written.starts_with(['"', '\'']) && !(is_key && written.starts_with(char::is_alphanumeric)) {
+        } else if !(written.starts_with(['"', '\'']) || is_key && written.starts_with(char::is_alphanumeric)) {
             // A placeholder that stands alone may be for whole entries.
             let is_entry = written.starts_with(['<', '{', '$']) && !is_value && !is_key;
             let goes_on =
