@@ -1,6 +1,7 @@
 //! Whether a change took a claim's target away, and what could stand in its place.
 
 use crate::checks::{Binding, Context, Fit, Problem, Reason, Resolution, Successor, Supplier, Target};
+use crate::index::classify::Area;
 use crate::index::{Earlier, Moment};
 use crate::languages::Kind;
 use crate::model::rule::Rule;
@@ -37,8 +38,16 @@ pub fn removed(context: &Context, now: &Resolution, earlier: &Earlier, origin: &
     };
     let successor = || reference.successor(context, &target, earlier);
     let is_renamed = || successor().is_some_and(|successor| successor.is_certain);
+    let is_example =
+        || target.declared.as_ref().is_some_and(|it| it.kind != Kind::Task && !Area::of(&it.path).is_own());
     // Where it still resolves, but less surely than it did, that may be to something else.
     let (problem, namesake) = match now {
+        // A doc that moves away from an example does not lose that example's names.
+        Resolution::Absent(problem)
+            if !is_gone && origin != context.path && problem.binding != Binding::Bound && is_example() =>
+        {
+            return None;
+        }
         Resolution::Absent(problem) | Resolution::Mismatch(problem) => (Some(problem), None),
         // It matched by the rules that are known, and now only a guess finds it.
         Resolution::Found(Target { doubt: Some(doubt), .. }) if target.doubt.is_none() && earlier.moment.is_none() => {

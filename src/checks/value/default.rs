@@ -185,7 +185,12 @@ impl Stated {
             let fits_near = near.iter().any(|it| default_of(it).is_some_and(|actual| self.is(actual)));
             return (near, is_alone && (fits_near || !fits_another));
         }
-        let on_page = with_owner(&|owner| is_compound(owner) && context.page.names(owner));
+        let mut on_page = with_owner(&|owner| is_compound(owner) && context.page.names(owner));
+        // A type that the page names may inherit the default from one that it does not.
+        let is_base = |it: &&Declared| it.kind == Kind::Field && default_of(it).is_some_and(|actual| self.is(actual));
+        if !on_page.is_empty() {
+            on_page.extend(all.iter().filter(is_base).cloned());
+        }
         let is_unique = matches!(&all[..], [only] if only.kind == Kind::Flag || is_compound(&only.name));
         (if on_page.is_empty() { all } else { on_page }, is_unique && is_alone)
     }
