@@ -28,7 +28,7 @@ pub const WRONG_DEFAULT: Rule = Rule {
 /// A value that ends its clause, but for a unit. One that goes on, as in "`a` if …", is only one of several defaults.
 const VALUE: &str = r#"(?:`(?<code>[^`\s]+)`|(?<plain>-?\d+(?:[._]\d+)*|(?i:true|false)|"[^"\s]+"))(?<unit> ?[a-zA-Z%]+)?\s*(?:[.,;](?:\s|$)|[()\]]|$)"#;
 static STATEMENT: LazyLock<Regex> = LazyLock::new(|| {
-    let cue = r"\b[Dd]efault(?:s to|ing to|(?: value)?(?:\s+`[^`]+`)? is|(?: value)?\s*[:=]?)\s*";
+    let cue = r"\b[Dd]efault(?:(?:s|ing)\s+to|(?:\s+value)?(?:\s+`[^`]+`)?\s+is|(?:\s+value)?\s*[:=]?)\s*";
     Regex::new(&format!("{cue}{VALUE}")).expect("it is a valid expression")
 });
 static CELL: LazyLock<Regex> = LazyLock::new(|| {
@@ -77,7 +77,7 @@ pub fn in_prose(passage: &Passage, prose: &Prose, claims: &mut Claims) {
         let spans = |text: &str| -> Vec<_> { text.split('`').skip(1).step_by(2).flat_map(names_in).collect() };
         // An entry of a list or a table is about the name that it starts with.
         let is_entry = matches!(passage.block().kind, BlockKind::Item | BlockKind::Row);
-        let before = &prose.text[..value.start().saturating_sub(1)];
+        let before = prose.text[..value.start()].trim_end_matches('`');
         let leading =
             before.trim_start().strip_prefix('`').and_then(|rest| rest.split('`').next()).filter(|_| is_entry);
         let names = match leading {

@@ -36,16 +36,16 @@ const TOOLCHAINS: &[(&str, &str, Runner)] = &[
 
 static MINIMUM: LazyLock<Regex> = LazyLock::new(|| {
     let name = r"\b(?<name>Python|Node|Rust|MSRV|Go)(?:\.js|JS)?\)?(?:\s+version)?(?:\s+(?:is|of)|:)?[\s`(]*";
-    let version = r"(?<sign>>=|≥|&gt;=)?[\s`]*v?(?<version>\d+(?:\.\d+){0,2})[\s`]*(?<open>\+|\(?(?:or|and) (?:newer|later|higher|above|greater|up))?";
+    let version = r"(?<sign>>=|≥|&gt;=)?[\s`]*v?(?<version>\d+(?:\.\d+){0,2})[\s`]*(?<open>\+|\(?(?:or|and)\s+(?:newer|later|higher|above|greater|up))?";
     Regex::new(&format!("{name}{version}")).expect("it is a valid expression")
 });
 /// Without one of these, the sentence is about something that a newer version adds.
 static REQUIREMENT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i)requir|\bneeds?\b|prerequisite|\bsupports\b|\binstall|minimum|at least|MSRV|\bhave\b")
+    Regex::new(r"(?i)requir|\bneeds?\b|prerequisite|\bsupports\b|\binstall|minimum|at\s+least|MSRV|\bhave\b")
         .expect("it is a valid expression")
 });
 static LOWER_BOUND: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?i)minimum|at least|MSRV").expect("it is a valid expression"));
+    LazyLock::new(|| Regex::new(r"(?i)minimum|at\s+least|MSRV").expect("it is a valid expression"));
 
 #[derive(Debug)]
 struct Minimum {

@@ -28,22 +28,35 @@ fn samples() -> Vec<(&'static str, &'static str)> {
     files.filter_map(|file| file.split_once(" --\n")).collect()
 }
 
+fn read(path: &str, body: &str) {
+    let declared = match Runner::of(path) {
+        Some(runner) => runner.read(body),
+        None => Language::of_path(path).map(|language| language.outline(body).declarations).unwrap_or_default(),
+    };
+    for declaration in declared {
+        assert!(body.is_char_boundary(declaration.at), "{declaration:?}");
+    }
+    let page = Page::of_doc(Arc::new(Document::of_file(Text::new(path, body))));
+    for claim in &page.claims {
+        claim.reference.depends_on();
+        assert!(page.document.text.body.get(claim.span.clone()).is_some_and(|it| !it.trim().is_empty()), "{claim:?}");
+    }
+}
+
+#[test]
+fn a_character_of_several_bytes_for_any_one_space() {
+    for (path, body) in samples().into_iter().filter(|(path, _)| path.ends_with(".md")) {
+        for (at, _) in body.match_indices(' ') {
+            read(path, &format!("{}\u{a0}{}", &body[..at], &body[at + 1..]));
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(3000))]
 
     #[test]
     fn the_files_of_the_cases((path, body) in select(samples()).prop_flat_map(|(path, body)| (Just(path), garbled(body, 6)))) {
-        let declared = match Runner::of(path) {
-            Some(runner) => runner.read(&body),
-            None => Language::of_path(path).map(|language| language.outline(&body).declarations).unwrap_or_default(),
-        };
-        for declaration in declared {
-            prop_assert!(body.is_char_boundary(declaration.at), "{declaration:?}");
-        }
-        let page = Page::of_doc(Arc::new(Document::of_file(Text::new(path, &body))));
-        for claim in &page.claims {
-            claim.reference.depends_on();
-            prop_assert!(page.document.text.body.get(claim.span.clone()).is_some_and(|text| !text.trim().is_empty()), "{claim:?}");
-        }
+        read(path, &body);
     }
 }
