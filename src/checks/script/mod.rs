@@ -132,8 +132,8 @@ impl Reference for Script {
             return Resolution::Unknown(Reason::DefinedInDoc);
         }
         // The text around the command may say where to run it.
-        let mut others = index.task_files(runner).filter(|_| !is_named && runner != Runner::Bazel);
-        if let Some(declared) = others.find_map(offered) {
+        let others = || index.task_files(runner).filter(|_| !is_named && runner != Runner::Bazel);
+        if let Some(declared) = others().find_map(offered) {
             return Resolution::Found(Target::declaration(&MISSING_SCRIPT, declared, Fit::Distant));
         }
         let noun = match runner {
@@ -144,7 +144,7 @@ impl Reference for Script {
             Runner::Nox => "session",
             _ => "task",
         };
-        let is_unread = near.iter().any(|&file| !index.facts(file).is_complete);
+        let is_unread = near.iter().copied().chain(others()).any(|file| !index.facts(file).is_complete);
         let is_open = near.is_empty() || self.lists(context).iter().any(|list| !list.wildcards.is_empty());
         let owner =
             near.first().filter(|_| is_named || !matches!(runner, Runner::CMake | Runner::Gradle | Runner::Rake));
