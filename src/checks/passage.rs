@@ -39,9 +39,7 @@ impl<'a> Passage<'a> {
         });
         let holds_commands = match token.kind {
             TokenKind::Code => text.contains(' '),
-            TokenKind::Fence(Label::Language(language)) => {
-                language.family == Family::Shell || language.name == "powershell"
-            }
+            TokenKind::Fence(Label::Language(language)) => language.has_commands(),
             kind => matches!(kind, TokenKind::Fence(Label::None)),
         };
         let commands =

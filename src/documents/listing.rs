@@ -1,6 +1,6 @@
 //! The code of a fenced block as a compiler would get it: without the margin of its list or quote, and without prompts.
 
-use crate::languages::{Ecosystem, Family, Language};
+use crate::languages::{Ecosystem, Language};
 use crate::text::{Span, span_in};
 
 #[derive(Default)]
@@ -13,8 +13,7 @@ pub struct Listing {
 impl Listing {
     pub fn of(body: &str, span: &Span, language: Option<&Language>) -> Self {
         let lines = without_margin(body, span);
-        let is_shell =
-            language.is_none_or(|language| language.family == Family::Shell || language.name == "powershell");
+        let is_shell = language.is_none_or(Language::has_commands);
         let lines = match language.map(|language| language.ecosystem) {
             Some(Ecosystem::Python) => typed(lines, &[">>>"], |_, line| prompted(line, &["..."])),
             // Rustdoc hides a line that starts with `# `, but compiles it.

@@ -28,6 +28,11 @@ impl Declared {
         Self { path: path.to_owned(), facts: Arc::clone(facts), position }
     }
 
+    /// Each of a file's declarations that `is_wanted`.
+    pub(super) fn all(path: &str, facts: &Arc<Facts>, is_wanted: impl Fn(&Declaration) -> bool) -> Vec<Self> {
+        (0..facts.all().len()).filter(|&at| is_wanted(&facts.all()[at])).map(|at| Self::new(path, facts, at)).collect()
+    }
+
     pub fn ecosystem(&self) -> Ecosystem {
         Ecosystem::of(&self.path)
     }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::classify::Area;
-use super::{Declared, Facts, Index};
+use super::{Declared, Index};
 use crate::git::{File, Kind as FileKind, Version};
-use crate::languages::{Declaration, Expr, Kind, Runner};
+use crate::languages::{Expr, Kind, Runner};
 use crate::text::path::{self, file_name, parent};
 
 /// Includes may go round in a circle.
@@ -49,7 +49,7 @@ impl Index {
 
     /// What one file declares to its runner, of one kind.
     pub fn offered(&self, file: File, kind: Kind) -> Vec<Declared> {
-        select(file.path, &self.facts(file), |it| it.kind == kind)
+        Declared::all(file.path, &self.facts(file), |it| it.kind == kind)
     }
 
     pub fn task_list(&self, runner: Runner, start: File) -> Arc<TaskList> {
@@ -58,9 +58,9 @@ impl Index {
             for _ in 0..MAX_FILES {
                 let Some((file, namespace)) = pending.pop() else { break };
                 let facts = self.sources.facts_for(file, Some(runner));
-                for declared in
-                    select(file.path, &facts, |it| matches!(it.kind, Kind::Task | Kind::Wildcard | Kind::Include))
-                {
+                for declared in Declared::all(file.path, &facts, |it| {
+                    matches!(it.kind, Kind::Task | Kind::Wildcard | Kind::Include)
+                }) {
                     match (declared.kind, &declared.value) {
                         (Kind::Task, _) => list.tasks.push((format!("{namespace}{}", declared.name), declared)),
                         (Kind::Wildcard, Expr::Text(pattern)) => {
@@ -89,10 +89,6 @@ impl Index {
         };
         self.file(&place).or_else(|| self.file(&format!("{place}.just"))).or_else(in_folder)
     }
-}
-
-fn select(path: &str, facts: &Arc<Facts>, is_wanted: impl Fn(&Declaration) -> bool) -> Vec<Declared> {
-    (0..facts.all().len()).filter(|&at| is_wanted(&facts.all()[at])).map(|at| Declared::new(path, facts, at)).collect()
 }
 
 /// Each `*` of `pattern` stands for any text.

@@ -2,7 +2,7 @@
 
 use super::Declaration;
 use super::lexer::{self, Context, Syntax};
-use crate::text::word::pieces;
+use crate::text::word::{is_listed, pieces};
 
 impl Declaration {
     /// The value of `key` in one of its attributes that `tools` names. A key by itself has an empty one.
@@ -12,7 +12,7 @@ impl Declaration {
 
     /// Each key in those attributes, with its value as written.
     pub fn settings(&self, tools: &str) -> impl Iterator<Item = (&str, &str)> {
-        let is_wanted = move |name: &str| tools.split(' ').any(|tool| name.rsplit(['.', ':']).next() == Some(tool));
+        let is_wanted = move |name: &str| is_listed(name.rsplit(['.', ':']).next().unwrap_or_default(), tools);
         let mut pending: Vec<&str> = self.attributes.iter().map(String::as_str).collect();
         let mut found = Vec::new();
         while let Some((name, inside)) = pending.pop().map(entry) {

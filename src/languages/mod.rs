@@ -154,6 +154,11 @@ impl Language {
         outline
     }
 
+    /// Whether a block of it is made of command lines.
+    pub fn has_commands(&self) -> bool {
+        self.family == Family::Shell || self.name == "powershell"
+    }
+
     pub fn parser(&self, source: &str) -> Option<Parser> {
         self.is_code().then(|| Parser::used_by(source)).flatten()
     }

@@ -2,6 +2,8 @@
 
 use tree_sitter::Node;
 
+use crate::text::word::is_listed;
+
 pub fn children(node: Node<'_>) -> Vec<Node<'_>> {
     node.named_children(&mut node.walk()).collect()
 }
@@ -65,7 +67,7 @@ fn binding_children(node: Node<'_>) -> Vec<Node<'_>> {
 pub fn lists_bases(node: Node) -> bool {
     const KINDS: &str = "class_heritage extends_clause implements_clause extends_type_clause superclass super_interfaces \
         extends_interfaces type_list base_list delegation_specifiers base_clause class_interface_clause trait_bounds";
-    KINDS.split_ascii_whitespace().any(|kind| kind == node.kind())
+    is_listed(node.kind(), KINDS)
 }
 
 /// The last name of a type as written: `Cache` for `&'a mut store::Cache<K>` or `*Cache[K]`.

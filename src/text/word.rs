@@ -81,9 +81,13 @@ pub fn is_among(word: &str, list: &str) -> bool {
     let Some(lower) = buffer.get_mut(..word.len()).filter(|lower| !lower.is_empty()) else { return false };
     lower.copy_from_slice(word.as_bytes());
     lower.make_ascii_lowercase();
+    std::str::from_utf8(lower).is_ok_and(|word| is_listed(word, list))
+}
+
+/// Whether `word`, as it is spelt, is one of the space-separated words of `list`.
+pub fn is_listed(word: &str, list: &str) -> bool {
     // Most words are in no list, and a search tells that sooner than a walk along it.
-    str::from_utf8(lower)
-        .is_ok_and(|word| list.contains(word) && list.split_ascii_whitespace().any(|listed| listed == word))
+    list.contains(word) && list.split_ascii_whitespace().any(|listed| listed == word)
 }
 
 /// Whether a name, or any part of a path, stands for whatever the reader has.

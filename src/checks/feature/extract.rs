@@ -3,7 +3,7 @@
 use super::{Feature, Offer};
 use crate::checks::{Claims, Passage};
 use crate::documents::commands::Command;
-use crate::text::word::is_among;
+use crate::text::word::{is_among, is_listed};
 
 pub fn extract(passage: &Passage, claims: &mut Claims) {
     let mut add = |offer, names: &str, package: Option<&str>| {
@@ -62,7 +62,7 @@ fn values<'a>(command: &Command<'a>, options: &str) -> impl Iterator<Item = &'a 
         let (option, attached) =
             argument.text.split_once('=').map_or((argument.text, None), |(it, value)| (it, Some(value)));
         let value = attached.or(command.arguments.get(position + 1).map(|next| next.text))?;
-        options.split(' ').any(|wanted| wanted == option).then(|| value.trim_matches(['"', '\'']))
+        is_listed(option, options).then(|| value.trim_matches(['"', '\'']))
     })
 }
 

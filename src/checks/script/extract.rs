@@ -1,12 +1,12 @@
 //! Which words of a runner's command line name tasks, and where it looks for them.
 
-use super::runners::{TOOLS, Tool, lists};
+use super::runners::{TOOLS, Tool};
 use super::{Scope, Script};
 use crate::checks::{Claims, Passage};
 use crate::documents::commands::{Argument, Command};
 use crate::languages::{Family, Runner};
 use crate::text::path::file_name;
-use crate::text::word::is_among;
+use crate::text::word::{is_among, is_listed};
 
 /// A command line with its options taken out.
 #[derive(Default)]
@@ -24,7 +24,7 @@ pub fn extract(passage: &Passage, claims: &mut Claims) {
     for command in &passage.commands {
         claims.shown.has_scaffold |= is_scaffold(command);
         let program = file_name(command.program.text);
-        let Some(tool) = TOOLS.iter().find(|tool| lists(tool.programs, program)) else { continue };
+        let Some(tool) = TOOLS.iter().find(|tool| is_listed(program, tool.programs)) else { continue };
         let Some(mut line) = Line::read(tool, command) else { continue };
         // A block with no language may be prose, such as "make sure that it runs".
         let may_be_prose = passage.is_unlabelled() && command.arguments.len() > 2;
@@ -80,7 +80,7 @@ impl<'a> Line<'a> {
         // Only npm reads its own options after a script's name.
         let passes_on = tool.runner == Runner::Npm && tool.programs != "npm" || tool.runner == Runner::Just;
         let is_past_name =
-            |words: &[Argument]| words.last().is_some_and(|last| !lists("run run-script workspace", last.text));
+            |words: &[Argument]| words.last().is_some_and(|last| !is_listed(last.text, "run run-script workspace"));
         while let Some(argument) = arguments.next() {
             let (option, attached) =
                 argument.text.split_once('=').map_or((argument.text, None), |(it, value)| (it, Some(value)));
@@ -89,19 +89,20 @@ impl<'a> Line<'a> {
                 _ if !option.starts_with('-') => line.words.extend(attached.is_none().then_some(*argument)),
                 _ if passes_on && is_past_name(&line.words) => break,
                 "--if-present" | "-g" | "--global" => return None,
-                _ if lists(tool.folder, option) => line.scope.enter(value()?),
-                _ if lists(tool.file, option) => line.scope.file = Some(value()?.to_owned()),
-                _ if lists(tool.package, option) => line.scope.package = Some(value()?.to_owned()),
-                _ if lists(tool.everywhere, option) => line.scope.package = Some("*".to_owned()),
-                _ if lists(tool.task, option) => line.tasks.extend(value()?.split(',')),
-                _ if lists(tool.valued, option) => _ = value(),
-                _ if lists(tool.switches, option) || attached.is_some() || is_joined(option, tool) => {}
+                _ if is_listed(option, tool.folder) => line.scope.enter(value()?),
+                _ if is_listed(option, tool.file) => line.scope.file = Some(value()?.to_owned()),
+                _ if is_listed(option, tool.package) => line.scope.package = Some(value()?.to_owned()),
+                _ if is_listed(option, tool.everywhere) => line.scope.package = Some("*".to_owned()),
+                _ if is_listed(option, tool.task) => line.tasks.extend(value()?.split(',')),
+                _ if is_listed(option, tool.valued) => _ = value(),
+                _ if is_listed(option, tool.switches) || attached.is_some() || is_joined(option, tool) => {}
                 _ if tool.runner == Runner::Bazel => {}
                 // It may as well point the runner elsewhere.
                 _ => {
                     let mut rest = command.arguments.iter().skip_while(|it| it.at <= argument.at);
-                    let redirects =
-                        |it: &Argument| [tool.folder, tool.file, tool.package].iter().any(|list| lists(list, it.text));
+                    let redirects = |it: &Argument| {
+                        [tool.folder, tool.file, tool.package].iter().any(|list| is_listed(it.text, list))
+                    };
                     return (!rest.any(redirects)).then_some(line);
                 }
             }
@@ -145,9 +146,11 @@ fn script<'a>(tool: &Tool, words: &[&'a str]) -> Option<(&'a str, bool)> {
         // These run something even where there is no such script.
         ("npm" | "pnpm", ["run" | "run-script", "restart" | "env", ..]) => None,
         // yarn and bun also run a package's program with `run`.
-        (program, ["run" | "run-script", name, ..]) => Some((name, lists("npm pnpm", program) || name.contains(':'))),
-        ("npm", [name, ..]) => lists("test start", name).then_some((name, *name == "test")),
-        (_, [name, ..]) if !lists(tool.built_in, name) && !lists("run workspace", name) => {
+        (program, ["run" | "run-script", name, ..]) => {
+            Some((name, is_listed(program, "npm pnpm") || name.contains(':')))
+        }
+        ("npm", [name, ..]) => is_listed(name, "test start").then_some((name, *name == "test")),
+        (_, [name, ..]) if !is_listed(name, tool.built_in) && !is_listed(name, "run workspace") => {
             Some((name, name.contains(':')))
         }
         _ => None,

@@ -144,7 +144,3 @@ pub const TOOLS: &[Tool] = &[
     tool("ninja", Runner::CMake, "-v -j", "-C"),
     tool("bazel bazelisk", Runner::Bazel, "", ""),
 ];
-
-pub fn lists(list: &str, word: &str) -> bool {
-    list.split_ascii_whitespace().any(|listed| listed == word)
-}

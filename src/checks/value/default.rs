@@ -151,6 +151,10 @@ impl Stated {
             || number(actual).is_some_and(|actual| number(self.text()) == Some(actual))
     }
 
+    fn is_default_of(&self, declared: &Declared) -> bool {
+        default_of(declared).is_some_and(|actual| self.is(actual))
+    }
+
     /// The declarations that it may be about, and whether it can be about no other.
     fn candidates(&self, context: &Context) -> (Vec<Declared>, bool) {
         let takes_a_value = |it: &Declared, name: &str| match it.kind {
@@ -182,12 +186,12 @@ impl Stated {
             // The text may name one command or type, and go on about another.
             let may_fit = |it: &Declared| default_of(it).map_or(it.kind == Kind::Flag, |actual| self.is(actual));
             let fits_another = all.iter().any(may_fit);
-            let fits_near = near.iter().any(|it| default_of(it).is_some_and(|actual| self.is(actual)));
+            let fits_near = near.iter().any(|it| self.is_default_of(it));
             return (near, is_alone && (fits_near || !fits_another));
         }
         let mut on_page = with_owner(&|owner| is_compound(owner) && context.page.names(owner));
         // A type that the page names may inherit the default from one that it does not.
-        let is_base = |it: &&Declared| it.kind == Kind::Field && default_of(it).is_some_and(|actual| self.is(actual));
+        let is_base = |it: &&Declared| it.kind == Kind::Field && self.is_default_of(it);
         if !on_page.is_empty() {
             on_page.extend(all.iter().filter(is_base).cloned());
         }
@@ -207,7 +211,7 @@ impl Reference for Stated {
 
     fn resolve(&self, context: &Context) -> Resolution {
         let (candidates, is_telling) = self.candidates(context);
-        if let Some(declared) = candidates.iter().find(|it| default_of(it).is_some_and(|actual| self.is(actual))) {
+        if let Some(declared) = candidates.iter().find(|it| self.is_default_of(it)) {
             let is_sure = is_telling || is_compound(&declared.name) || candidates.len() == 1;
             return Resolution::Found(Target::declaration(
                 &WRONG_DEFAULT,

@@ -7,6 +7,7 @@ use crate::index::Declared;
 use crate::languages::example::Step;
 use crate::languages::{Declaration, Ecosystem, Expr, Kind, Mark};
 use crate::text::path::extension;
+use crate::text::word::is_listed;
 
 /// Decorators that leave a function's parameters as they are.
 const PLAIN_DECORATORS: &str = "overload classmethod staticmethod abstractmethod override final deprecated cache lru_cache \
@@ -105,9 +106,9 @@ impl Api<'_> {
     fn keeps_signature(&self, function: &Declared) -> bool {
         let keeps = |decorator: &String| {
             let path = decorator.split('(').next().unwrap_or_default();
-            let is_listed = PLAIN_DECORATORS.split_ascii_whitespace().any(|it| path.rsplit('.').next() == Some(it));
+            let is_plain = is_listed(path.rsplit('.').next().unwrap_or_default(), PLAIN_DECORATORS);
             let own = || self.evaluate(&Expr::chain(path.split('.')), Origin::Source(function));
-            is_listed || own().declaration().is_some_and(|own| returns_what_it_takes(own, decorator.contains('(')))
+            is_plain || own().declaration().is_some_and(|own| returns_what_it_takes(own, decorator.contains('(')))
         };
         function.ecosystem() != Ecosystem::Python || function.attributes.iter().all(keeps)
     }

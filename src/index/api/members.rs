@@ -6,6 +6,7 @@ use crate::index::classify::Area;
 use crate::index::{Declared, Use};
 use crate::languages::{Declaration, Ecosystem, Expr, Kind, Mark};
 use crate::text::path::{extension, parent};
+use crate::text::word::is_listed;
 
 /// Bases from outside that add no member.
 const EMPTY_BASES: &str = "object Object Generic Protocol ABC ABCMeta Serializable Cloneable Send Sync Sized";
@@ -94,10 +95,7 @@ impl Api<'_> {
     fn absence(&self, of: &Value, lineage: &Lineage, ecosystem: Ecosystem, name: &str) -> Lookup {
         let comes_from_model =
             lineage.model.as_ref().is_some_and(|model| name.starts_with("model_") || !model.starts_with("Base"));
-        if name.starts_with('_') && ecosystem == Ecosystem::Python
-            || comes_from_model
-            || UNIVERSAL.split_ascii_whitespace().any(|it| it == name)
-        {
+        if name.starts_with('_') && ecosystem == Ecosystem::Python || comes_from_model || is_listed(name, UNIVERSAL) {
             return Lookup::Absent(Some(Open::ForeignBase));
         }
         if let Value::Instance { of, is_exact: false } = of
@@ -224,11 +222,10 @@ impl Api<'_> {
 
     fn add_base(&self, lineage: &mut Lineage, base: &Declared) {
         let written = if base.value == Expr::Unknown { &Expr::Name(base.name.clone()) } else { &base.value };
-        let is_one_of = |list: &str| list.split(' ').any(|name| name == base.name);
         match self.instance(written, Origin::Source(base)) {
             _ if base.kind == Kind::Wildcard => lineage.doubt(Some(Open::Dynamic)),
-            Value::Unknown if is_one_of(EMPTY_BASES) => {}
-            Value::Unknown if is_one_of(MODEL_BASES) => lineage.model = Some(base.name.clone()),
+            Value::Unknown if is_listed(&base.name, EMPTY_BASES) => {}
+            Value::Unknown if is_listed(&base.name, MODEL_BASES) => lineage.model = Some(base.name.clone()),
             value => self.add_to(lineage, &value),
         }
     }
@@ -266,14 +263,8 @@ impl Api<'_> {
         let root = self.index.project().root_of(&declared.path);
         let files =
             files.filter(|it| it.is_exact && it.is_in_code() && self.index.project().root_of(it.file.path) == root);
-        let bodies =
-            files.map(|it| Body { path: it.file.path.to_owned(), facts: self.index.facts(it.file), parent: None });
         let is_its = |it: &Declaration| it.kind == Kind::Base && it.owner.as_ref() == Some(&declared.name);
-        let all = |body: Body| -> Vec<_> {
-            let positions = (0..body.facts.all().len()).filter(|&at| is_its(&body.facts.all()[at]));
-            positions.map(|at| Declared::new(&body.path, &body.facts, at)).collect()
-        };
-        bodies.flat_map(all).collect()
+        files.flat_map(|it| Declared::all(it.file.path, &self.index.facts(it.file), is_its)).collect()
     }
 }
 
@@ -291,7 +282,7 @@ pub fn is_member(declaration: &Declaration) -> bool {
 fn has_plain_attributes(declared: &Declared) -> bool {
     let is_plain = |name: &str| {
         let name = name.trim().rsplit(['.', ':']).next().unwrap_or_default();
-        name.is_empty() || PLAIN_ATTRIBUTES.split_ascii_whitespace().any(|plain| plain == name)
+        name.is_empty() || is_listed(name, PLAIN_ATTRIBUTES)
     };
     let mut attributes = declared.attributes.iter();
     match declared.ecosystem() {

@@ -3,6 +3,7 @@
 use super::{Api, Origin, Value};
 use crate::index::Declared;
 use crate::languages::{Ecosystem, Expr, Kind, Mark};
+use crate::text::word::is_listed;
 
 /// The languages' own types that hold no keys.
 const SCALARS: &str = "None null undefined void never int float bool boolean number bigint";
@@ -12,11 +13,10 @@ impl Api<'_> {
     pub fn instance(&self, written: &Expr, origin: Origin) -> Value {
         let of = |written: &Expr| self.instance(written, origin);
         let is_python = origin.ecosystem() == Some(Ecosystem::Python);
-        let is_one_of = |list: &str, name: &str| list.split(' ').any(|listed| listed == name);
         let instance = self.step(|| match written {
             Expr::Scalar(_) => Value::Scalar,
-            Expr::Name(name) if is_one_of(SCALARS, name) => Value::Scalar,
-            Expr::Name(name) if is_one_of(PLAIN, name) => Value::Plain,
+            Expr::Name(name) if is_listed(name, SCALARS) => Value::Scalar,
+            Expr::Name(name) if is_listed(name, PLAIN) => Value::Plain,
             // In Python, a string is a type that is not yet defined.
             Expr::Text(text) if is_python => {
                 let options = text.split('|').map(|option| option.split('[').next().unwrap_or_default().trim());

@@ -6,6 +6,7 @@ use tree_sitter::Node;
 use crate::languages::expression::{Shape, is_name};
 use crate::languages::syntax::{bound_names, child, children, fields};
 use crate::languages::{Expr, details};
+use crate::text::word::is_listed;
 
 /// `x = x.next()` in a loop of examples would otherwise grow without end.
 const MAX_PARTS: usize = 128;
@@ -174,7 +175,7 @@ pub fn is_assignment(node: Node) -> bool {
         variable_declarator short_var_declaration var_spec let_declaration property_declaration resource";
     // Neither a member's initial value, nor a key of C#'s `new T { Key = … }`.
     let is_key = || node.parent().is_some_and(|parent| parent.kind() == "initializer_expression");
-    KINDS.contains(node.kind()) && KINDS.split_ascii_whitespace().any(|kind| kind == node.kind()) && !is_key()
+    is_listed(node.kind(), KINDS) && !is_key()
 }
 
 pub struct Assignment<'a> {

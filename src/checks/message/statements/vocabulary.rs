@@ -1,6 +1,7 @@
 //! The English that messages use for what they did. Every word is in lower case.
 
 use super::Action;
+use crate::text::word::is_listed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verb {
@@ -74,7 +75,7 @@ pub struct Words(pub &'static str);
 
 impl Words {
     pub fn has(&self, word: &str) -> bool {
-        self.0.split_ascii_whitespace().any(|known| known == word)
+        is_listed(word, self.0)
     }
 }
 
