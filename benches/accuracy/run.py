@@ -4,28 +4,22 @@
 from __future__ import annotations
 
 import argparse
-import json
-import os
 import re
-import shutil
-import subprocess
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
+
+from clones import PROJECT, Clone, Record, add_options, is_error, open_clones, report_failures
+from tables import fraction, print_table, read_labels
 
 LABELS = Path(__file__).resolve().parent
-PROJECT = LABELS.parent.parent
-SCRATCH = PROJECT / "target" / "accuracy"
 SIGNALS_PAGE = PROJECT / "docs" / "references.md"
 REPLAYED_COMMITS = 100
 # A parser may notice a fault of syntax a few lines from its cause.
 SYNTAX_SLACK = 3
-
-Record = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -37,63 +31,6 @@ class Outcome:
     at_all: bool
     # What -v prints; empty where the product did as it should.
     remark: str = ""
-
-
-class Clone:
-    """A scratch clone that shares the objects of the user's, since a run writes caches and traces."""
-
-    def __init__(self, repo: str, source: Path, binary: Path) -> None:
-        self.repo, self.source, self.binary = repo, source, binary
-        self.folder = SCRATCH / repo.replace("/", "+")
-        self.failures: list[str] = []
-        self.results: dict[tuple[str, ...], list[Record]] = {}
-
-    def git(self, *args: str) -> str:
-        return subprocess.check_output(["git", *args], cwd=self.folder, text=True)
-
-    def prepare(self) -> None:
-        # Written last, so that a clone that was cut short is made again.
-        marker = self.folder / ".git" / "made-from"
-        if marker.exists() and marker.read_text() == str(self.source):
-            return
-        if self.folder.exists():
-            shutil.rmtree(self.folder)
-        self.folder.mkdir(parents=True)
-        self.git("clone", "--quiet", "--no-checkout", "--shared", str(self.source), ".")
-        # skillweave knows links to the repository itself by this address. Nothing is fetched.
-        self.git("config", "remote.origin.url", f"https://github.com/{self.repo}.git")
-        marker.write_text(str(self.source))
-
-    def verify(self, *args: str, without: str = "") -> list[Record]:
-        """The findings of a run. One that gives no verdict is noted and counts as finding nothing."""
-        key = (without, *args)
-        if key not in self.results:
-            env = {name: value for name, value in os.environ.items() if name != "SKILLWEAVE_WITHOUT"}
-            done = subprocess.run(
-                [self.binary, "verify", "--format=json", *args],
-                cwd=self.folder,
-                env=env | ({"SKILLWEAVE_WITHOUT": without} if without else {}),
-                input="",
-                capture_output=True,
-                encoding="utf-8",
-                check=False,
-            )
-            has_verdict = done.returncode in (0, 1)
-            if not has_verdict:
-                cause = done.stderr.strip().partition("\n")[0]
-                self.failures.append(f"{self.repo}: verify {' '.join(args)}: exit {done.returncode}: {cause}")
-            self.results[key] = json.loads(done.stdout)["findings"] if has_verdict else []
-        return self.results[key]
-
-    def verify_commit(self, commit: str) -> list[Record]:
-        return self.verify("--base", f"{commit}^", "--head", commit)
-
-    def audit(self, commit: str, docs: Iterable[str], without: str = "") -> list[Record]:
-        return self.verify("--all", *sorted(set(docs)), "--head", commit, without=without)
-
-
-def is_error(finding: Record) -> bool:
-    return finding["severity"] == "error"
 
 
 def overlap(found: str | None, labelled: str) -> bool:
@@ -139,8 +76,7 @@ def audit(clone: Clone, labels: list[Record], without: str = "") -> Iterator[Out
 
 def replay(clone: Clone, pins: list[Record]) -> Iterator[Outcome]:
     for pin in pins:
-        limits = (f"--max-count={REPLAYED_COMMITS}", "--min-parents=1", "--no-merges")
-        for commit in clone.git("rev-list", *limits, pin["commit"]).split():
+        for commit in clone.last_commits(pin["commit"], pin.get("commits", REPLAYED_COMMITS)):
             findings = clone.verify_commit(commit)
             for row, in_message in (("commits flagged for a file", False), ("commits flagged for the message", True)):
                 found = [f for f in findings if f["path"].startswith("commit:") == in_message]
@@ -202,19 +138,13 @@ class Bench:
         self.jobs: int = options.jobs
         self.labels: dict[str, dict[str, list[Record]]] = {name: {} for name in sets}
         for name, by_repo in self.labels.items():
-            for label in map(json.loads, (options.labels / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()):
+            for label in read_labels(options.labels / f"{name}.jsonl"):
                 if not options.repo or label["repo"] in options.repo:
                     by_repo.setdefault(label["repo"], []).append(label)
         repos = sorted({repo for by_repo in self.labels.values() for repo in by_repo})
         if unknown := sorted(set(options.repo) - set(repos)):
             sys.exit(f"these parts have no labels for {', '.join(unknown)}")
-        folders = {repo: options.clones.resolve() / repo.replace("/", "+") for repo in repos}
-        if absent := [folder.name for folder in folders.values() if not folder.is_dir()]:
-            sys.exit(f"{options.clones} lacks clones named {', '.join(absent)}")
-        binary = find_program(options.bin) if options.bin else build()
-        self.clones = {repo: Clone(repo, repository_in(folder), binary) for repo, folder in folders.items()}
-        for clone in self.clones.values():
-            clone.prepare()
+        self.clones = open_clones(options, repos)
 
     def run(self, name: str, measure: Measure) -> list[Outcome]:
         """One repository's runs stay in order, so that each finds the cache of the one before."""
@@ -224,38 +154,10 @@ class Bench:
             return [one for result in results for one in result]
 
 
-def repository_in(folder: Path) -> Path:
-    is_repository = (folder / ".git").exists() or (folder / "objects").is_dir()
-    return folder if is_repository else folder / "repo"
-
-
-def find_program(name: str) -> Path:
-    return Path(shutil.which(name) or sys.exit(f"{name} is not a program")).resolve()
-
-
-def build() -> Path:
-    command = ["cargo", "build", "--profile=measure", "--features=ablation", "--message-format=json-render-diagnostics"]
-    done = subprocess.run(command, cwd=PROJECT, stdout=subprocess.PIPE, text=True, check=False)
-    if done.returncode:
-        sys.exit("the build failed")
-    messages = map(json.loads, done.stdout.splitlines())
-    return next(Path(message["executable"]) for message in messages if message.get("executable"))
-
-
 def documented_signals() -> list[str]:
     section = SIGNALS_PAGE.read_text(encoding="utf-8").partition("\n## Signals\n")[2].partition("\n## ")[0]
     signals = re.findall(r"^\| *`([^`]+)` *\|", section, re.MULTILINE)
     return signals or sys.exit(f"{SIGNALS_PAGE} has no table under `## Signals`; name some with --signals")
-
-
-def print_table(rows: list[list[str]]) -> None:
-    widths = [max(map(len, column)) for column in zip(*rows)]
-    for row in [rows[0], ["-" * width for width in widths], *rows[1:]]:
-        print("|", " | ".join(cell.ljust(width) for cell, width in zip(row, widths)), "|")
-
-
-def fraction(hits: list[bool]) -> str:
-    return f"{sum(hits)} of {len(hits)} ({sum(hits) / len(hits):.1%})"
 
 
 def score_parts(bench: Bench, parts: list[str], verbose: bool) -> None:
@@ -307,12 +209,10 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("parts", nargs="*", metavar="PART", help=f"any of {', '.join(known)}; by default all but signals")
-    add("--clones", type=Path, required=True, metavar="DIR", help="holds full clones named OWNER+NAME; only read")
+    add_options(parser)
     add("--labels", type=Path, default=LABELS, metavar="DIR", help="take the files of labels from here")
-    add("--bin", help="measure this program instead of building one")
     add("--repo", action="append", default=[], metavar="OWNER/NAME", help="keep to this repository; repeatable")
     add("--signals", metavar="A,B", help="the signals to switch off; by default those of docs/references.md")
-    add("-j", "--jobs", type=int, default=os.cpu_count(), help="repositories to run at once")
     add("-v", "--verbose", action="store_true", help="list the misses, false alarms and blocks")
     options = parser.parse_args()
     if unknown := [part for part in options.parts if part not in known]:
@@ -332,11 +232,7 @@ def main() -> int:
         score_parts(bench, parts, options.verbose)
     if signals:
         score_signals(bench, signals, options.verbose)
-    failures = [failure for clone in bench.clones.values() for failure in clone.failures]
-    if failures:
-        print(f"\nRuns that gave no verdict, and count as finding nothing: {len(failures)}")
-        print(*(failures if options.verbose else failures[:3]), sep="\n", file=sys.stderr)
-    return 1 if failures else 0
+    return report_failures(bench.clones.values())
 
 
 if __name__ == "__main__":

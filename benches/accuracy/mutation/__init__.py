@@ -1,0 +1,1 @@
+"""Changes to a repository's source whose effect on its docs is known without a label."""
