@@ -30,6 +30,7 @@ pub fn of_claim(page: &Page, claim: &Claim, settings: &Settings, is_foreign: &dy
         signals.extend(sentence.signals(is_foreign));
         signals.extend(block.lead_in.and_then(|lead_in| of_lead_in(document, &document.blocks[lead_in], block.kind)));
         let sections = document.headings_of(token.block).filter_map(|heading| of_section(document, heading));
+        let sections = sections.chain(has_banner(document).then_some(Signal::PastSection));
         signals.extend(sections.filter(|&signal| signal != Signal::PastSection || !sentence.vouches()));
     }
     signals.retain(|signal| signal.is_on());
@@ -179,12 +180,21 @@ fn of_lead_in(document: &Document, lead_in: &Block, kind: BlockKind) -> Option<S
     }
 }
 
+fn first_words(document: &Document, block: &Block) -> Vec<String> {
+    let tokens = document.tokens[block.tokens.clone()].iter().filter(|token| matches!(token.kind, TokenKind::Text));
+    tokens.flat_map(|token| words::of(document.slice(&token.span))).take(16).collect()
+}
+
+/// Whether a page opens by saying that what it describes is no longer current.
+fn has_banner(document: &Document) -> bool {
+    let authored = document.blocks.iter().filter(|block| block.origin == Origin::Author);
+    let mut opening = authored.take(words::OPENING_BLOCKS).filter(|block| block.kind != BlockKind::Code);
+    !document.is_source && opening.any(|block| words::has(&first_words(document, block), words::BANNERS))
+}
+
 /// What a heading, or a status line right below it, says of its section.
 fn of_section(document: &Document, heading: usize) -> Option<Signal> {
-    let prose = |block: &Block| -> Vec<String> {
-        let tokens = document.tokens[block.tokens.clone()].iter().filter(|token| matches!(token.kind, TokenKind::Text));
-        tokens.flat_map(|token| words::of(document.slice(&token.span))).take(16).collect()
-    };
+    let prose = |block: &Block| first_words(document, block);
     let title = prose(&document.blocks[heading]);
     let status =
         document.blocks.get(heading + 1).map(prose).filter(|line| line.first().is_some_and(|first| first == "status"));

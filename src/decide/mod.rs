@@ -12,5 +12,5 @@ pub use self::records::{is_migration_guide, of_document, of_path};
 pub use self::signal::Signal;
 pub use self::table::{
     Case, Excuse, Failure, Tie, against_card, are_siblings, are_strangers, excused, is_certain, is_long_standing,
-    level, self_exempted,
+    is_transient, level, self_exempted,
 };

@@ -20,6 +20,7 @@ pub enum Signal {
     Placeholder,
     OtherProject,
     Namesake,
+    Transient,
     Guessed,
     LongStanding,
     Comment,
@@ -36,6 +37,7 @@ const WARNS: Caps = [Some(Warning); 3];
 const WARNS_OF_A_LOSS: Caps = [Some(Warning), Some(Warning), None];
 const WARNS_OF_A_BREAK: Caps = [Some(Warning), None, None];
 const WARNS_OF_AN_INVENTION: Caps = [None, None, Some(Warning)];
+const KEEPS_A_BREAK: Caps = [Some(Error), Some(Warning), Some(Warning)];
 const KEEPS_A_LOSS: Caps = [Some(Error), Some(Error), None];
 const WARNS_IF_NEVER_HELD: Caps = [Some(Error), Some(Error), Some(Warning)];
 
@@ -64,12 +66,11 @@ impl Signal {
             Self::Placeholder => ("placeholder", KEEPS_A_LOSS, "it stands for a name of the reader's own"),
             Self::OtherProject => ("other-project", WARNS_OF_A_BREAK, "the text is about another project"),
             Self::Namesake => ("namesake", SILENT, "what was removed may only have shared its name"),
+            Self::Transient => ("transient", SILENT, "such files come and go, as the notes for a release do"),
             Self::Guessed => ("guessed", WARNS_OF_A_BREAK, "no grammar reads the file that seemed to declare it"),
             Self::LongStanding => ("long-standing", SILENT, "a guide has kept it for over a year since it went"),
             Self::Comment => ("comment", WARNS, "it is in a comment, which only the code's own readers see"),
-            Self::Translation => {
-                ("translation", WARNS_IF_NEVER_HELD, "it is in a translation, whose cues cannot be read")
-            }
+            Self::Translation => ("translation", KEEPS_A_BREAK, "it is in a translation, whose cues cannot be read"),
             Self::Fragment => ("fragment", KEEPS_A_LOSS, "the doc is pasted into pages that lie elsewhere"),
             Self::UnreadSource => {
                 ("unread-source", WARNS_IF_NEVER_HELD, "a source that could not be read may declare it")

@@ -115,6 +115,11 @@ pub fn is_long_standing(days: i64) -> bool {
     days > words::DAYS_TO_NOTICE
 }
 
+/// Whether a path comes and goes, given for each commit from the latest whether it deleted a file there.
+pub fn is_transient(deletions: impl Iterator<Item = bool>) -> bool {
+    deletions.take(words::RECENT_COMMITS).filter(|&is_deleted| is_deleted).nth(words::TURNOVER - 1).is_some()
+}
+
 impl Tie {
     /// Its id, and what that means.
     pub fn described(self) -> (&'static str, &'static str) {

@@ -56,6 +56,10 @@ pub const STRANGERS: usize = 3;
 pub const RECORD_HEADINGS: &str = "changelog unreleased what's_new whats_new version_history release_notes";
 pub const PAST_HEADINGS: &str = "migration migrating upgrading roadmap planned future deprecated deprecations removed renamed \
     legacy breaking todo";
+/// In the first blocks of a page, these say that all of it is of another time.
+pub const BANNERS: &str = "is_deprecated are_deprecated been_deprecated been_removed is_outdated is_obsolete is_archived \
+    no_longer_supported no_longer_maintained superseded_by historical";
+pub const OPENING_BLOCKS: usize = 3;
 /// In a line that starts with "Status".
 pub const UNBUILT: &str = "not_implemented unimplemented proposed planned draft";
 
@@ -78,6 +82,9 @@ pub const DATED_HEADINGS: usize = 3;
 pub const SIBLINGS: usize = 2;
 /// A stale name in a guide seldom goes unnoticed for longer.
 pub const DAYS_TO_NOTICE: i64 = 365;
+/// A file comes and goes if so many of the last commits deleted it, or others in its folder, before.
+pub const TURNOVER: usize = 2;
+pub const RECENT_COMMITS: usize = 500;
 
 /// The words of prose, in lower case.
 pub fn of(text: &str) -> impl Iterator<Item = String> {

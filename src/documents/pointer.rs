@@ -37,7 +37,7 @@ pub enum Include {
     MdBook,
     /// `<!--@include: -->` and `<<<`.
     VitePress,
-    /// `::include{file=}`, which some plugin reads.
+    /// `::include{file=}` and `<!-- include: -->`, which some plugin reads.
     Directive,
     /// MDX's `import`.
     Module,

@@ -175,6 +175,12 @@ pub fn is_fragment(path: &str) -> bool {
     Audience::of(path) == Audience::Users && parent(path).split('/').any(is_collection)
 }
 
+/// Whether a doc is one that authors copy and fill in. `template.md` alone is as often about templates.
+pub fn is_template(path: &str) -> bool {
+    let stem = stem(path);
+    stem == "TEMPLATE" || stem.rsplit_once(['_', '-', '.']).is_some_and(|(_, last)| is_among(last, "template"))
+}
+
 /// Whether a name ends like a file's, rather than like a member's such as `config.timeout`.
 pub fn is_file_name(name: &str) -> bool {
     const OTHERS: &str = "txt lock jsonl ndjson csv png jpg svg gif snap ipynb example";

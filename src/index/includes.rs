@@ -1,9 +1,9 @@
 //! The files that a doc takes in: by a generator's directive, by Antora's resource id, or by an agent's import.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Index;
-use crate::documents::{Document, Include, Resource, TokenKind, imports, is_readable};
+use crate::documents::{AnchorKind, Document, Format, Include, Resource, TokenKind, imports, is_readable};
 use crate::text::Text;
 use crate::text::path::{self, ancestors, extension, file_name, parent};
 
@@ -63,6 +63,26 @@ impl Index {
         let within = |folder: &str| path::join(folder, aliased.unwrap_or(target));
         // A file that is itself included is read from the folder of the page.
         self.first_of(folders.into_iter().map(within)).or_guess(|| self.first_of(ancestors(from).map(within)))
+    }
+
+    /// The docs that include the one at `path`.
+    pub fn includers(&self, path: &str) -> &[String] {
+        let find = || {
+            let docs: Vec<_> = self.under("").filter(|file| is_readable(file.path)).collect();
+            let mut includers = FxHashMap::<_, Vec<_>>::default();
+            for doc in docs {
+                for (anchor, _) in self.outline(doc, Format::Markdown).iter().flat_map(|outline| &outline.anchors) {
+                    if let AnchorKind::Include(syntax) = anchor.kind
+                        && let Some((target, _)) = anchor.name.split_once('#')
+                        && let Located::File(file) | Located::Guess(file) = self.included(doc.path, syntax, target)
+                    {
+                        includers.entry(file).or_default().push(doc.path.to_owned());
+                    }
+                }
+            }
+            includers
+        };
+        self.includers.get_or_init(find).get(path).map_or(&[], Vec::as_slice)
     }
 
     /// What an AsciiDoc macro names. An include has no `family` of its own.

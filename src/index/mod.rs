@@ -33,7 +33,7 @@ mod words;
 
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::anchors::Anchors;
 pub use self::cache::Cache;
@@ -83,6 +83,7 @@ pub struct Index {
     configs: Arc<Memo<ObjectId, Option<Values>>>,
     sites: OnceLock<Vec<Site>>,
     imported: OnceLock<FxHashSet<String>>,
+    includers: OnceLock<FxHashMap<String, Vec<String>>>,
 }
 
 struct Layer {
@@ -127,6 +128,7 @@ impl Index {
             labels: Memo::default(),
             sites: OnceLock::new(),
             imported: OnceLock::new(),
+            includers: OnceLock::new(),
         }
     }
 

@@ -90,6 +90,7 @@ impl Project {
             index.under("").filter(|file| file.kind == Kind::File && manifest::is_manifest(file.path)).collect();
         // Of two packages of one name, Python's is the one that snippets import from, and then the outer one.
         manifests.sort_by_key(|file| (manifest::has_contents(file.path), file.path.len(), file.path));
+        let mut stated = Vec::new();
         for file in manifests.into_iter().filter(|file| !index.is_subpackage(file.path)) {
             let Manifest { identity, dependencies } =
                 Manifest::read(file.path, || repo.text(file.id).unwrap_or_default());
@@ -115,8 +116,11 @@ impl Project {
             installed.into_iter().for_each(|manifests| manifests.push(file.path.to_owned()));
             project.roots.extend(manifest::has_contents(file.path).then(|| parent(file.path).to_owned()));
             project.dependencies.extend(dependencies);
-            urls.extend(addresses);
+            stated.extend(addresses.into_iter().map(|address| (file.path.matches('/').count(), address)));
         }
+        // A manifest further down may have been copied from another project, address and all.
+        let outermost = stated.iter().map(|&(depth, _)| depth).min();
+        urls.extend(stated.into_iter().filter(|&(depth, _)| Some(depth) == outermost).map(|(_, address)| address));
         project.repositories = urls.iter().filter_map(|url| git::address(url)).collect();
         let names = project.repositories.iter().chain(project.programs.keys()).chain(project.packages.keys());
         project.names = names.map(|name| Key::of(file_name(name))).collect();

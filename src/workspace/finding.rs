@@ -102,6 +102,7 @@ impl Workspace {
         let of_place = [
             (classify::is_translation(context.path), Signal::Translation),
             ((is_followed || claim.kind == "syntax") && classify::is_fragment(context.path), Signal::Fragment),
+            (classify::is_template(context.path), Signal::Placeholder),
             (!is_followed && !is_renamed && !is_bound && classify::is_for_export(context.path), Signal::OtherProject),
         ];
         signals.extend(of_place.into_iter().filter_map(|(is_raised, signal)| is_raised.then_some(signal)));

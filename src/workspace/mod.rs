@@ -15,6 +15,7 @@ mod removal;
 mod rot;
 mod side;
 pub mod statements;
+mod turnover;
 pub mod waivers;
 
 use std::collections::BTreeMap;

@@ -19,6 +19,8 @@ pub struct Removed {
     /// Whether nothing but the name says that the doc meant it.
     pub is_namesake: bool,
     pub is_bound: bool,
+    /// Whether it is a file, and was not moved.
+    pub is_deleted: bool,
     /// Whether all that its scope has now is known, so that no dependency can have taken it over.
     pub is_closed: bool,
     /// Its place in history, unless it is the change under test.
@@ -95,6 +97,7 @@ pub fn removed(context: &Context, now: &Resolution, earlier: &Earlier, origin: &
         is_namesake: (target.fit == Fit::Chance || is_borrowed()) && !has_other_name
             || went_with_its_project(context, &target, earlier),
         is_bound,
+        is_deleted: target.declared.is_none() && earlier.is_deleted(&target.path),
         is_closed: problem.is_some_and(|problem| problem.binding == Binding::Bound && problem.open.is_none()),
         moment: earlier.moment.as_ref().map(|&(_, moment)| moment),
         target,

@@ -2,7 +2,7 @@
 
 use super::{Form, Link, anchor, routes};
 use crate::checks::path::{names_a_file, places, spelt_by_source};
-use crate::checks::{Context, Reason, Supplier};
+use crate::checks::{Context, Reason, Reference, Resolution, Supplier};
 use crate::documents::{Include, is_readable};
 use crate::index::Located;
 use crate::index::classify::is_translation;
@@ -69,7 +69,14 @@ impl Link {
             }
             _ => {}
         }
+        reasons.extend(self.works_where_included(context).then_some(Reason::SiteRoute));
         reasons.into_iter().map(Supplier::from).chain(builders).collect()
+    }
+
+    /// A doc that is pasted into a page has its links read from there.
+    fn works_where_included(&self, context: &Context) -> bool {
+        let works = |path: &String| matches!(self.resolve(&Context { path, ..*context }), Resolution::Found(_));
+        self.form == Form::Relative && context.index.includers(context.path).iter().any(works)
     }
 
     /// Whether git ignores the file that it would lead to.

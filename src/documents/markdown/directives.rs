@@ -88,6 +88,8 @@ impl<'a> Scan<'a, '_> {
             } else if let Some((name, module)) = imported(line).filter(|(_, module)| is_readable(module)) {
                 self.imported.push(name);
                 self.include(Include::Module, module, &[]);
+            } else if let Some(path) = included_by_comment(line) {
+                self.include(Include::Directive, path, &['#']);
             } else if line.starts_with("<script setup") {
                 self.hide_anchors(line);
             }
@@ -141,6 +143,12 @@ impl<'a> Scan<'a, '_> {
             _ => {}
         }
     }
+}
+
+/// The doc in `<!-- include: path -->`, which a project's own hook or script pastes there.
+fn included_by_comment(line: &str) -> Option<&str> {
+    let (verb, path) = line.strip_prefix("<!--")?.strip_suffix("-->")?.trim().split_once(' ')?;
+    (is_among(verb.trim_end_matches(':'), "include") && is_readable(path.trim())).then_some(path)
 }
 
 /// The name and the module of `import Name from "module"`.

@@ -150,6 +150,14 @@ impl History {
         Some(timeline.change(stretch.from + 1 + between.partition_point(holds)))
     }
 
+    /// For each commit before `moment`, from the latest, whether it deleted a file at or below `path`.
+    pub fn deletions_before(&self, path: &str, moment: Moment) -> impl Iterator<Item = bool> {
+        let is_deletion = move |&(timeline, at): &(usize, usize)| {
+            self.timelines[timeline].versions[at].blob.is_none() && is_within(&self.timelines[timeline].path, path)
+        };
+        (0..moment.0).rev().map(move |at| self.turnover.get(&Moment(at)).into_iter().flatten().any(is_deletion))
+    }
+
     /// The commit at a moment, unless that is what is not yet committed.
     pub fn commit(&self, moment: Moment) -> Option<ObjectId> {
         self.commits.get(moment.0).copied()
