@@ -46,6 +46,11 @@ pub trait Reference: std::fmt::Debug + Send + Sync {
         false
     }
 
+    /// Whether it counts only when a change takes its target away. An audit and a new text then pass over it.
+    fn is_in_passing(&self) -> bool {
+        false
+    }
+
     /// What could provide it although it does not resolve. This may be costly, and is asked only before a finding.
     fn suppliers(&self, _: &Context) -> Vec<Supplier> {
         Vec::new()

@@ -55,6 +55,7 @@ const CHECKS: &[Check] = &[
     key::CHECK,
     command::PROGRAMS,
     value::CHECK,
+    symbol::MENTIONS,
     syntax::CHECK,
 ];
 

@@ -80,7 +80,11 @@ pub fn member_fit(context: &Context, name: &str, declared: &Declared) -> Option<
         // A field lends its name in another convention, unless its file spells that name out.
         kind if kind.is_field() && !is_exact => {
             let is_spelt_out = declared.facts.named(name).iter().any(|other| other.kind == Kind::Literal);
-            if is_spelt_out || kind == Kind::Parameter { Fit::Chance } else { Fit::Member }
+            if is_spelt_out || kind == Kind::Parameter || declared.name.starts_with('_') {
+                Fit::Chance
+            } else {
+                Fit::Member
+            }
         }
         _ if !is_exact => return None,
         Kind::Parameter if is_named_by_doc(context, declared) => Fit::Exact,

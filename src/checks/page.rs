@@ -6,9 +6,9 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashSet;
 
 use super::passage::{Claims, Passage, Shown};
-use super::{CHECKS, Claim};
+use super::{CHECKS, Claim, symbol};
 use crate::documents::snippet::{Names, Snippet};
-use crate::documents::{BlockKind, Document, Origin, Pointer, Token, TokenKind};
+use crate::documents::{BlockKind, Document, Origin, Pointer, Style, Token, TokenKind};
 use crate::index::classify::Audience;
 use crate::languages::Family;
 use crate::languages::lexer::{self, Syntax};
@@ -54,7 +54,8 @@ impl Page {
             snippets.iter().enumerate().filter(|&(position, _)| is_read(&document.tokens[position]))
         {
             let passage = Passage::of(&document, position, snippet.as_ref(), &names);
-            for check in CHECKS {
+            // The label of a link to another site mostly names something there.
+            for check in if passage.style == Style::ExternalLabel { &[symbol::MENTIONS] } else { CHECKS } {
                 found.start(check.kind, &passage);
                 (check.extract)(&passage, &mut found);
             }

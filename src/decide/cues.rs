@@ -198,7 +198,8 @@ fn of_section(document: &Document, heading: usize) -> Option<Signal> {
     let title = prose(&document.blocks[heading]);
     let status =
         document.blocks.get(heading + 1).map(prose).filter(|line| line.first().is_some_and(|first| first == "status"));
-    if is_release(document.slice(&document.blocks[heading].span)) || words::has(&title, words::RECORD_HEADINGS) {
+    if is_release(document.slice(&document.blocks[heading].span)) || words::starts_with(&title, words::RECORD_HEADINGS)
+    {
         Some(Signal::Record)
     } else if status.is_some_and(|status| words::has(&status, words::UNBUILT))
         || words::has(&title, words::PAST_HEADINGS)

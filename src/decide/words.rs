@@ -95,11 +95,13 @@ pub fn of(text: &str) -> impl Iterator<Item = String> {
 
 /// How many of the words and phrases of `list` stand in `words`.
 pub fn count(words: &[String], list: &str) -> usize {
-    let starts_at = |phrase: &str, at: usize| {
-        phrase.split('_').zip(at..).all(|(part, at)| words.get(at).is_some_and(|word| word == part))
-    };
-    let starts = (0..words.len()).filter(|&at| list.contains(words[at].as_str()));
-    starts.filter(|&at| list.split_ascii_whitespace().any(|phrase| starts_at(phrase, at))).count()
+    (0..words.len()).filter(|&at| starts_with(&words[at..], list)).count()
+}
+
+pub fn starts_with(words: &[String], list: &str) -> bool {
+    let is_start =
+        |phrase: &str| phrase.split('_').zip(0..).all(|(part, at)| words.get(at).is_some_and(|word| word == part));
+    words.first().is_some_and(|first| list.contains(first.as_str())) && list.split_ascii_whitespace().any(is_start)
 }
 
 pub fn has(words: &[String], list: &str) -> bool {

@@ -76,6 +76,8 @@ pub struct Document {
     pub tokens: Vec<Token>,
     /// In reading order.
     pub anchors: Vec<Anchor>,
+    /// Each link to another site, in reading order.
+    addresses: Vec<(Span, String)>,
     /// Whether a site's generator adds headings that the source does not show.
     pub has_hidden_anchors: bool,
     /// What the `skillweave: ignore` comments cover.
@@ -254,6 +256,12 @@ impl Document {
     pub fn beside(&self, position: usize, steps: isize) -> Option<&Token> {
         let other = self.tokens.get(position.checked_add_signed(steps)?)?;
         (other.block == self.tokens[position].block).then_some(other)
+    }
+
+    /// The address of the link to another site whose label is at this place.
+    pub fn address_at(&self, at: usize) -> Option<&str> {
+        let (span, address) = self.addresses[..self.addresses.partition_point(|(span, _)| span.start <= at)].last()?;
+        span.contains(&at).then_some(address)
     }
 
     pub fn ignores(&self, at: usize) -> bool {

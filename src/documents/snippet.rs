@@ -150,5 +150,7 @@ fn is_assigned(before: &str, rest: &str) -> bool {
             .lines()
             .next()
             .is_some_and(|line| line.contains(" = ") || !line.contains([',', '{', '(', '[', '\'', '"']));
-    is_annotated || !is_member && [" = ", " := ", " =>", ") =>"].iter().any(|sign| rest.starts_with(sign))
+    // As in `(source: Source) => …`.
+    let is_type = before.ends_with(": ") && rest.starts_with(") =>");
+    is_annotated || !is_member && !is_type && [" = ", " := ", " =>", ") =>"].iter().any(|sign| rest.starts_with(sign))
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::disturbed::disturbed;
 use super::fact::Fact;
@@ -114,11 +114,16 @@ impl Earlier {
         renames::find(declared, &self.added.get(declared.path.clone(), read), diff)
     }
 
-    /// Whether the change writes a line that holds `word` into the file now at `path`.
+    /// Whether the change writes a line that holds `word` into the file now at `path`, and does not just move one.
     pub fn adds(&self, path: &str, word: &str) -> bool {
         let diff = self.arrivals.get(path).map(|change| self.diff(change));
         let diff = diff.as_deref().and_then(Option::as_ref);
-        diff.is_some_and(|diff| diff.added_lines().any(|line| diff.new.body[line].contains(word)))
+        diff.is_some_and(|diff| {
+            let removed = diff.removed_lines().map(|line| diff.old.body[line].trim());
+            let removed: FxHashSet<_> = removed.filter(|line| line.contains(word)).collect();
+            let mut added = diff.added_lines().map(|line| diff.new.body[line].trim());
+            added.any(|line| line.contains(word) && !removed.contains(line))
+        })
     }
 
     fn diff(&self, change: &FileChange) -> Arc<Option<TextDiff>> {

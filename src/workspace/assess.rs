@@ -6,7 +6,6 @@ use super::removal::{self, Removed};
 use super::side::Side;
 use super::{Past, Workspace};
 use crate::checks::{Claim, Context, Fit, Reason, Resolution, Target};
-use crate::documents::Style;
 use crate::model::finding::Finding;
 
 #[derive(Default)]
@@ -30,9 +29,6 @@ impl Assessment {
 impl Workspace {
     pub(super) fn assess(&self, reading: &Reading, claim: &Claim) -> Assessment {
         let context = Context { index: &self.index, page: reading.page, claim, path: reading.page.path() };
-        if reading.page.document.tokens[claim.token].style == Style::ExternalLabel {
-            return Assessment { reasons: vec![Reason::Foreign.described()], ..Assessment::default() };
-        }
         if self.is_of_release(reading, claim) {
             return self.assess_released(reading, &context);
         }

@@ -14,15 +14,19 @@ impl Workspace {
     pub(super) fn is_in_question(&self, reading: &Reading, claim: &Claim) -> bool {
         let is_doubted = |side: &Side| {
             let is_unmoved = |origin: Origin| origin.page.path() == reading.page.path();
-            claim.reference.depends_on().into_iter().any(|fact| side.losses.has(fact.key()))
-                || side.change().file(reading.page.path()).is_some()
+            let is_new = || {
+                side.change().file(reading.page.path()).is_some()
                     && !self.origins(side, reading, claim).next().is_some_and(is_unmoved)
-                || self.is_newly_meant(side, reading, claim)
+                    || self.is_newly_meant(side, reading, claim)
+            };
+            claim.reference.depends_on().into_iter().any(|fact| side.losses.has(fact.key()))
+                || !claim.reference.is_in_passing() && is_new()
         };
         let is_exempt = || reading.skips(claim) || decide::is_exempt(reading.page, claim, &self.settings);
         // A change that brings an exemption is still told what that hides.
         let may_be_new = |side: &Side| side.settings.is_some() || side.change().file(reading.page.path()).is_some();
-        self.sides().iter().all(is_doubted)
+        (!self.sides().is_empty() || !claim.reference.is_in_passing())
+            && self.sides().iter().all(is_doubted)
             && (!is_exempt()
                 || self.sides().iter().any(|side| may_be_new(side) && !self.was_exempt(side, reading, claim)))
     }

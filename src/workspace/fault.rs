@@ -41,7 +41,10 @@ impl Workspace {
         let signals = [
             (removed.is_namesake, if is_guess { Signal::Guessed } else { Signal::Namesake }),
             (is_long_standing(), Signal::LongStanding),
-            (!removed.is_namesake && !context.claim.reference.is_followed() && self.is_transient(removed), Signal::Transient),
+            (
+                !removed.is_namesake && !context.claim.reference.is_followed() && self.is_transient(removed),
+                Signal::Transient,
+            ),
         ];
         Fault {
             rule: removed.rule,

@@ -35,14 +35,12 @@ def split_out(tree: Tree, tag: Tag) -> tuple[str, str, str]:
     start, end = tag.line, tag.line + 1
     while start > 0 and re.match(r"\s*(@|#\[|///)", lines[start - 1]):
         start -= 1
+    is_in_string = False
     for at in range(tag.line + 1, len(lines)):
-        is_level = depth(lines[at]) == depth(lines[tag.line])
-        if (
-            depth(lines[at]) > depth(lines[tag.line])
-            or is_level
-            and re.match(r"\s*([)\]{}>]|end\b|where\b)", lines[at])
-        ):
+        closes = depth(lines[at]) == depth(lines[tag.line]) and re.match(r"\s*([)\]{}>]|end\b|where\b)", lines[at])
+        if is_in_string or closes or depth(lines[at]) > depth(lines[tag.line]):
             end = at + 1 if lines[at].strip() else end
         elif lines[at].strip():
             break
+        is_in_string ^= lines[at].count('"""') % 2 == 1
     return "".join(lines[:start]), "".join(lines[start:end]), "".join(lines[end:])

@@ -2,12 +2,14 @@
 
 mod call;
 mod key;
+mod keyword;
 mod literal;
 
 use super::api::Subject;
 use super::{Check, Claims, Context, Passage, symbol};
 use crate::index::Fact;
 use crate::index::api::{Lookup, Value};
+use crate::languages::Expr;
 use crate::languages::example::{Slot, Step, Usage};
 
 pub const CHECK: Check = Check { kind: "argument", rules: &[&key::UNKNOWN_ARGUMENT, &literal::UNKNOWN_VALUE], extract };
@@ -32,6 +34,10 @@ fn extract(passage: &Passage, claims: &mut Claims) {
         match usage {
             Usage::Key(slot) => {
                 let by_name = symbol::of_key(passage, span, slot);
+                if by_name.is_none() && matches!((&slot.root, &slot.steps[..]), (Expr::Member(..), [Step::Keyword(_)]))
+                {
+                    claims.add(span.clone(), keyword::Keyword { place: place(slot), name: text.clone() });
+                }
                 claims.add(span.clone(), key::Key { place: place(slot), name: text, by_name });
             }
             Usage::Literal(slot) => claims.add(span.clone(), literal::Literal { place: place(slot), text }),

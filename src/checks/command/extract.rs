@@ -3,7 +3,9 @@
 use super::flag::Flag;
 use super::subcommand::Subcommand;
 use crate::checks::{Claims, Passage};
+use crate::documents::TokenKind;
 use crate::documents::commands::Command;
+use crate::languages::Family;
 use crate::text::path::file_name;
 use crate::text::word::is_among;
 
@@ -20,8 +22,15 @@ pub fn extract(passage: &Passage, claims: &mut Claims) {
         }
         return;
     }
+    if matches!(passage.kind, TokenKind::Fence(_)) && passage.family().is_none_or(|family| family == Family::Shell) {
+        in_help(passage, claims);
+    }
     for command in &passage.commands {
-        let (program, skipped) = program(command);
+        let (program, skipped) = plugin(command).unwrap_or_else(|| {
+            let (program, skipped) = program(command);
+            (program.to_owned(), skipped)
+        });
+        let program = program.as_str();
         if program.starts_with('-') {
             continue;
         }
@@ -45,6 +54,32 @@ pub fn extract(passage: &Passage, claims: &mut Claims) {
 
 pub fn is_verb(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_lowercase()) && text.chars().all(|c| c.is_ascii_lowercase() || c == '-')
+}
+
+/// Cargo and git run `cargo-x` for `cargo x`, and cargo passes the `x` on.
+fn plugin(command: &Command) -> Option<(String, usize)> {
+    let (launcher, first) = (command.program.text, command.arguments.first()?.text);
+    match launcher.strip_prefix("cargo-") {
+        Some(name) => (name == first).then(|| (launcher.to_owned(), 1)),
+        None => (matches!(launcher, "cargo" | "git") && is_verb(first) && first != "run")
+            .then(|| (format!("{launcher}-{first}"), 1)),
+    }
+}
+
+/// The flags that start the lines of a program's help.
+fn in_help(passage: &Passage, claims: &mut Claims) {
+    let is_heading = |line: &&str| {
+        line.trim_end()
+            .strip_suffix(':')
+            .and_then(|it| it.rsplit(' ').next())
+            .is_some_and(|it| is_among(it, "options flags arguments"))
+    };
+    for line in passage.text.lines().skip_while(|line| !is_heading(line)).map(str::trim_start) {
+        let names = line.split("  ").next().filter(|_| line.starts_with('-')).unwrap_or_default();
+        for word in names.split([' ', ',']).filter(|word| word.starts_with("--")) {
+            add_flag(passage, word, None, &[], claims);
+        }
+    }
 }
 
 /// The program that receives the flags, and how many arguments come before its own.

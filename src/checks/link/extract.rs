@@ -6,7 +6,7 @@ use super::forge::Unserved;
 use super::label::{Definition, Label};
 use super::{Form, Link};
 use crate::checks::{Claims, Passage, path};
-use crate::documents::{Pointer, Style, TokenKind, imports};
+use crate::documents::{Pointer, TokenKind, imports};
 use crate::index::classify::is_agent_file;
 
 pub fn extract(passage: &Passage, claims: &mut Claims) {
@@ -38,7 +38,7 @@ fn target(passage: &Passage, pointer: Pointer, claims: &mut Claims) {
 
 fn in_prose(passage: &Passage, claims: &mut Claims) {
     let urls = passage.words.iter().map(|word| word.trim_end_matches(')'));
-    for url in urls.filter(|word| word.starts_with("https://") && passage.style != Style::ExternalLabel) {
+    for url in urls.filter(|word| word.starts_with("https://")) {
         link(url).into_iter().for_each(|link| claims.add(passage.span_of(url), link));
     }
     let doc = &passage.document.text.name;

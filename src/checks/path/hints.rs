@@ -6,6 +6,7 @@ use crate::languages::is_code;
 use crate::languages::lexer::is_word_byte;
 use crate::text::path::file_name;
 use crate::text::spelling::{self, Among, Slip};
+use crate::text::word::is_placeholder;
 
 /// A like name in the folder `home`, or the one file of this name elsewhere, which `spell` writes as the doc would.
 pub fn likely_meant(context: &Context, wanted: &str, home: &str, spell: impl Fn(&str) -> String) -> Option<Slip> {
@@ -25,6 +26,18 @@ pub fn likely_meant(context: &Context, wanted: &str, home: &str, spell: impl Fn(
         _ => None,
     };
     Some(Slip { meant: meant?, is_misspelling: false })
+}
+
+/// The one file whose path is `wanted` but for the spelling of a folder further up.
+pub fn under_misspelt_folder(context: &Context, wanted: &str) -> Option<Slip> {
+    let parts: Vec<_> = wanted.split('/').collect();
+    let tail = parts.get(parts.len().checked_sub(2).filter(|&at| at > 0)?..)?.join("/");
+    let [only] = context.index.ending_in(&tail)[..] else { return None };
+    let mut others = only.split('/').zip(&parts).filter(|(real, written)| real != *written);
+    let is_slip = only.split('/').count() == parts.len()
+        && others.next().is_some_and(|(real, written)| spelling::are_alike(written, real) && !is_placeholder(written))
+        && others.next().is_none();
+    is_slip.then_some(Slip { meant: context.rewritten(wanted, only)?, is_misspelling: true })
 }
 
 /// The programs of the project that spell the path out, whole or in parts, and so make it or look for it.

@@ -123,9 +123,10 @@ impl Path {
         let is_typed = extension(wanted).starts_with(char::is_alphabetic) || self.path.ends_with('/');
         let has_top =
             || plain.split_once('/').is_some_and(|(top, _)| self.home(context, &format!("{top}/_")).is_some());
+        let is_deep = || plain.matches('/').count() > 2 && self.home(context, parent(plain)).is_some();
         let is_closed = match context.audience() {
             Audience::Asker => is_typed || has_top(),
-            Audience::Contributors => is_typed && (home.is_some() || is_code(plain) && has_top()),
+            Audience::Contributors => is_typed && (home.is_some() || is_code(plain) && has_top() || is_deep()),
             _ => is_typed && home.is_some(),
         };
         let binding = match self.role {
@@ -234,7 +235,10 @@ impl Reference for Path {
                 let is_misspelling = self.role != Role::Argument && (plain.contains('/') || context.is_for_insiders());
                 Some(Slip { meant: context.rewritten(plain, right)?, is_misspelling })
             }
-            None => likely_meant(context, plain, &self.home(context, wanted)?, str::to_owned),
+            None => match self.home(context, wanted) {
+                Some(home) => likely_meant(context, plain, &home, str::to_owned),
+                None => hints::under_misspelt_folder(context, plain).filter(|_| self.role != Role::Argument),
+            },
         }
     }
 

@@ -77,7 +77,7 @@ fn in_snippet(passage: &Passage, snippet: &Snippet, claims: &mut Claims) {
 }
 
 /// A word of a fence, if it says enough to be looked for by itself.
-fn by_name(passage: &Passage, span: &Span) -> Option<Symbol> {
+pub(super) fn by_name(passage: &Passage, span: &Span) -> Option<Symbol> {
     let body = &passage.document.text.body;
     let before =
         &body[body.floor_char_boundary(span.start.saturating_sub(CHAIN_REACH)).max(passage.span.start)..span.start];

@@ -2,14 +2,19 @@
 
 mod extract;
 mod member;
+mod mention;
 mod object;
 mod scopes;
+
+use std::collections::BTreeSet;
 
 pub use self::extract::of_key;
 use super::argument::MISSING_ARGUMENT;
 use super::names::{self, TELLING_LENGTH};
-use super::{Check, Context, Reason, Reference, Resolution, Site, Successor, Supplier, Target};
-use crate::index::{Earlier, Fact, Use};
+use super::{Check, Context, Reason, Reference, Resolution, Site, Successor, Supplier, Target, api};
+use crate::index::api::Lookup;
+use crate::index::classify::Area;
+use crate::index::{Declared, Earlier, Fact, Use};
 use crate::languages::{Ecosystem, Kind};
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
@@ -18,6 +23,8 @@ use crate::text::word::{in_style_of, is_compound, pieces};
 
 pub const CHECK: Check =
     Check { kind: "symbol", rules: &[&MISSING_SYMBOL, &MISSING_MEMBER, &MISSING_ARGUMENT], extract: extract::extract };
+
+pub const MENTIONS: Check = Check { kind: "mention", rules: &[], extract: mention::extract };
 
 const MISSING_SYMBOL: Rule = Rule {
     id: "missing-symbol",
@@ -77,6 +84,15 @@ impl Symbol {
         context.index.uses(name).into_iter().filter(is_shim).map(supplier).collect()
     }
 
+    /// Whether it has the words of `meant` in another order, in a doc about what stands beside that in the source.
+    fn is_reordered(&self, context: &Context, meant: &str) -> bool {
+        let words = |name| BTreeSet::from_iter(pieces(name));
+        let is_about_it = |it: Declared| it.name == meant && names::is_named_by_doc(context, &it);
+        context.claim.site == Site::Span
+            && words(&self.name) == words(meant)
+            && context.index.declarations(meant, |found| found.seen.area == Area::Product).any(is_about_it)
+    }
+
     /// The name with one capital inside it changed, as `toEqualTypeOf` is to `toEqualTypeof`.
     fn miscased(&self, context: &Context) -> Option<String> {
         let name = self.name.as_str();
@@ -115,6 +131,11 @@ impl Reference for Symbol {
     }
 
     fn suppliers(&self, context: &Context) -> Vec<Supplier> {
+        let lookups = self.in_each_type(context, api::NO_NAME);
+        if !lookups.is_empty() {
+            let open = lookups.into_iter().filter_map(|it| if let Lookup::Absent(open) = it { open } else { None });
+            return open.map(|open| api::reason(open).into()).collect();
+        }
         let mut suppliers = names::suppliers(context, self.owner().unwrap_or(&self.name), |_| true);
         // A binding for another language, or a library for settings, may respell a name.
         let mut uses = context.index.uses(&self.name).into_iter();
@@ -148,7 +169,8 @@ impl Reference for Symbol {
         };
         // Another package's `BuildInfo` is no slip for this one's `BuildsInfo`.
         let is_others = !self.qualifiers.is_empty() && slip.meant.replace('s', "") == name.replace('s', "");
-        Some(Slip { meant: context.rewritten(name, &slip.meant)?, is_misspelling: slip.is_misspelling && !is_others })
+        let is_misspelling = slip.is_misspelling && !is_others || self.is_reordered(context, &slip.meant);
+        Some(Slip { meant: context.rewritten(name, &slip.meant)?, is_misspelling })
     }
 
     fn successor(&self, context: &Context, target: &Target, earlier: &Earlier) -> Option<Successor> {

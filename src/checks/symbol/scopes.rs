@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{MISSING_SYMBOL, Symbol};
 use crate::checks::{Binding, Context, Fit, Problem, Reason, Resolution, Site, Target, names};
 use crate::index::Declared;
+use crate::index::api::{Lookup, Value};
 use crate::index::classify::Audience;
 use crate::languages::Kind;
 use crate::languages::lexer::has_word;
@@ -30,9 +31,20 @@ impl Symbol {
         )
     }
 
+    /// What each type that has its owner's name says of a member, with what that inherits.
+    pub(super) fn in_each_type(&self, context: &Context, member: &str) -> Vec<Lookup> {
+        let types = self.owner().into_iter().flat_map(|owner| context.index.types(owner));
+        types.map(|it| context.index.api().member(&Value::Type(it), member)).collect()
+    }
+
     pub(super) fn without_type(&self, context: &Context, owner: &str) -> Resolution {
-        if context.index.types(owner).next().is_some() {
+        let lookups = self.in_each_type(context, &self.name);
+        if !lookups.iter().all(|lookup| matches!(lookup, Lookup::Absent(_))) {
             return Resolution::Unknown(Reason::DeclaredElsewhere);
+        }
+        if !lookups.is_empty() {
+            let message = format!("`{owner}` has no member `{}`", self.name);
+            return self.absent(message, Binding::Loose, Some(Reason::DeclaredElsewhere));
         }
         let message = format!("nothing in the source declares `{owner}`");
         self.absent(message, Binding::Loose, names::openness(context, owner).or(Some(Reason::Foreign)))

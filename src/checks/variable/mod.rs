@@ -100,6 +100,8 @@ impl Reference for Variable {
         let fit = |declared: &Declared| match declared.kind {
             _ if declared.name != name => None,
             kind if kind.is_item() => Some(Fit::Exact),
+            // The platform goes on reading it, so only a rename tells that the doc meant the project's use of it.
+            Kind::Literal if is_platforms && Area::of(&declared.path) == Area::Product => Some(Fit::Chance),
             _ if is_platforms => None,
             Kind::Literal if is_ours => Some(Fit::Exact),
             _ => names::member_fit(context, name, declared),

@@ -165,7 +165,11 @@ impl Reader<'_, '_> {
                 if matches!(tag, Tag::Image { .. }) {
                     self.state.image_end = span.end;
                 }
-                return self.state.styles.extend(dest_url.contains("://").then_some((Style::ExternalLabel, span.end)));
+                if dest_url.contains("://") {
+                    self.state.styles.push((Style::ExternalLabel, span.end));
+                    self.builder.document.addresses.push((span, dest_url.to_string()));
+                }
+                return;
             }
             Tag::Strikethrough => return self.style(Style::Struck, &span),
             Tag::Strong => return self.style(Style::Bold, &span),

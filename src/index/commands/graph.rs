@@ -114,7 +114,9 @@ impl Graph {
         // Nothing shows that this is the parser which the program runs.
         strays.has_other_flags |= best == 0 || is_unjoined;
         strays.has_other_commands |= best == 0 || is_unjoined;
-        Some(Program { root, strays })
+        // Cargo passes a plugin its own name first, which a command line is read without.
+        let plugin = name.strip_prefix("cargo-").and_then(|name| root.subcommand(name)).cloned();
+        Some(Program { root: plugin.unwrap_or(root), strays })
     }
 
     fn command(&self, id: Option<Id>, depth: usize, budget: &mut usize) -> Command {

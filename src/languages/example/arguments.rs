@@ -49,7 +49,7 @@ impl Reader<'_> {
         let source = self.source;
         let function =
             method.into_iter().fold(self.meaning(callee), |object, it| object.member(&source[it.byte_range()]));
-        let Some(slot) = Slot::of(function) else { return };
+        let Some(slot) = Slot::of(function) else { return self.call_of_unknown(callee, arguments) };
         if let Some(keys) = call.child_by_field_name("initializer") {
             self.value(&Slot { root: slot.root.clone().inside(Expr::Call), steps: Vec::new() }, keys);
         }
@@ -76,6 +76,16 @@ impl Reader<'_> {
         let has_more = source[call.end_byte()..].trim_start_matches(' ').starts_with('{');
         if is_whole && is_name(name) && !has_more && !source[list.byte_range()].contains("...") {
             self.found.usages.push((name.byte_range(), Usage::Call { callee: slot.root, positional, keywords }));
+        }
+    }
+
+    /// Of a method whose receiver is not known, the name still tells whose its keywords may be.
+    fn call_of_unknown(&mut self, callee: Node, arguments: Option<Node>) {
+        let Shape::Member { name, .. } = Shape::of(callee) else { return };
+        let root = Expr::Member(Expr::Unknown.into(), self.source[name.byte_range()].to_owned());
+        let slot = Slot { root, steps: Vec::new() };
+        for (name, _) in arguments.into_iter().flat_map(children).filter_map(keyword) {
+            self.key(&slot, Step::Keyword, name, None);
         }
     }
 
