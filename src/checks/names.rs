@@ -1,11 +1,11 @@
 //! Looking a name up among the declarations, from the doc outwards. Symbols, flags, variables and keys share this.
 
-use super::{Context, Fit, Reason, Successor, Supplier, Target};
+use super::{Context, Fit, Reason, Site, Successor, Supplier, Target};
 use crate::index::classify::{self, Area, Audience, Content};
 use crate::index::{Declared, Earlier, Use};
 use crate::languages::Kind;
 use crate::model::rule::Rule;
-use crate::text::path::is_within;
+use crate::text::path::{file_name, is_within};
 use crate::text::word::is_compound;
 
 /// A shorter name is one slip away from too many others.
@@ -64,13 +64,18 @@ fn reach(context: &Context, path: &str, area: Area) -> Option<Fit> {
     }
 }
 
-/// Whether a name is private to a package other than the doc's own.
+/// Whether a name is private to a package other than the doc's own, or to a file that the example is not about.
 fn is_hidden(context: &Context, declared: &Declared) -> bool {
-    declared.is_private && {
+    let is_out_of_reach = || {
+        let is_function = context.claim.site == Site::Fence && declared.kind == Kind::Function;
+        is_function && !context.page.document.text.body.contains(file_name(&declared.path))
+    };
+    let is_in_other_package = || {
         let project = context.index.project();
         let own = project.root_of(context.path);
         !own.is_empty() && !is_within(&declared.path, own) && !project.root_of(&declared.path).is_empty()
-    }
+    };
+    declared.is_private && (is_in_other_package() || is_out_of_reach())
 }
 
 /// How well a field, a parameter, a key or a string fits a name that is written without its owner.

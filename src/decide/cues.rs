@@ -185,11 +185,12 @@ fn first_words(document: &Document, block: &Block) -> Vec<String> {
     tokens.flat_map(|token| words::of(document.slice(&token.span))).take(16).collect()
 }
 
-/// Whether a page opens by saying that what it describes is no longer current.
+/// Whether a page opens by saying that what it describes is no longer current, or with a status, as a design does.
 fn has_banner(document: &Document) -> bool {
     let authored = document.blocks.iter().filter(|block| block.origin == Origin::Author);
     let mut opening = authored.take(words::OPENING_BLOCKS).filter(|block| block.kind != BlockKind::Code);
-    !document.is_source && opening.any(|block| words::has(&first_words(document, block), words::BANNERS))
+    let is_banner = |said: Vec<String>| words::has(&said, words::BANNERS) || said.len() > 1 && said[0] == "status";
+    !document.is_source && opening.any(|block| is_banner(first_words(document, block)))
 }
 
 /// What a heading, or a status line right below it, says of its section.

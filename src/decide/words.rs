@@ -69,7 +69,7 @@ pub const RECORD_NAMES: &str = "changelog changelogs changes changeset history n
     postmortems deprecations releases upgrade upgrading migrating migration migrationguide upgradeguide";
 /// With one of these at either end of its name, a doc is a record if its contents agree.
 pub const RECORD_HINTS: &str = "changelog changes history news migration migrations migrating migrate upgrade upgrading roadmap todo \
-    future plan plans proposal rfc adr archive postmortem deprecations deprecated legacy releases announcing";
+    future plan plans specs proposal rfc adr archive postmortem deprecations deprecated legacy releases announcing";
 /// Of those, these make it a guide whose examples of the new way must work.
 pub const GUIDE_HINTS: &str = "migration migrations migrating migrate upgrade upgrading";
 /// Words that a record is full of, and how many of them agree that a doc is one.

@@ -88,7 +88,7 @@ impl Area {
             | "golden" | "corpus" | "mdtest" | "outputs" | "vendor" | "_vendor" | "vendored" | "third_party"
             | "third-party" | "thirdparty" | "3rdparty" | "deps" | "node_modules" => Self::Fixtures,
             _ if name.trim_end_matches('_').ends_with("fixtures") => Self::Fixtures,
-            "test" | "tests" | "__tests__" | "e2e" | "testsuite" | "Tests" | "__mocks__" => Self::Tests,
+            "test" | "tests" | "__tests__" | "e2e" | "evals" | "testsuite" | "Tests" | "__mocks__" => Self::Tests,
             _ if ["Test", ".Tests", "_tests", "-tests"].iter().any(|end| name.ends_with(end)) => Self::Tests,
             "spec" | "examples" | "samples" | "demos" | "docs_src" | "playground" | "bench" | "benches"
             | "benchmarks" => Self::Examples,

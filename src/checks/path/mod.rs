@@ -36,6 +36,9 @@ const MISSING_LINE: Rule = Rule {
     after: "See `src/pay.rs:42`.",
 };
 
+/// So many of a doc's paths are enough to tell whose they are.
+const MAX_PEERS: usize = 200;
+
 #[derive(Debug)]
 struct Path {
     /// In a drawing of a tree, this joins the entries above the one that is written.
@@ -129,18 +132,26 @@ impl Path {
             Audience::Contributors => is_typed && (home.is_some() || is_code(plain) && has_top() || is_deep()),
             _ => is_typed && home.is_some(),
         };
+        let is_about_ours = || context.audience() > Audience::Users || cites_our_files(context);
         let binding = match self.role {
             Role::Argument => Binding::Loose,
             _ if may_be_the_readers(context, plain, home.as_deref().unwrap_or_default()) => Binding::Loose,
             _ if context.claim.site == Site::Fence => Binding::Bare,
             Role::PointedTo if is_closed => Binding::Bound,
-            _ if is_closed && plain.matches('/').count() > 1 => Binding::Bound,
+            _ if is_closed && home.is_some() && plain.matches('/').count() > 1 && is_about_ours() => Binding::Bound,
             _ => Binding::Bare,
         };
         let message = format!("`{wanted}` is not in the repository");
         let open = (!is_closed).then_some(Reason::UnknownFolder);
         Resolution::Absent(Problem { rule: &MISSING_PATH, subject: wanted.to_owned(), message, binding, open })
     }
+}
+
+/// Whether a guide names some file of the repository by its whole path. One that never does speaks of the reader's.
+fn cites_our_files(context: &Context) -> bool {
+    let paths = context.page.claims.iter().filter(|claim| claim.kind == "path" && claim.site != Site::Fence);
+    let mut texts = paths.map(|claim| context.page.document.slice(&claim.span)).take(MAX_PEERS);
+    texts.any(|text| text.matches('/').count() > 1 && context.index.file(text.trim_start_matches("./")).is_some())
 }
 
 /// Every repository has a `.github/`, and guidance for export speaks of whichever it is used in.
@@ -201,6 +212,10 @@ impl Reference for Path {
         });
         match namesakes.iter().map(|place| found(place, false)).min_by_key(|target| target.fit) {
             Some(target) if namesakes.len() == 1 => with_line(context, target, self.line, binding),
+            // A name that many folders have is a convention, which the reader's project follows too.
+            Some(target) if !plain.contains('/') && context.audience() == Audience::Users => {
+                Resolution::Found(Target { fit: Fit::Chance, ..target })
+            }
             Some(target) => Resolution::Found(target),
             None => match self.absent(context, wanted) {
                 Resolution::Absent(problem) if is_only_fixtures => {

@@ -26,9 +26,12 @@ pub fn label(builder: &mut Builder, written: &str, form: LinkType, is_defined: b
         return;
     };
     let name = label.trim().trim_matches('`');
-    // Python-Markdown takes a definition that follows a paragraph with no blank line.
+    // Python-Markdown takes a definition that follows a paragraph with no blank line, and a template may fill one in.
     let span = builder.span_of(written);
-    if form == LinkType::Shortcut && before.ends_with('\n') && builder.body[span.end..].starts_with(": ") {
+    if form == LinkType::Shortcut
+        && before.trim_end_matches(' ').ends_with('\n')
+        && builder.body[span.end..].starts_with(": ")
+    {
         return builder.anchor(AnchorKind::Definition, label, span.start);
     }
     // mkdocstrings' autorefs take a dotted name for an object of the API.

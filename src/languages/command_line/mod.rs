@@ -17,8 +17,8 @@ use crate::text::Text;
 pub fn markers(ecosystem: Ecosystem) -> &'static [&'static str] {
     match ecosystem {
         Ecosystem::Rust => &["clap", "Subcommand", "structopt"],
-        Ecosystem::Python => &["argparse", "add_argument", "add_parser", "click", "typer"],
-        Ecosystem::Go => &["cobra", "pflag", "flag"],
+        Ecosystem::Python => &["argparse", "add_argument", "add_parser", "click", "typer", "add_typer", "add_command"],
+        Ecosystem::Go => &["cobra", "pflag", "flag", "AddCommand"],
         Ecosystem::JavaScript => &["commander", "yargs", "parseArgs", "cac"],
         _ => &[],
     }

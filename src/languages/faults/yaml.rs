@@ -29,7 +29,8 @@ pub fn fault(example: &str) -> Option<Fault> {
         .collect();
     let (start, error) = first(&text)?;
     // Front matter is followed by a page.
-    let is_page = example.starts_with("---") && text[..start].matches("---\n").count() >= 2;
+    let opening = example.lines().find(|line| !line.starts_with('#'));
+    let is_page = opening.is_some_and(|line| line.starts_with("---")) && text[..start].matches("---\n").count() >= 2;
     let message = error.message.split(", while ").next().unwrap_or_default().to_owned();
     (!is_page).then(|| Fault { at: start + line_start(&text[start..], error.line), message })
 }
