@@ -6,7 +6,7 @@ use crate::index::{Declared, Earlier, Use};
 use crate::languages::Kind;
 use crate::model::rule::Rule;
 use crate::text::path::{file_name, is_within};
-use crate::text::word::is_compound;
+use crate::text::word::{is_among, is_compound, is_screaming};
 
 /// A shorter name is one slip away from too many others.
 pub const TELLING_LENGTH: usize = 8;
@@ -66,10 +66,8 @@ fn reach(context: &Context, path: &str, area: Area) -> Option<Fit> {
 
 /// Whether a name is private to a package other than the doc's own, or to a file that the example is not about.
 fn is_hidden(context: &Context, declared: &Declared) -> bool {
-    let is_out_of_reach = || {
-        let is_function = context.claim.site == Site::Fence && declared.kind == Kind::Function;
-        is_function && !context.page.document.text.body.contains(file_name(&declared.path))
-    };
+    let is_out_of_reach =
+        || context.claim.site == Site::Fence && declared.kind == Kind::Function && !mentions_file(context, declared);
     let is_in_other_package = || {
         let project = context.index.project();
         let own = project.root_of(context.path);
@@ -92,6 +90,8 @@ pub fn member_fit(context: &Context, name: &str, declared: &Declared) -> Option<
             }
         }
         _ if !is_exact => return None,
+        // The platform goes on reading it, so only a rename tells that the doc meant the project's use of it.
+        _ if is_platforms(context, name) => Fit::Chance,
         Kind::Parameter if is_named_by_doc(context, declared) => Fit::Exact,
         // With a digit, a string is more likely the id of a model or a version than a name of the project's.
         Kind::Literal if name.contains(|c: char| c.is_ascii_digit()) => Fit::Chance,
@@ -103,6 +103,18 @@ pub fn member_fit(context: &Context, name: &str, declared: &Declared) -> Option<
         _ => return None,
     };
     Some(fit)
+}
+
+/// Whether a platform reads this variable whether or not the project does.
+pub fn is_platforms(context: &Context, name: &str) -> bool {
+    const PREFIXES: &str =
+        "node npm rust cargo python pip uv java gradle git github http https no xdg ld aws ssl docker lc cgo";
+    let prefix = name.split('_').next().unwrap_or_default();
+    is_screaming(name) && is_among(prefix, PREFIXES) && !context.index.project().is_named(prefix)
+}
+
+pub fn mentions_file(context: &Context, declared: &Declared) -> bool {
+    context.page.document.text.body.contains(file_name(&declared.path))
 }
 
 /// Whether the doc names a member's owner, or another member beside it.

@@ -30,7 +30,7 @@ pub fn of_claim(page: &Page, claim: &Claim, settings: &Settings, is_foreign: &dy
         signals.extend(sentence.signals(is_foreign));
         signals.extend(block.lead_in.and_then(|lead_in| of_lead_in(document, &document.blocks[lead_in], block.kind)));
         let sections = document.headings_of(token.block).filter_map(|heading| of_section(document, heading));
-        let sections = sections.chain(has_banner(document).then_some(Signal::PastSection));
+        signals.extend(has_banner(document).then_some(Signal::PastSection));
         signals.extend(sections.filter(|&signal| signal != Signal::PastSection || !sentence.vouches()));
     }
     signals.retain(|signal| signal.is_on());

@@ -104,15 +104,14 @@ fn reads_as_record(document: &Document) -> bool {
     if dated.len() >= words::DATED_HEADINGS && 2 * dated.len() > peers() || is_post {
         return true;
     }
-    let is_full_of_change = || {
-        words::count(&words::of(&document.text.body).collect::<Vec<_>>(), words::RECORD_PROSE)
-            >= words::RECORD_PROSE_COUNT
-    };
     (hints_at_record(stem(path)) || parent(path).split('/').any(hints_at_record))
-        && (!dated.is_empty()
-            || document.blocks.iter().any(|block| block.is_unticked)
-            || has_key("status:")
-            || is_full_of_change())
+        && (!dated.is_empty() || has_key("status:") || tells_of_change(document))
+}
+
+pub(super) fn tells_of_change(document: &Document) -> bool {
+    let said = || words::of(&document.text.body).collect::<Vec<_>>();
+    document.blocks.iter().any(|block| block.is_unticked)
+        || words::count(&said(), words::RECORD_PROSE) >= words::RECORD_PROSE_COUNT
 }
 
 /// Whether a heading is a release's: a version or a date, with few other words.
@@ -124,8 +123,12 @@ pub fn is_release(heading: &str) -> bool {
 
 /// Whether a name starts with a date, or with a version of at least so many parts.
 fn starts_with_release(name: &str, parts: usize) -> bool {
-    let is_dated = name.len() >= 10 && name.starts_with("20") && name.as_bytes()[4] == b'-';
-    is_dated || name.trim_start_matches('v').split('.').take_while(|part| part.parse::<u32>().is_ok()).count() >= parts
+    starts_with_date(name)
+        || name.trim_start_matches('v').split('.').take_while(|part| part.parse::<u32>().is_ok()).count() >= parts
+}
+
+pub(super) fn starts_with_date(name: &str) -> bool {
+    name.len() >= 10 && name.starts_with("20") && name.as_bytes()[4] == b'-'
 }
 
 #[cfg(test)]

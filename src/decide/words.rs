@@ -78,6 +78,14 @@ pub const RECORD_PROSE_COUNT: usize = 4;
 /// With no hint in its name, a doc needs this many dated or versioned headings, and they must be most of their level.
 pub const DATED_HEADINGS: usize = 3;
 
+/// A folder is that of one piece of work if it has one of the first files, and another of either list.
+pub const PLANS: &str = "plan tasks proposal roadmap";
+pub const PAPERS: &str = "spec design requirements research prd evidence goal notes decisions";
+/// At the end of its name or its title, these make a doc a report if its contents agree.
+pub const REPORTS: &str = "plan proposal spec design report summary analysis review audit results findings research \
+    investigation assessment evaluation retrospective progress status complete completed";
+pub const OPENING_BYTES: usize = 600;
+
 /// So many references of a list must resolve in one scope before they vouch for another.
 pub const SIBLINGS: usize = 2;
 /// A stale name in a guide seldom goes unnoticed for longer.

@@ -2,7 +2,7 @@
 
 use super::Kind;
 use super::syntax::{bound_names, child};
-use super::walk::Walk;
+use super::walk::{Place, Walk};
 
 pub fn visit(walk: &mut Walk) {
     match walk.node.kind() {
@@ -34,6 +34,10 @@ pub fn visit(walk: &mut Walk) {
             }
             walk.define_function();
         }
+        "extension_declaration" => {
+            let receiver = child(walk.node, "receiver_parameter").and_then(|it| it.child_by_field_name("type"));
+            walk.enter(Place::Type, receiver);
+        }
         "constructor_declaration" => walk.define_constructor(walk.field("parameters")),
         "property_declaration" | "event_declaration" => walk.define_named(Kind::Field),
         "enum_member_declaration" => walk.define_named(Kind::Variant),
@@ -49,6 +53,12 @@ pub fn visit(walk: &mut Walk) {
 #[cfg(test)]
 mod tests {
     use super::super::outline;
+
+    #[test]
+    fn an_extension_block_adds_to_its_receiver() {
+        let source = "static class More { extension(Till till) { public void Open() {} } }";
+        assert_eq!(outline("More.cs", source), "Type More, Method Till.Open");
+    }
 
     #[test]
     fn types_and_their_members() {

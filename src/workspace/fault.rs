@@ -41,6 +41,7 @@ impl Workspace {
         let signals = [
             (removed.is_namesake, if is_guess { Signal::Guessed } else { Signal::Namesake }),
             (is_long_standing(), Signal::LongStanding),
+            (removed.has_left, Signal::Departed),
             (
                 !removed.is_namesake && !context.claim.reference.is_followed() && self.is_transient(removed),
                 Signal::Transient,

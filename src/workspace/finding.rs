@@ -20,7 +20,11 @@ impl Workspace {
         let is_possible = decide::level(Case { rule, failure, tie, is_answer: false, signals: &[] }).is_some();
         // Only a finding is worth looking for the repository's sites.
         let is_current = || self.settings.docs.current.iter().any(|pattern| pattern.matches(context.path));
-        if is_possible && Signal::Record.is_on() && self.index.is_frozen(context.path) && !is_current() {
+        let is_record =
+            || self.index.is_frozen(context.path) || decide::is_work_note(&self.index, &reading.page.document);
+        let is_doc = context.audience() != Audience::Asker && !classify::is_card(context.path);
+        if is_possible && Signal::Record.is_on() && is_doc && *reading.is_record.get_or_init(is_record) && !is_current()
+        {
             return Assessment { reasons: vec![Signal::Record.described()], ..Assessment::default() };
         }
         if is_possible || reasons.contains(&Reason::GitIgnored) {

@@ -1,11 +1,11 @@
 //! Whether a change took a claim's target away, and what could stand in its place.
 
 use crate::checks::{Binding, Context, Fit, Problem, Reason, Resolution, Successor, Supplier, Target};
-use crate::index::classify::Area;
-use crate::index::{Earlier, Moment};
-use crate::languages::Kind;
+use crate::index::classify::{Area, Audience};
+use crate::index::{Earlier, Moment, manifest};
+use crate::languages::{Kind, Runner};
 use crate::model::rule::Rule;
-use crate::text::path::{file_name, parent};
+use crate::text::path::{ancestors, file_name, parent};
 
 /// A claim resolved before some change, and that change took its target away.
 #[derive(Clone)]
@@ -18,6 +18,8 @@ pub struct Removed {
     pub suppliers: Vec<Reason>,
     /// Whether nothing but the name says that the doc meant it.
     pub is_namesake: bool,
+    /// Whether its whole package went, which as often moves to a repository of its own and keeps its docs here.
+    pub has_left: bool,
     pub is_bound: bool,
     /// Whether it is a file, and was not moved.
     pub is_deleted: bool,
@@ -96,6 +98,9 @@ pub fn removed(context: &Context, now: &Resolution, earlier: &Earlier, origin: &
         ),
         is_namesake: (target.fit == Fit::Chance || is_borrowed()) && !has_other_name
             || went_with_its_project(context, &target, earlier),
+        has_left: target.declared.is_some()
+            && context.audience() == Audience::Users
+            && has_left(context, &target, earlier),
         is_bound,
         is_deleted: target.declared.is_none() && earlier.is_deleted(&target.path),
         is_closed: problem.is_some_and(|problem| problem.binding == Binding::Bound && problem.open.is_none()),
@@ -122,6 +127,15 @@ fn went_with_its_project(context: &Context, target: &Target, earlier: &Earlier) 
             Some(_) => target.path.split_once('/').map_or("", |(top, _)| top),
         };
     !context.index.is_folder(folder) && earlier.is_deleted(&target.path)
+}
+
+fn has_left(context: &Context, target: &Target, earlier: &Earlier) -> bool {
+    let is_build_file =
+        |name: &String| manifest::has_contents(name) || Runner::of(name).is_some() || name.ends_with("proj");
+    let mut gone = ancestors(&target.path).take_while(|folder| !context.index.is_folder(folder));
+    Area::of(&target.path) == Area::Product
+        && earlier.is_deleted(&target.path)
+        && gone.any(|folder| earlier.index.entries(folder).iter().any(is_build_file))
 }
 
 fn message(

@@ -2,7 +2,8 @@
 
 use crate::checks::names::{self, TELLING_LENGTH};
 use crate::checks::{Binding, Context, Fit, Problem, Reason, Reference, Resolution, Successor, Supplier, Target};
-use crate::index::{Declared, Earlier, Fact};
+use crate::index::{Declared, Earlier, Fact, classify};
+use crate::languages::Kind;
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
 use crate::text::spelling::Slip;
@@ -57,7 +58,11 @@ impl Reference for Key {
         let is_telling = name.len() >= TELLING_LENGTH && !name.contains(|c: char| c.is_ascii_digit());
         let slip = (is_telling && context.index.uses(name).is_empty())
             .then(|| context.index.near_miss(name, |_, _| true))??;
-        Some(Slip { meant: in_style_of(name, "", &slip.meant), ..slip })
+        // Values are written like keys, and one string is often a letter from another.
+        let is_key = |it: Declared| it.kind.is_field() || it.kind == Kind::Setting && classify::is_settings(&it.path);
+        let is_misspelling =
+            slip.is_misspelling && context.index.declarations(&slip.meant, |it| it.seen.area.is_own()).any(is_key);
+        Some(Slip { meant: in_style_of(name, "", &slip.meant), is_misspelling })
     }
 
     fn successor(&self, context: &Context, target: &Target, earlier: &Earlier) -> Option<Successor> {

@@ -273,6 +273,8 @@ impl Reference for Path {
             context
                 .rewritten(plain, if is_bare { file_name(&now) } else { now.strip_prefix(folder).unwrap_or(&now) })?
         };
-        (text != context.text()).then_some(Successor { text, is_certain: true })
+        // A file that gains an ending such as `.bak` is put aside, and is not what the doc should name.
+        let is_certain = !file_name(&now).starts_with(&format!("{}.", file_name(place)));
+        (text != context.text()).then_some(Successor { text, is_certain })
     }
 }

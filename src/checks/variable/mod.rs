@@ -8,12 +8,12 @@ use super::{
 use crate::index::classify::{Area, Audience};
 use crate::index::{Declared, Earlier, Fact, Use};
 use crate::languages::lexer::{self, Syntax};
-use crate::languages::{Family, Kind};
+use crate::languages::{Family, Kind, Language};
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
 use crate::text::path::parent;
 use crate::text::spelling::Slip;
-use crate::text::word::{is_among, is_screaming};
+use crate::text::word::is_screaming;
 
 pub const CHECK: Check = Check { kind: "variable", rules: &[&MISSING_VARIABLE], extract };
 
@@ -24,10 +24,6 @@ const MISSING_VARIABLE: Rule = Rule {
     before: "Set `SHOP_TOKEN` first.",
     after: "Set `SHOP_API_TOKEN` first.",
 };
-
-/// The first words of variables that a platform reads whether or not the project does.
-const PLATFORMS: &str =
-    "node npm rust cargo python pip uv java gradle git github http https no xdg ld aws ssl docker lc cgo";
 
 const MAX_PREFIX_WORDS: usize = 2;
 
@@ -96,13 +92,20 @@ impl Reference for Variable {
     fn resolve(&self, context: &Context) -> Resolution {
         let name = self.0.as_str();
         let is_ours = context.index.project().is_named(self.prefix());
-        let is_platforms = !is_ours && is_among(self.prefix(), PLATFORMS);
+        let is_platforms = names::is_platforms(context, name);
+        let is_shell = |path: &str| Language::of_path(path).is_some_and(|it| it.family == Family::Shell);
         let fit = |declared: &Declared| match declared.kind {
             _ if declared.name != name => None,
+            // Any script may have a variable of this name for itself.
+            kind if kind.is_item()
+                && is_shell(&declared.path)
+                && !is_ours
+                && !names::mentions_file(context, declared) =>
+            {
+                Some(Fit::Chance)
+            }
             kind if kind.is_item() => Some(Fit::Exact),
-            // The platform goes on reading it, so only a rename tells that the doc meant the project's use of it.
-            Kind::Literal if is_platforms && Area::of(&declared.path) == Area::Product => Some(Fit::Chance),
-            _ if is_platforms => None,
+            kind if is_platforms && (kind != Kind::Literal || Area::of(&declared.path) != Area::Product) => None,
             Kind::Literal if is_ours => Some(Fit::Exact),
             _ => names::member_fit(context, name, declared),
         };

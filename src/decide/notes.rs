@@ -1,0 +1,38 @@
+//! Whether a doc is one of the notes that are written in the course of a piece of work, and then left as they are.
+
+use super::{records, words};
+use crate::documents::{BlockKind, Document};
+use crate::index::Index;
+use crate::index::classify::{Audience, is_agent_file};
+use crate::text::path::{ancestors, stem};
+use crate::text::word::{is_among, pieces};
+
+pub fn is_work_note(index: &Index, document: &Document) -> bool {
+    let path = document.text.name.as_str();
+    !document.is_source
+        && !is_agent_file(path)
+        && index.site_of(path).is_none()
+        && (lies_with_a_plan(index, path) || Audience::of(path) != Audience::Everyone && reads_as_report(document))
+}
+
+/// Tools for planning give each piece of work a folder, with a plan or a list of tasks beside its other papers.
+fn lies_with_a_plan(index: &Index, path: &str) -> bool {
+    ancestors(path).filter(|folder| folder.contains('/')).any(|folder| {
+        let entries = index.entries(folder);
+        let count = |list| entries.iter().filter(|it| it.ends_with(".md") && is_among(stem(it), list)).count();
+        count(words::PLANS) > 0 && count(words::PLANS) + count(words::PAPERS) > 1
+    })
+}
+
+/// Its name or its title says that it is one, and it is dated, ticked off or full of change.
+fn reads_as_report(document: &Document) -> bool {
+    let title = document.blocks.iter().find(|block| block.kind == BlockKind::Heading);
+    let title: Vec<_> = title.into_iter().flat_map(|block| words::of(document.slice(&block.span))).collect();
+    let name = stem(&document.text.name).trim_end_matches(|c: char| c.is_ascii_digit());
+    let ends = [pieces(name).last().copied(), title.iter().rfind(|word| word.len() > 1).map(String::as_str)];
+    let body = &document.text.body;
+    let opening = &body[..body.floor_char_boundary(words::OPENING_BYTES)];
+    let is_dated = || opening.split([' ', '\n', '(', '*']).any(records::starts_with_date);
+    ends.into_iter().flatten().any(|word| is_among(word, words::REPORTS))
+        && (is_dated() || body.contains("- [x]") || body.contains('✅') || records::tells_of_change(document))
+}
