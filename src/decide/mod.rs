@@ -13,6 +13,6 @@ pub use self::notes::is_work_note;
 pub use self::records::{is_migration_guide, of_document, of_path};
 pub use self::signal::Signal;
 pub use self::table::{
-    Case, Excuse, Failure, Tie, against_card, are_siblings, are_strangers, excused, is_certain, is_long_standing,
-    is_transient, level, self_exempted,
+    Case, Excuse, Failure, Tie, against_card, are_siblings, are_strangers, excused, is_certain, is_given_up,
+    is_long_standing, is_transient, level, links_its_docs, self_exempted,
 };

@@ -9,10 +9,25 @@ use crate::text::word::{is_among, pieces};
 
 pub fn is_work_note(index: &Index, document: &Document) -> bool {
     let path = document.text.name.as_str();
-    !document.is_source
-        && !is_agent_file(path)
-        && index.site_of(path).is_none()
-        && (lies_with_a_plan(index, path) || Audience::of(path) != Audience::Everyone && reads_as_report(document))
+    let is_loose = || index.site_of(path).is_none() && (lies_with_a_plan(index, path) || reads_as_report(document));
+    !document.is_source && !is_agent_file(path) && !is_front_page(path) && (is_dated(document) || is_loose())
+}
+
+fn is_front_page(path: &str) -> bool {
+    path.eq_ignore_ascii_case("readme.md")
+}
+
+/// Whether it opens with a line such as "Date: 2026-02-21". A doc that is kept current says when it was last updated.
+fn is_dated(document: &Document) -> bool {
+    let opening = document.body().take(words::OPENING_BLOCKS).filter(|block| block.kind != BlockKind::Code);
+    let mut lines = opening.flat_map(|block| document.slice(&block.span).lines());
+    lines.any(|line| {
+        let (label, value) = line.split_once([':', '：']).unwrap_or_default();
+        let label: Vec<_> = words::of(label).collect();
+        records::starts_with_date(value.trim_start_matches(['*', '_', ' ']))
+            && label.len() <= words::ABOUT
+            && !words::has(&label, words::KEPT_CURRENT)
+    })
 }
 
 /// Tools for planning give each piece of work a folder, with a plan or a list of tasks beside its other papers.
@@ -32,7 +47,8 @@ fn reads_as_report(document: &Document) -> bool {
     let ends = [pieces(name).last().copied(), title.iter().rfind(|word| word.len() > 1).map(String::as_str)];
     let body = &document.text.body;
     let opening = &body[..body.floor_char_boundary(words::OPENING_BYTES)];
-    let is_dated = || opening.split([' ', '\n', '(', '*']).any(records::starts_with_date);
-    ends.into_iter().flatten().any(|word| is_among(word, words::REPORTS))
-        && (is_dated() || body.contains("- [x]") || body.contains('✅') || records::tells_of_change(document))
+    let has_date = || opening.split([' ', '\n', '(', '*']).any(records::starts_with_date);
+    Audience::of(&document.text.name) != Audience::Everyone
+        && ends.into_iter().flatten().any(|word| is_among(word, words::REPORTS))
+        && (has_date() || body.contains("- [x]") || body.contains('✅') || records::tells_of_change(document))
 }

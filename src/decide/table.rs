@@ -54,6 +54,7 @@ pub fn level(case: Case) -> Option<Severity> {
         (Failure::Rotten { is_supplied: false }, _) => (Error, 1),
         (Failure::NearMiss | Failure::Absent, Tie::Spelling) => (case.rule.severity, 1),
         (Failure::Absent, _) if case.is_answer => (Error, 2),
+        (Failure::Absent, Tie::Siblings) => (Warning, 2),
         (Failure::Absent, _) => (case.rule.severity, 2),
         (Failure::NearMiss, _) => (Warning, 2),
         (Failure::Rotten { is_supplied: true } | Failure::Unlisted, _) => return None,
@@ -113,6 +114,15 @@ pub fn are_strangers(found: usize, absent: usize) -> bool {
 
 pub fn is_long_standing(days: i64) -> bool {
     days > words::DAYS_TO_NOTICE
+}
+
+/// Whether a repository links to its docs, given for each whether something does.
+pub fn links_its_docs(linked: impl Iterator<Item = bool>) -> bool {
+    linked.filter(|&is_linked| is_linked).nth(words::LINKED_DOCS - 1).is_some()
+}
+
+pub fn is_given_up(dead_paths: usize) -> bool {
+    dead_paths >= words::DEAD_PATHS
 }
 
 /// Whether a path comes and goes, given for each commit from the latest whether it deleted a file there.

@@ -55,7 +55,7 @@ pub const STRANGERS: usize = 3;
 
 pub const RECORD_HEADINGS: &str = "changelog unreleased what's_new whats_new version_history release_notes";
 pub const PAST_HEADINGS: &str = "migration migrating upgrading roadmap planned future deprecated deprecations removed renamed \
-    legacy breaking todo";
+    legacy breaking todo before_vs before_and_after before_after";
 /// In the first blocks of a page, these say that all of it is of another time.
 pub const BANNERS: &str = "is_deprecated are_deprecated been_deprecated been_removed is_outdated is_obsolete is_archived \
     no_longer_supported no_longer_maintained superseded_by historical";
@@ -85,6 +85,12 @@ pub const PAPERS: &str = "spec design requirements research prd evidence goal no
 pub const REPORTS: &str = "plan proposal spec design report summary analysis review audit results findings research \
     investigation assessment evaluation retrospective progress status complete completed";
 pub const OPENING_BYTES: usize = 600;
+/// Before a date, these say that the doc is kept current.
+pub const KEPT_CURRENT: &str = "last updated modified revised reviewed verified checked effective since version";
+/// Where so many docs are linked to, one that is not was hardly meant to be read again. With so many paths that lead
+/// nowhere, it has been given up.
+pub const LINKED_DOCS: usize = 5;
+pub const DEAD_PATHS: usize = 4;
 
 /// So many references of a list must resolve in one scope before they vouch for another.
 pub const SIBLINGS: usize = 2;

@@ -1,6 +1,6 @@
 //! What a file is and what it is for, told from its path.
 
-use crate::documents::Format;
+use crate::documents::{Format, is_readable};
 use crate::languages::{Family, Language};
 use crate::text::path::{extension, file_name, parent, stem};
 use crate::text::word::{is_among, pieces};
@@ -129,6 +129,16 @@ pub fn is_card(path: &str) -> bool {
 /// Whether a coding agent loads this file by its name, and follows its `@path` imports.
 pub fn is_agent_file(path: &str) -> bool {
     matches!(file_name(path), "AGENTS.md" | "CLAUDE.md" | "CLAUDE.local.md" | "GEMINI.md") || path.ends_with(".mdc")
+}
+
+/// Whether a reader or a tool comes to a doc by its name or its folder, with no link to lead there.
+pub fn is_found_by_name(path: &str) -> bool {
+    const LOADED: &str = ".github commands skills agents rules prompts instructions steering workflows";
+    Audience::of(file_name(path)) > Audience::Users
+        || is_among(stem(path).split('.').next().unwrap_or_default(), "readme index _index skill security")
+        || !is_readable(path)
+        || path.starts_with('.') && !path.contains('/')
+        || parent(path).split('/').any(|folder| is_among(folder, LOADED))
 }
 
 /// Whether a doc is an input or an output of the tests, rather than about them.

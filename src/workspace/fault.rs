@@ -32,7 +32,7 @@ impl Workspace {
         let is_supplied = !removed.suppliers.is_empty();
         let is_long_standing = || {
             let days = self.history().zip(removed.moment).and_then(|(history, moment)| history.days_since(moment));
-            (removed.target.declared.is_some() || !context.text().contains('/') && !removed.is_bound)
+            removed.target.declared.is_some()
                 && !removed.is_closed
                 && !context.is_for_insiders()
                 && days.is_some_and(decide::is_long_standing)

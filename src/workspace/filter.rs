@@ -84,7 +84,7 @@ fn in_order<'a>(files: impl Iterator<Item = File<'a>>) -> Vec<Version> {
 }
 
 /// The keys of the facts that each doc's claims depend on. `None` for a doc that cannot be read.
-fn cited_keys(index: &Index, docs: &[File], is_changed: impl Fn(&File) -> bool + Sync) -> Vec<Option<Vec<u32>>> {
+pub fn cited_keys(index: &Index, docs: &[File], is_changed: impl Fn(&File) -> bool + Sync) -> Vec<Option<Vec<u32>>> {
     let (snapshot, repo) = (index.snapshot(), &index.sources.repo);
     let read = |file: &File| {
         let bytes = snapshot.bytes_to_search(*file).or_else(|_| {

@@ -18,15 +18,11 @@ impl Workspace {
     pub(super) fn decide(&self, reading: &Reading, context: &Context, fault: Fault, side: Option<&Side>) -> Assessment {
         let Fault { rule, failure, tie, is_bound, mut reasons, mut signals, is_fixable, .. } = fault;
         let is_possible = decide::level(Case { rule, failure, tie, is_answer: false, signals: &[] }).is_some();
-        // Only a finding is worth looking for the repository's sites.
-        let is_current = || self.settings.docs.current.iter().any(|pattern| pattern.matches(context.path));
-        let is_record =
-            || self.index.is_frozen(context.path) || decide::is_work_note(&self.index, &reading.page.document);
-        let is_doc = context.audience() != Audience::Asker && !classify::is_card(context.path);
-        if is_possible && Signal::Record.is_on() && is_doc && *reading.is_record.get_or_init(is_record) && !is_current()
-        {
+        let standing = is_possible.then(|| *reading.standing.get_or_init(|| self.standing_of(reading.page))).flatten();
+        if standing == Some(Signal::Record) {
             return Assessment { reasons: vec![Signal::Record.described()], ..Assessment::default() };
         }
+        signals.extend(standing.filter(|_| !context.claim.reference.is_followed()));
         if is_possible || reasons.contains(&Reason::GitIgnored) {
             signals.extend(self.signals(reading, context, is_bound, is_fixable));
         }

@@ -14,6 +14,7 @@ mod release;
 mod removal;
 mod rot;
 mod side;
+mod standing;
 pub mod statements;
 mod turnover;
 pub mod waivers;
@@ -54,6 +55,8 @@ pub struct Workspace {
     named: Vec<String>,
     /// The latest tag, once a doc needs it.
     release: OnceLock<Option<Release>>,
+    /// Every doc, and which of them cite what.
+    citers: OnceLock<(Vec<String>, standing::Citers)>,
 }
 
 /// What came before the snapshot under test.
@@ -99,8 +102,8 @@ impl Workspace {
     }
 
     fn new(index: Index, settings: &Settings, past: Past) -> Self {
-        let (docs, skipped, named, release) = Default::default();
-        Self { index, settings: settings.clone(), past, docs, skipped, named, release }
+        let (docs, skipped, named, release, citers) = Default::default();
+        Self { index, settings: settings.clone(), past, docs, skipped, named, release, citers }
     }
 
     /// The docs and cards to read and [check](Self::check).

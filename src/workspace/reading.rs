@@ -19,8 +19,8 @@ pub struct Reading<'a> {
     pub skipped: Option<Signal>,
     /// Whether it is a record whose examples are checked all the same.
     pub is_migration_guide: bool,
-    /// Whether its place in the repository makes it a record, which is asked only before a finding.
-    pub is_record: OnceLock<bool>,
+    /// What its place in the repository says of it.
+    pub standing: OnceLock<Option<Signal>>,
     pub peers: Peers,
     /// A doc may repeat one reference very often.
     pub resolutions: Memo<(String, Site), Resolution>,
@@ -38,14 +38,14 @@ impl<'a> Reading<'a> {
         let is_named = workspace.named.binary_search_by(|named| named.as_str().cmp(page.path())).is_ok();
         let is_doc = page.audience != Audience::Asker;
         let skipped = is_doc.then(|| decide::of_document(&page.document, &workspace.settings.docs, is_named)).flatten();
-        let (is_record, peers, resolutions, removals, old_signals, old_texts, examples) = Default::default();
+        let (standing, peers, resolutions, removals, old_signals, old_texts, examples) = Default::default();
         let is_migration_guide =
             skipped == Some(Signal::Record) && decide::is_migration_guide(page.path(), &workspace.settings.docs);
         Self {
             page,
             skipped,
             is_migration_guide,
-            is_record,
+            standing,
             peers,
             resolutions,
             removals,

@@ -6,8 +6,10 @@ use super::name::{Key, MISSING_KEY};
 use crate::checks::{
     Binding, Context, Fit, Problem, Reason, Reference, Resolution, Successor, Supplier, Target, api, names,
 };
+use crate::index::classify::Area;
 use crate::index::settings::{Block, Standing};
-use crate::index::{Earlier, Fact};
+use crate::index::{Declared, Earlier, Fact};
+use crate::languages::Kind;
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
 use crate::text::spelling::Slip;
@@ -36,6 +38,18 @@ impl Setting {
         self.keys.last().map_or("", String::as_str)
     }
 
+    /// A schema may be incomplete. Where it has the key nowhere, the source that asks for it by name is believed.
+    fn beyond_schema(&self, context: &Context, owner: &str) -> Option<Target> {
+        let name = self.name();
+        let schema = context.index.file(owner)?;
+        let is_asked_for = |it: &Declared| {
+            let is_string = matches!(it.kind, Kind::Literal | Kind::String);
+            (is_string && it.name == name && Area::of(&it.path) == Area::Product).then_some(Fit::Chance)
+        };
+        let is_unlisted = context.index.declarations_in(schema, name).is_empty();
+        is_unlisted.then(|| names::find(context, &MISSING_KEY, name, is_asked_for))?
+    }
+
     fn fallback(&self, context: &Context) -> Option<&Key> {
         self.by_name.as_ref().filter(|_| matches!(context.index.setting(&self.block, &self.keys), Standing::Untied))
     }
@@ -54,6 +68,9 @@ impl Reference for Setting {
         match (context.index.setting(&self.block, &self.keys), &self.by_name) {
             (Standing::Found(declared), _) => {
                 Resolution::Found(Target::declaration(&MISSING_KEY, declared, Fit::Exact))
+            }
+            (Standing::Absent { owner, .. }, _) if let Some(target) = self.beyond_schema(context, &owner) => {
+                Resolution::Found(target)
             }
             (Standing::Absent { owner, is_closed, .. }, _) => Resolution::Absent(Problem {
                 rule: &UNKNOWN_SETTING,

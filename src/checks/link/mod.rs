@@ -9,7 +9,7 @@ mod label;
 mod routes;
 mod source;
 
-use super::path::{likely_meant, names_a_file};
+use super::path::{likely_meant, names_a_file, takes_its_place};
 use super::{Binding, Check, Context, Fit, Problem, Reason, Reference, Resolution, Successor, Supplier, Target};
 use crate::documents::anchor::keys;
 use crate::documents::{Include, Resource, is_readable};
@@ -225,6 +225,6 @@ impl Reference for Link {
         let Ok(Located::File(found) | Located::Guess(found)) = moved.locate(context) else { return None };
         let text =
             self.respelt(context, &path).filter(|text| text != context.text() && path::is_within(&found, &now))?;
-        Some(Successor { text, is_certain: true })
+        Some(Successor { text, is_certain: takes_its_place(context, &target.path, &now) })
     }
 }

@@ -4,7 +4,7 @@ use crate::checks::{Context, Reason, Supplier};
 use crate::index::classify::Area;
 use crate::languages::is_code;
 use crate::languages::lexer::is_word_byte;
-use crate::text::path::file_name;
+use crate::text::path::{file_name, parent};
 use crate::text::spelling::{self, Among, Slip};
 use crate::text::word::is_placeholder;
 
@@ -38,6 +38,16 @@ pub fn under_misspelt_folder(context: &Context, wanted: &str) -> Option<Slip> {
         && others.next().is_some_and(|(real, written)| spelling::are_alike(written, real) && !is_placeholder(written))
         && others.next().is_none();
     is_slip.then_some(Slip { meant: context.rewritten(wanted, only)?, is_misspelling: true })
+}
+
+/// Whether the file that git pairs with the one at `old` stands for all of it. It does not where it was put aside under an
+/// ending such as `.bak`, or is one of several that the old one was split into.
+pub fn takes_its_place(context: &Context, old: &str, new: &str) -> bool {
+    let name = file_name(old);
+    let start = &old[..old.len() - name.len() + name.find('.').filter(|&at| at > 0).unwrap_or(name.len())];
+    let is_part = |path: &str| path.strip_prefix(start).is_some_and(|rest| rest.starts_with(['/', '-', '_']));
+    let is_split = is_part(new) && context.index.under(parent(old)).any(|file| file.path != new && is_part(file.path));
+    !is_split && !file_name(new).starts_with(&format!("{name}."))
 }
 
 /// The programs of the project that spell the path out, whole or in parts, and so make it or look for it.

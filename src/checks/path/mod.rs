@@ -5,8 +5,9 @@ mod glob;
 mod hints;
 
 pub use self::extract::names_a_file;
-pub use self::hints::{likely_meant, spelt_by_source};
+pub use self::hints::{likely_meant, spelt_by_source, takes_its_place};
 use super::{Binding, Check, Context, Fit, Problem, Reason, Reference, Resolution, Site, Successor, Supplier, Target};
+use crate::documents::{Label, TokenKind};
 use crate::index::classify::{Area, Audience, is_file_name, is_for_export};
 use crate::index::{Earlier, Fact};
 use crate::languages::is_code;
@@ -102,7 +103,10 @@ impl Path {
                 true => depth > 0 || context.audience() == Audience::Everyone || is_compound(stem(plain)),
                 false => Area::of(place).is_own() && (depth > 1 || is_compound(stem(plain))),
             };
-        match (is_ours && !may_be_the_readers(context, plain, place), is_exact || depth == 0) {
+        // A block with no label is as often output or a sample of text.
+        let is_sample = self.role == Role::Argument
+            && matches!(context.page.document.tokens[context.claim.token].kind, TokenKind::Fence(Label::None));
+        match (is_ours && !is_sample && !may_be_the_readers(context, plain, place), is_exact || depth == 0) {
             (false, _) => Fit::Chance,
             (true, true) => Fit::Exact,
             (true, false) => Fit::Distant,
@@ -273,8 +277,6 @@ impl Reference for Path {
             context
                 .rewritten(plain, if is_bare { file_name(&now) } else { now.strip_prefix(folder).unwrap_or(&now) })?
         };
-        // A file that gains an ending such as `.bak` is put aside, and is not what the doc should name.
-        let is_certain = !file_name(&now).starts_with(&format!("{}.", file_name(place)));
-        (text != context.text()).then_some(Successor { text, is_certain })
+        (text != context.text()).then(|| Successor { text, is_certain: takes_its_place(context, place, &now) })
     }
 }

@@ -74,7 +74,10 @@ fn tagged(line: &str) -> Option<&str> {
     let rest = match rest.as_bytes().first()? {
         b'{' => rest[closing(rest, b'{', b'}')?..].strip_prefix('}')?,
         b'[' if rest[1..].starts_with(char::is_uppercase) => rest[closing(rest, b'[', b']')?..].strip_prefix(']')?,
-        _ => rest.split_once('$').filter(|(before, _)| before.matches(' ').count() <= 1).map_or(rest, |(_, name)| name),
+        _ => rest
+            .split_once('$')
+            .filter(|(before, _)| before.split_whitespace().count() <= 1)
+            .map_or(rest, |(_, name)| name),
     };
     rest.trim_start().trim_start_matches('[').split([' ', '\t', '=', ']', ':', ',']).next()
 }
@@ -154,7 +157,8 @@ fn below(code: &str) -> Option<Signature<'_>> {
     let text = &code[opening..opening + closing(&code[opening..], b'(', b')')?];
     // A function that hands back another is often documented with that one's parameters.
     let is_wrapped = code[..opening].contains('=') && !code[opening + text.len()..].lines().next()?.contains("=>");
-    let takes_others = ["...", "**", "({", ", {", "\n  {"].iter().any(|sign| text.contains(sign)) || is_wrapped;
+    let takes_others =
+        ["...", "**", "({", ", {", "\n  {", "(props"].iter().any(|sign| text.contains(sign)) || is_wrapped;
     // The parameters of its type come before its name.
     Some(Signature { function, text: &code[..opening + text.len()], takes_others })
 }

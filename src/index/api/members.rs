@@ -110,10 +110,12 @@ impl Api<'_> {
         }
         let is_instance = matches!(of, Value::Instance { .. });
         let written_in = |ending: &str| lineage.bodies.iter().any(|body| extension(&body.path).ends_with(ending));
+        let is_proxied = |body: &Body| self.index.text(&body.path).is_some_and(|source| source.contains("new Proxy("));
         let by_language = match ecosystem {
             // Anyone may write an extension method, and Java sees Kotlin's properties as getters.
             Ecosystem::DotNet if is_instance => Some(Open::Dynamic),
             Ecosystem::Java if written_in("kt") => Some(if is_instance { Open::Dynamic } else { Open::Unlisted }),
+            Ecosystem::JavaScript if lineage.bodies.iter().any(is_proxied) => Some(Open::Dynamic),
             Ecosystem::JavaScript if written_in("js") || written_in("jsx") => Some(Open::Unlisted),
             Ecosystem::Rust | Ecosystem::Other => Some(Open::Unlisted),
             _ => None,
