@@ -1,15 +1,18 @@
 //! Whether a doc is one of the notes that are written in the course of a piece of work, and then left as they are.
 
 use super::{records, words};
-use crate::documents::{BlockKind, Document};
+use crate::documents::{BlockKind, Document, is_readable};
 use crate::index::Index;
-use crate::index::classify::{Audience, is_agent_file};
-use crate::text::path::{ancestors, stem};
+use crate::index::classify::{Audience, is_agent_file, is_found_by_name};
+use crate::text::path::{ancestors, parent, stem};
 use crate::text::word::{is_among, pieces};
 
 pub fn is_work_note(index: &Index, document: &Document) -> bool {
     let path = document.text.name.as_str();
-    let is_loose = || index.site_of(path).is_none() && (lies_with_a_plan(index, path) || reads_as_report(document));
+    let is_loose = || {
+        index.site_of(path).is_none()
+            && (is_ticket(document) || lies_with_a_plan(index, path) || reads_as_report(document))
+    };
     !document.is_source && !is_agent_file(path) && !is_front_page(path) && (is_dated(document) || is_loose())
 }
 
@@ -30,6 +33,11 @@ fn is_dated(document: &Document) -> bool {
     })
 }
 
+/// Trackers that live in the repository keep each ticket's state in its front matter.
+fn is_ticket(document: &Document) -> bool {
+    !is_found_by_name(&document.text.name) && records::has_key(document, "status:")
+}
+
 /// Tools for planning give each piece of work a folder, with a plan or a list of tasks beside its other papers.
 fn lies_with_a_plan(index: &Index, path: &str) -> bool {
     ancestors(path).filter(|folder| folder.contains('/')).any(|folder| {
@@ -37,6 +45,14 @@ fn lies_with_a_plan(index: &Index, path: &str) -> bool {
         let count = |list| entries.iter().filter(|it| it.ends_with(".md") && is_among(stem(it), list)).count();
         count(words::PLANS) > 0 && count(words::PLANS) + count(words::PAPERS) > 1
     })
+}
+
+/// Whether it is one of many numbered docs in its folder, as tickets and decisions are.
+pub fn is_one_of_a_series(index: &Index, path: &str) -> bool {
+    let is_numbered =
+        |name: &str| is_readable(name) && pieces(stem(name)).iter().take(2).any(|it| it.parse::<u32>().is_ok());
+    let entries = index.entries(parent(path));
+    is_numbered(path) && entries.iter().filter(|name| is_numbered(name)).count() >= words::SERIES
 }
 
 /// Its name or its title says that it is one, and it is dated, ticked off or full of change.

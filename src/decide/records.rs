@@ -95,10 +95,7 @@ fn reads_as_record(document: &Document) -> bool {
     let headings = || document.blocks.iter().filter(|block| block.kind == BlockKind::Heading);
     let dated: Vec<_> = headings().filter(|block| is_release(document.slice(&block.span))).collect();
     let peers = || headings().filter(|block| dated.first().is_some_and(|first| first.heading == block.heading)).count();
-    let front_matter = document.blocks.iter().filter(|block| block.origin == Origin::FrontMatter);
-    let has_key = |key: &str| {
-        front_matter.clone().any(|block| document.slice(&block.span).lines().any(|line| line.starts_with(key)))
-    };
+    let has_key = |key: &str| has_key(document, key);
     // A manual's page may be signed too, but it has a place in the sidebar.
     let is_post = has_key("date:") && has_key("author") && !["weight", "sidebar", "nav_order"].into_iter().any(has_key);
     if dated.len() >= words::DATED_HEADINGS && 2 * dated.len() > peers() || is_post {
@@ -106,6 +103,12 @@ fn reads_as_record(document: &Document) -> bool {
     }
     (hints_at_record(stem(path)) || parent(path).split('/').any(hints_at_record))
         && (!dated.is_empty() || has_key("status:") || tells_of_change(document))
+}
+
+/// Whether a line of its front matter starts so.
+pub(super) fn has_key(document: &Document, key: &str) -> bool {
+    let mut front_matter = document.blocks.iter().filter(|block| block.origin == Origin::FrontMatter);
+    front_matter.any(|block| document.slice(&block.span).lines().any(|line| line.starts_with(key)))
 }
 
 pub(super) fn tells_of_change(document: &Document) -> bool {

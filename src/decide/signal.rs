@@ -74,7 +74,7 @@ impl Signal {
             Self::LongStanding => ("long-standing", SILENT, "a guide has kept it for over a year since it went"),
             Self::Comment => ("comment", WARNS, "it is in a comment, which only the code's own readers see"),
             Self::Translation => ("translation", KEEPS_A_BREAK, "it is in a translation, whose cues cannot be read"),
-            Self::Unlinked => ("unlinked", KEEPS_A_BREAK, "no site and no other doc leads to this one"),
+            Self::Unlinked => ("unlinked", WARNS, "no site and no other doc leads to this one"),
             Self::Fragment => ("fragment", KEEPS_A_LOSS, "the doc is pasted into pages that lie elsewhere"),
             Self::UnreadSource => {
                 ("unread-source", WARNS_IF_NEVER_HELD, "a source that could not be read may declare it")

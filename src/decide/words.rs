@@ -22,7 +22,7 @@ pub const OTHER_TIME: &str = "deprecated legacy obsolete formerly previously ori
     no_longer not_yet prior_to used_to_be used_to_live used_to_have older_versions earlier_versions previous_versions \
     was_removed were_removed been_removed was_renamed been_renamed replaced_by";
 /// Alone before a snippet, these mark it as the old way.
-pub const OLD_WAY: &str = "before old bad wrong incorrect previously deprecated legacy";
+pub const OLD_WAY: &str = "before old bad avoid wrong incorrect previously deprecated legacy";
 pub const NEW_WAY: &str = "after new good right correct now";
 /// How far above and below a line its code block is read, in bytes.
 pub const CODE_REACH: usize = 4000;
@@ -88,9 +88,10 @@ pub const OPENING_BYTES: usize = 600;
 /// Before a date, these say that the doc is kept current.
 pub const KEPT_CURRENT: &str = "last updated modified revised reviewed verified checked effective since version";
 /// Where so many docs are linked to, one that is not was hardly meant to be read again. With so many paths that lead
-/// nowhere, it has been given up.
+/// nowhere it has been given up, and among so many numbered docs it is a ticket.
 pub const LINKED_DOCS: usize = 5;
 pub const DEAD_PATHS: usize = 4;
+pub const SERIES: usize = 5;
 
 /// So many references of a list must resolve in one scope before they vouch for another.
 pub const SIBLINGS: usize = 2;

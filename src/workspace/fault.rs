@@ -7,7 +7,7 @@ use crate::checks::{Binding, Context, Fit, Problem, Reason};
 use crate::decide::{self, Failure, Signal, Tie};
 use crate::index::Fact;
 use crate::index::classify::Audience;
-use crate::languages::Kind;
+use crate::languages::{Kind, is_code};
 use crate::model::rule::Rule;
 use crate::text::word::is_placeholder;
 
@@ -86,6 +86,8 @@ impl Workspace {
         let tie = match problem.binding {
             Binding::Bound => Some(Tie::Bound),
             _ if slip.as_ref().is_some_and(|slip| slip.is_misspelling) => Some(Tie::Spelling),
+            // A comment as often tells from which file of another project some code comes.
+            Binding::Bare if context.page.document.is_source && is_code(&problem.subject) => None,
             Binding::Bare if context.audience() > Audience::Users => Some(Tie::Purpose),
             Binding::Bare | Binding::Plain if reasons.is_empty() || slip.is_some() => {
                 reading.peers.are_siblings(context).then_some(Tie::Siblings)

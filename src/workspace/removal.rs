@@ -1,10 +1,12 @@
 //! Whether a change took a claim's target away, and what could stand in its place.
 
 use crate::checks::{Binding, Context, Fit, Problem, Reason, Resolution, Successor, Supplier, Target};
+use crate::decide::{self, Signal};
 use crate::index::classify::{Area, Audience};
 use crate::index::{Earlier, Moment, manifest};
 use crate::languages::{Kind, Runner};
 use crate::model::rule::Rule;
+use crate::model::settings::DocSettings;
 use crate::text::path::{ancestors, file_name, parent};
 
 /// A claim resolved before some change, and that change took its target away.
@@ -18,6 +20,8 @@ pub struct Removed {
     pub suppliers: Vec<Reason>,
     /// Whether nothing but the name says that the doc meant it.
     pub is_namesake: bool,
+    /// Whether it is a folder that went with the last of the notes in it.
+    pub held_only_records: bool,
     /// Whether its whole package went, which as often moves to a repository of its own and keeps its docs here.
     pub has_left: bool,
     pub is_bound: bool,
@@ -50,6 +54,10 @@ pub fn removed(context: &Context, now: &Resolution, earlier: &Earlier, origin: &
         Resolution::Absent(problem)
             if !is_gone && origin != context.path && problem.binding != Binding::Bound && is_example() =>
         {
+            return None;
+        }
+        // It was only found by its name, and is where it was. The change has just made its scope known.
+        Resolution::Absent(_) if !is_gone && target.fit == Fit::Member && context.claim.kind == "symbol" => {
             return None;
         }
         Resolution::Absent(problem) | Resolution::Mismatch(problem) => (Some(problem), None),
@@ -101,6 +109,7 @@ pub fn removed(context: &Context, now: &Resolution, earlier: &Earlier, origin: &
         has_left: target.declared.is_some()
             && context.audience() == Audience::Users
             && has_left(context, &target, earlier),
+        held_only_records: is_gone && target.declared.is_none() && held_only_records(&target.path, earlier),
         is_bound,
         is_deleted: target.declared.is_none() && earlier.is_deleted(&target.path),
         is_closed: problem.is_some_and(|problem| problem.binding == Binding::Bound && problem.open.is_none()),
@@ -127,6 +136,12 @@ fn went_with_its_project(context: &Context, target: &Target, earlier: &Earlier) 
             Some(_) => target.path.split_once('/').map_or("", |(top, _)| top),
         };
     !context.index.is_folder(folder) && earlier.is_deleted(&target.path)
+}
+
+fn held_only_records(folder: &str, earlier: &Earlier) -> bool {
+    let is_record = |path: &str| decide::of_path(path, &DocSettings::default(), false) == Some(Signal::Record);
+    let mut files = earlier.index.under(folder).peekable();
+    files.peek().is_some() && files.all(|file| is_record(file.path) && earlier.is_deleted(file.path))
 }
 
 fn has_left(context: &Context, target: &Target, earlier: &Earlier) -> bool {

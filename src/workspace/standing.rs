@@ -25,7 +25,9 @@ impl Workspace {
         let signal = match () {
             () if index.is_frozen(path) || decide::is_work_note(index, &page.document) => Signal::Record,
             () if !self.is_unlinked(page) => return None,
-            () if decide::is_given_up(self.dead_paths(page)) => Signal::Record,
+            () if decide::is_one_of_a_series(index, path) || decide::is_given_up(self.dead_paths(page)) => {
+                Signal::Record
+            }
             () => Signal::Unlinked,
         };
         signal.is_on().then_some(signal)

@@ -11,7 +11,7 @@ impl Workspace {
         let path = removed.target.path.as_str();
         let is_emptied = removed.rule.id == "empty-glob" && self.index.is_folder(path);
         if !removed.is_deleted && !is_emptied {
-            return false;
+            return removed.held_only_records;
         }
         if let Some((history, moment)) = self.history().zip(removed.moment) {
             return decide::is_transient(history.deletions_before(path, moment));

@@ -114,8 +114,8 @@ impl Reference for Script {
         if let Some(file) = self.file(context, near) {
             return Resolution::Found(Target::file(&MISSING_SCRIPT, file, Fit::Exact));
         }
-        if !self.is_certain && runner == Runner::Npm && (index.project().depends_on(name) || name.contains(['.', '/']))
-        {
+        let is_program = || index.project().depends_on(name) || index.project().is_own_program(name);
+        if !self.is_certain && runner == Runner::Npm && (is_program() || name.contains(['.', '/'])) {
             return Resolution::Unknown(Reason::Foreign);
         }
         // tox knows the factor of every Python.

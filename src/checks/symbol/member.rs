@@ -192,6 +192,10 @@ impl Reference for Member {
                     Resolution::Absent(problem) if self.is_import => {
                         Resolution::Absent(Problem { binding: Binding::Bound, ..problem })
                     }
+                    // Nothing shows that the module has it.
+                    Resolution::Found(target) if self.is_import && target.fit == Fit::Exact => {
+                        Resolution::Found(Target { fit: Fit::Member, ..target })
+                    }
                     resolution => resolution,
                 },
             },

@@ -12,6 +12,9 @@ use crate::languages::lexer::{self, Context, Syntax};
 use crate::text::Span;
 use crate::text::word::is_identifier;
 
+/// A licence and a linter's switches may come before the comment that says who wrote the file.
+const HEADER_COMMENTS: usize = 4;
+
 enum Mention<'a> {
     /// What is written, and its value.
     Target(Pointer, &'a str, &'a str),
@@ -40,6 +43,9 @@ pub(super) fn read(builder: &mut Builder, language: &Language) {
             None => comments.push(span),
         }
     });
+    if comments.iter().take(HEADER_COMMENTS).any(|comment| marks_as_generated(&source[comment.clone()])) {
+        return;
+    }
     for comment in comments {
         let text = &source[comment.clone()];
         if let Some(at) = text.find("skillweave") {
@@ -48,6 +54,13 @@ pub(super) fn read(builder: &mut Builder, language: &Language) {
         }
         add(builder, comment.clone(), mentions(source, comment, language.name));
     }
+}
+
+/// Nobody can mend a comment that a generator writes again.
+fn marks_as_generated(comment: &str) -> bool {
+    let comment = comment[..comment.floor_char_boundary(2000)].to_lowercase();
+    comment.contains("@generated")
+        || comment.contains("generated") && ["not edit", "not modify"].iter().any(|it| comment.contains(it))
 }
 
 fn mentions<'a>(source: &'a str, comment: Span, language: &str) -> Vec<Mention<'a>> {

@@ -81,11 +81,12 @@ impl Api<'_> {
         if declared.iter().any(|it| !it.is(Mark::Private)) {
             declared.retain(|it| !it.is(Mark::Private));
         }
+        let named = if ecosystem == Ecosystem::Go { usize::MAX } else { 1 };
         match self.found(declared, Some(of)) {
             Some(found) => Lookup::Found(found),
             None if lineage.bodies.is_empty() => Lookup::Unknown,
-            // A constructor goes by its type's name.
-            None if let Some(own) = lineage.types.first().filter(|own| own.name == name) => {
+            // A constructor goes by its type's name, and so does the field of a type that Go embeds.
+            None if let Some(own) = lineage.types.iter().take(named).find(|own| own.name == name) => {
                 Lookup::Found(Found { declared: Some(own.clone()), value: Value::Unknown })
             }
             None => self.absence(of, &lineage, ecosystem, name),
