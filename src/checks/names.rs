@@ -78,7 +78,7 @@ fn is_hidden(context: &Context, declared: &Declared) -> bool {
 
 /// How well a field, a parameter, a key or a string fits a name that is written without its owner.
 pub fn member_fit(context: &Context, name: &str, declared: &Declared) -> Option<Fit> {
-    let is_exact = declared.name == name;
+    let (is_exact, has_digit) = (declared.name == name, name.contains(|c: char| c.is_ascii_digit()));
     let fit = match declared.kind {
         // A field lends its name in another convention, unless its file spells that name out.
         kind if kind.is_field() && !is_exact => {
@@ -94,7 +94,8 @@ pub fn member_fit(context: &Context, name: &str, declared: &Declared) -> Option<
         _ if is_platforms(context, name) => Fit::Chance,
         Kind::Parameter if is_named_by_doc(context, declared) => Fit::Exact,
         // With a digit, a string is more likely the id of a model or a version than a name of the project's.
-        Kind::Literal if name.contains(|c: char| c.is_ascii_digit()) => Fit::Chance,
+        Kind::Literal if has_digit => Fit::Chance,
+        Kind::Key | Kind::Setting if has_digit && name.contains('-') => Fit::Chance,
         Kind::Parameter | Kind::String | Kind::Guess => Fit::Chance,
         Kind::Setting if !classify::is_settings(&declared.path) => return None,
         Kind::Field | Kind::Key | Kind::Variant | Kind::Literal | Kind::Setting => {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::{Claim, Reference, Site};
 use crate::documents::commands::{self, Command};
 use crate::documents::snippet::{Names, Snippet};
-use crate::documents::{Block, BlockKind, Document, Label, Listing, Style, TokenKind};
+use crate::documents::{Block, Document, Label, Listing, Style, TokenKind};
 use crate::languages::{Family, Language, Values};
 use crate::text::word::prose_words;
 use crate::text::{Span, span_in};
@@ -59,13 +59,8 @@ impl<'a> Passage<'a> {
         &self.document.blocks[self.document.tokens[self.position].block]
     }
 
-    /// Whether it is what a row, an item or a heading is about: nothing but code stands before it there.
     pub fn leads_entry(&self) -> bool {
-        let before = self.document.tokens[self.block().tokens.start..self.position].iter().take(8);
-        matches!(self.block().kind, BlockKind::Row | BlockKind::Item | BlockKind::Heading)
-            && before.into_iter().all(|it| {
-                !matches!(it.kind, TokenKind::Text) || !self.document.slice(&it.span).contains(char::is_alphabetic)
-            })
+        self.document.leads_entry(self.position)
     }
 
     pub fn is_code_span(&self) -> bool {

@@ -258,6 +258,15 @@ impl Document {
         (other.block == self.tokens[position].block).then_some(other)
     }
 
+    /// Whether a token is what a row, an item or a heading is about: nothing but code stands before it there.
+    pub fn leads_entry(&self, position: usize) -> bool {
+        let block = &self.blocks[self.tokens[position].block];
+        let is_prose =
+            |it: &Token| matches!(it.kind, TokenKind::Text) && self.slice(&it.span).contains(char::is_alphabetic);
+        matches!(block.kind, BlockKind::Row | BlockKind::Item | BlockKind::Heading)
+            && !self.tokens[block.tokens.start..position].iter().take(8).any(is_prose)
+    }
+
     /// The address of the link to another site whose label is at this place.
     pub fn address_at(&self, at: usize) -> Option<&str> {
         let (span, address) = self.addresses[..self.addresses.partition_point(|(span, _)| span.start <= at)].last()?;

@@ -94,7 +94,7 @@ pub fn is_listed(word: &str, list: &str) -> bool {
 pub fn is_placeholder(text: &str) -> bool {
     const ANYWHERE: &str = "foo baz qux xxx xx xyz yyyy nnn nnnn my your yourname myapp myproject mypackage mymodule";
     const AT_THE_START: &str = "bar some username";
-    const NAMED_THINGS: &str = "module package feature class function plugin project extra";
+    const NAMED_THINGS: &str = "module package feature class function plugin project extra option flag command";
     let is_one = |part: &str| match pieces(part)[..] {
         [thing, last] if is_among(thing, NAMED_THINGS) && last.eq_ignore_ascii_case("name") => true,
         ref words => {

@@ -3,7 +3,7 @@
 use super::Workspace;
 use super::reading::Reading;
 use super::removal::Removed;
-use crate::checks::{Binding, Context, Fit, Problem, Reason};
+use crate::checks::{Binding, Context, Fit, Problem, Reason, Site};
 use crate::decide::{self, Failure, Signal, Tie};
 use crate::index::Fact;
 use crate::index::classify::Audience;
@@ -90,7 +90,11 @@ impl Workspace {
             Binding::Bare if context.page.document.is_source && is_code(&problem.subject) => None,
             Binding::Bare if context.audience() > Audience::Users => Some(Tie::Purpose),
             Binding::Bare | Binding::Plain if reasons.is_empty() || slip.is_some() => {
-                reading.peers.are_siblings(context).then_some(Tie::Siblings)
+                // What a list says of its entries may name anything.
+                let is_aside = matches!(context.claim.kind, "symbol" | "variable")
+                    && context.claim.site != Site::Fence
+                    && !context.page.document.leads_entry(context.claim.token);
+                ((!is_aside || slip.is_some()) && reading.peers.are_siblings(context)).then_some(Tie::Siblings)
             }
             _ => None,
         };

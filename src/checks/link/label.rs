@@ -3,11 +3,12 @@
 use super::anchor::{self, BROKEN_ANCHOR};
 use crate::checks::{Binding, Context, Problem, Reason, Reference, Resolution, Supplier, Target};
 use crate::documents::anchor::{key, keys};
-use crate::documents::{AnchorKind, Format};
+use crate::documents::{AnchorKind, Format, Pointer, Token, TokenKind};
 use crate::index::Fact;
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
 use crate::text::spelling::Slip;
+use crate::text::word::is_identifier;
 
 pub const UNDEFINED_LINK: Rule = Rule {
     id: "undefined-link",
@@ -126,7 +127,10 @@ impl Reference for Definition {
     fn suppliers(&self, context: &Context) -> Vec<Supplier> {
         let is_shared = context.index.site_of(context.path).is_some_and(|site| site.has_hidden_labels);
         // rustdoc reads a label as the name of an item, in a doc that a crate includes.
-        let is_item = self.label.contains("::");
+        // So does mkdocstrings, in a doc that links to other objects.
+        let is_object = |token: &Token| matches!(token.kind, TokenKind::Target(Pointer::Object { is_needed: true }));
+        let is_item = self.label.contains("::")
+            || is_identifier(&self.label) && context.page.document.tokens.iter().any(is_object);
         Vec::from_iter(
             (is_shared || is_item || anchor::is_open(context, context.path)).then(|| Reason::Wildcard.into()),
         )

@@ -81,16 +81,26 @@ pub fn with_line(context: &Context, target: Target, line: Option<u32>, binding: 
 }
 
 impl Path {
-    /// The path without a final slash, or the folder named for the project at which a drawing often starts.
+    /// The path without a final slash, or without a start that stands for where the reader is: the folder of a clone or,
+    /// in a drawing, the doc's own.
     fn wanted(&self, context: &Context) -> &str {
         let path = self.path.trim_end_matches('/');
-        let is_project = |top: &str| {
+        let exists = |path: &str| places(context, path).iter().any(|place| context.index.has_path(place) == Some(true));
+        let in_clone = path.split_once('/').filter(|&(top, rest)| {
             context.index.project().is_named(top)
-                && !places(context, top).iter().any(|place| context.index.is_folder(place))
+                && if self.role == Role::Drawn {
+                    !exists(top)
+                } else {
+                    context.claim.site == Site::Fence && !exists(path) && exists(rest)
+                }
+        });
+        let in_own_folder = || {
+            let own = format!("{}/", file_name(context.folder()));
+            let end =
+                path.find(&own).filter(|&at| own.len() > 1 && (at == 0 || path[..at].ends_with('/')))? + own.len();
+            (self.role == Role::Drawn && !exists(&path[..end - 1])).then(|| &path[end..])
         };
-        path.split_once('/')
-            .filter(|(top, _)| self.role == Role::Drawn && is_project(top))
-            .map_or(path, |(_, rest)| rest)
+        in_clone.map(|(_, rest)| rest).or_else(in_own_folder).unwrap_or(path)
     }
 
     /// How surely the doc means the file at `place`. A short name such as `config.json` is as likely the reader's own.
