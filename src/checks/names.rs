@@ -1,5 +1,7 @@
 //! Looking a name up among the declarations, from the doc outwards. Symbols, flags, variables and keys share this.
 
+use rustc_hash::FxHashSet;
+
 use super::{Context, Fit, Reason, Site, Successor, Supplier, Target};
 use crate::index::classify::{self, Area, Audience, Content};
 use crate::index::{Declared, Earlier, Use};
@@ -163,6 +165,13 @@ pub fn suppliers(context: &Context, name: &str, is_wanted: impl Fn(&str) -> bool
         Some(Supplier { reason, place: Some((found.file.path.to_owned(), name.to_owned())) })
     };
     context.index.uses(name).iter().filter(|found| is_wanted(found.file.path)).filter_map(supplier).collect()
+}
+
+/// The same, among the files that name `owner`.
+pub fn suppliers_beside(context: &Context, name: &str, owner: &str) -> Vec<Supplier> {
+    let uses = context.index.uses(owner);
+    let beside: FxHashSet<_> = uses.iter().filter(|it| it.is_exact).map(|it| it.file.path).collect();
+    suppliers(context, name, |path| beside.contains(path))
 }
 
 /// The reference with `written` replaced by the new name of a declaration. `restyle` writes that as the doc would.

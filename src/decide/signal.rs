@@ -27,6 +27,7 @@ pub enum Signal {
     Comment,
     Translation,
     Unlinked,
+    Derived,
     Fragment,
     UnreadSource,
 }
@@ -75,6 +76,7 @@ impl Signal {
             Self::Comment => ("comment", WARNS, "it is in a comment, which only the code's own readers see"),
             Self::Translation => ("translation", KEEPS_A_BREAK, "it is in a translation, whose cues cannot be read"),
             Self::Unlinked => ("unlinked", WARNS, "no site and no other doc leads to this one"),
+            Self::Derived => ("derived", WARNS, "a tool writes the doc, and will write it again"),
             Self::Fragment => ("fragment", KEEPS_A_LOSS, "the doc is pasted into pages that lie elsewhere"),
             Self::UnreadSource => {
                 ("unread-source", WARNS_IF_NEVER_HELD, "a source that could not be read may declare it")

@@ -169,13 +169,21 @@ pub fn is_for_export(path: &str) -> bool {
     path.split_once('/').is_some_and(is_collection) && Audience::of(path) == Audience::Users
 }
 
-/// Whether a doc lies in a folder for another language, where a site falls back on the original's pages.
+/// Whether a doc's folder or name is for another language, as in `guide.zh-CN.md` and `README_ja.md`, but not `user_id.md`.
 pub fn is_translation(path: &str) -> bool {
+    let stem = stem(path);
+    let ending =
+        stem.split_once('.').or_else(|| stem.split_once('_').filter(|(name, _)| !name.contains(char::is_lowercase)));
+    ending.is_some_and(|(_, ending)| is_locale(ending)) || is_in_language_folder(path)
+}
+
+pub fn is_in_language_folder(path: &str) -> bool {
+    parent(path).split('/').any(|folder| is_locale(folder) || is_among(folder, "i18n translations locales"))
+}
+
+fn is_locale(name: &str) -> bool {
     const LANGUAGES: &str = "ar bn de es fa fr he hi id it ja ko nl pl pt ru sv th tr uk vi zh";
-    let is_language = |folder: &str| {
-        folder.len() <= 7 && folder.split(['-', '_']).next().is_some_and(|code| is_among(code, LANGUAGES))
-    };
-    parent(path).split('/').any(|folder| is_language(folder) || is_among(folder, "i18n translations locales"))
+    name.len() <= 7 && name.split(['-', '_']).next().is_some_and(|code| is_among(code, LANGUAGES))
 }
 
 /// Whether a doc is pasted into other pages, from which its links are then read.

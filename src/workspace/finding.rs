@@ -22,7 +22,7 @@ impl Workspace {
         if standing == Some(Signal::Record) {
             return Assessment { reasons: vec![Signal::Record.described()], ..Assessment::default() };
         }
-        signals.extend(standing.filter(|_| !context.claim.reference.is_followed()));
+        signals.extend(standing.filter(|&it| it != Signal::Unlinked || !context.claim.reference.is_followed()));
         if is_possible || reasons.contains(&Reason::GitIgnored) {
             signals.extend(self.signals(reading, context, is_bound, is_fixable));
         }
@@ -99,9 +99,13 @@ impl Workspace {
             _ => true,
         });
         let is_followed = claim.reference.is_followed();
+        // A link needs no cue, but a site may fall back on the original's pages.
+        let is_translated = if is_followed { classify::is_in_language_folder } else { classify::is_translation };
         let of_place = [
-            (classify::is_translation(context.path), Signal::Translation),
+            (is_translated(context.path), Signal::Translation),
             ((is_followed || claim.kind == "syntax") && classify::is_fragment(context.path), Signal::Fragment),
+            // Only the original can tell whether a block is meant to be wrong.
+            (claim.kind == "syntax" && classify::is_translation(context.path), Signal::Failing),
             (classify::is_template(context.path), Signal::Placeholder),
             (!is_followed && !is_renamed && !is_bound && classify::is_for_export(context.path), Signal::OtherProject),
         ];

@@ -2,9 +2,10 @@
 
 use crate::checks::{Binding, Context, Fit, Problem, Reason, Resolution, Successor, Supplier, Target};
 use crate::decide::{self, Signal};
+use crate::documents::is_readable;
 use crate::index::classify::{Area, Audience};
 use crate::index::{Earlier, Moment, manifest};
-use crate::languages::{Kind, Runner};
+use crate::languages::{Kind, Runner, is_code};
 use crate::model::rule::Rule;
 use crate::model::settings::DocSettings;
 use crate::text::path::{ancestors, file_name, parent};
@@ -69,6 +70,14 @@ pub fn removed(context: &Context, now: &Resolution, earlier: &Earlier, origin: &
         Resolution::Found(other) if !is_gone || other.fit <= target.fit => return None,
         // A string that arrives with the rename keeps the old name working, as in a module's `__getattr__`.
         Resolution::Found(other) if is_shim(other, &target, earlier) => (None, Some(Reason::BuiltBySource)),
+        // A guide may give a path from where the package is installed.
+        Resolution::Found(other)
+            if context.audience() == Audience::Users
+                && other.declared.is_none()
+                && earlier.moved(&target.path).as_ref() == Some(&other.path) =>
+        {
+            return None;
+        }
         Resolution::Found(_) if is_renamed() => (None, None),
         Resolution::Found(_) if target.fit != Fit::Exact => return None,
         Resolution::Found(other) if other.fit == Fit::Distant => (None, None),
@@ -78,12 +87,23 @@ pub fn removed(context: &Context, now: &Resolution, earlier: &Earlier, origin: &
     let successor = successor();
     let is_renamed = successor.as_ref().is_some_and(|successor| successor.is_certain);
     let old_suppliers = std::cell::LazyCell::new(|| reference.suppliers(&before));
+    // Code reads a key, opens a module or makes a file of data without declaring it, so what went may have been one
+    // mention of several. Any that remains will then do.
+    let is_one_of_many = !is_renamed
+        && problem.is_none_or(|problem| {
+            problem.binding != Binding::Bound || problem.open.is_some() || target.declared.is_none()
+        })
+        && match &target.declared {
+            Some(declared) => !declared.kind.is_item() || declared.kind == Kind::Module,
+            None => !is_code(&target.path) && !is_readable(&target.path) && !reference.is_followed(),
+        };
     let counts = |supplier: &Supplier| match &supplier.place {
         _ if !supplier.reason.can_supply() => false,
         // A scope that was as open before does not keep a name that was renamed in it.
         _ if earlier.moment.is_some() => !is_renamed || supplier.place.is_some() || !old_suppliers.contains(supplier),
         // A rename is surer than a line that uses the old name, which may be another's or have been left behind.
         Some(_) if is_renamed && supplier.reason == Reason::Used => false,
+        Some((path, _)) if is_one_of_many && Area::of(path) == Area::Product => true,
         Some((path, word)) => earlier.adds(path, word),
         None => !old_suppliers.contains(supplier),
     };

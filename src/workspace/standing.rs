@@ -24,6 +24,7 @@ impl Workspace {
         }
         let signal = match () {
             () if index.is_frozen(path) || decide::is_work_note(index, &page.document) => Signal::Record,
+            () if page.document.is_derived() => Signal::Derived,
             () if !self.is_unlinked(page) => return None,
             () if decide::is_one_of_a_series(index, path) || decide::is_given_up(self.dead_paths(page)) => {
                 Signal::Record

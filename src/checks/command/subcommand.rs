@@ -5,12 +5,14 @@ use super::{dashed, is_by_name, is_in_parser, is_own, unexplained};
 use crate::checks::{
     Binding, Context, Fit, Problem, Reason, Reference, Resolution, Successor, Supplier, Target, names,
 };
+use crate::documents::is_readable;
 use crate::index::classify::Area;
 use crate::index::commands::Command;
 use crate::index::{Declared, Earlier, Fact, Use};
-use crate::languages::{Ecosystem, Kind};
+use crate::languages::{Ecosystem, Kind, Language};
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
+use crate::text::path::{file_name, parent};
 use crate::text::spelling::{self, Slip};
 
 pub const MISSING_COMMAND: Rule = Rule {
@@ -61,7 +63,12 @@ impl Subcommand {
 
     /// Where the program has a tree, a string outside its parser is no subcommand.
     fn by_name(&self, context: &Context, has_tree: bool) -> Resolution {
+        // A script for a shell's completion lists the subcommands of a program that is written in something else.
+        let is_completion = |it: &Declared| {
+            it.path.contains("omplet") && Language::of_path(&it.path).is_some_and(Language::has_commands)
+        };
         let fit = |declared: &Declared| match declared.kind {
+            _ if is_completion(declared) => None,
             Kind::Literal | Kind::String if declared.name != self.name => None,
             Kind::Literal if is_in_parser(declared) => Some(Fit::Exact),
             Kind::String if is_in_parser(declared) => Some(Fit::Member),
@@ -73,13 +80,27 @@ impl Subcommand {
         // A program with no subcommands takes the reader's own word in that place.
         let binding = if context.is_for_insiders() { Binding::Bare } else { Binding::Plain };
         let absent = || self.absent(&self.program, binding, Some(Reason::UnlistedCommands));
-        names::find(context, &MISSING_COMMAND, &self.name, fit).map_or_else(absent, Resolution::Found)
+        let declared = names::find(context, &MISSING_COMMAND, &self.name, fit);
+        declared.into_iter().chain(self.module(context)).min_by_key(|it| it.fit).map_or_else(absent, Resolution::Found)
+    }
+
+    /// Many programs make a subcommand of each module in one folder.
+    fn module(&self, context: &Context) -> Option<Target> {
+        let is_it = |path: &&str| {
+            file_name(parent(path)) == "commands" && Area::of(path) == Area::Product && !is_readable(path)
+        };
+        context
+            .index
+            .named(&self.name)
+            .into_iter()
+            .find(is_it)
+            .map(|path| Target::file(&MISSING_COMMAND, path, Fit::Member))
     }
 }
 
 impl Reference for Subcommand {
     fn depends_on(&self) -> Vec<Fact<'_>> {
-        vec![Fact::Name(&self.name), Fact::CommandLine]
+        vec![Fact::Name(&self.name), Fact::File(&self.name), Fact::CommandLine]
     }
 
     fn resolve(&self, context: &Context) -> Resolution {

@@ -25,9 +25,9 @@ pub fn line(anchor: &str) -> Option<u32> {
     anchor.strip_prefix('L')?.split(['-', 'C']).next()?.parse().ok()
 }
 
-/// Whether a browser, a theme or GitHub gives it its meaning, and not the doc.
+/// Whether a browser, a theme or GitHub gives it its meaning, and not the doc. `#badge` keeps an image from being a link.
 fn is_given(anchor: &str) -> bool {
-    is_among(anchor, "top _top readme") || anchor.ends_with("-ov-file") || anchor.starts_with([':', '/', '!'])
+    is_among(anchor, "top _top readme badge") || anchor.ends_with("-ov-file") || anchor.starts_with([':', '/', '!'])
 }
 
 pub fn resolve(context: &Context, file: Target, anchor: Option<&str>) -> Resolution {

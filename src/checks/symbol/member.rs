@@ -129,6 +129,12 @@ impl Member {
             || self.of.is_imported() && self.by_name.as_ref().is_some_and(|it| it.is_explicit)
     }
 
+    /// Ruby lets any file that names a class add to it.
+    fn mixins(&self, context: &Context, scope: &Value) -> Vec<Supplier> {
+        let class = scope.declaration().filter(|it| it.path.ends_with(".rb"));
+        class.map(|class| names::suppliers_beside(context, &self.name, &class.name)).unwrap_or_default()
+    }
+
     /// The code that may give a module or a type this name while it runs.
     fn assignments(&self, context: &Context, scope: &Value) -> Vec<Supplier> {
         let (index, name) = (context.index, &self.name);
@@ -210,12 +216,12 @@ impl Reference for Member {
         let mut suppliers = self.assignments(context, &scope);
         match index.api().member(&scope, api::NO_NAME) {
             Lookup::Absent(Some(Open::Unlisted)) if !matches!(scope, Value::Module(_)) => {
-                let beside = index.uses(scope.name().unwrap_or_default());
-                let beside: rustc_hash::FxHashSet<_> =
-                    beside.iter().filter(|it| it.is_exact).map(|it| it.file.path).collect();
-                suppliers.extend(names::suppliers(context, &self.name, |path| beside.contains(path)));
+                suppliers.extend(names::suppliers_beside(context, &self.name, scope.name().unwrap_or_default()));
             }
-            Lookup::Absent(Some(open)) if open > Open::Unlisted => suppliers.push(api::reason(open).into()),
+            Lookup::Absent(Some(open)) if open > Open::Unlisted => {
+                suppliers.push(api::reason(open).into());
+                suppliers.extend(self.mixins(context, &scope));
+            }
             _ => {}
         }
         suppliers

@@ -134,7 +134,14 @@ impl Reference for Symbol {
         let lookups = self.in_each_type(context, api::NO_NAME);
         if !lookups.is_empty() {
             let open = lookups.into_iter().filter_map(|it| if let Lookup::Absent(open) = it { open } else { None });
-            return open.map(|open| api::reason(open).into()).collect();
+            let mut suppliers: Vec<Supplier> = open.map(|open| api::reason(open).into()).collect();
+            suppliers.extend(
+                self.owner()
+                    .filter(|_| !suppliers.is_empty())
+                    .into_iter()
+                    .flat_map(|it| names::suppliers_beside(context, &self.name, it)),
+            );
+            return suppliers;
         }
         let mut suppliers = names::suppliers(context, self.owner().unwrap_or(&self.name), |_| true);
         // A binding for another language, or a library for settings, may respell a name.

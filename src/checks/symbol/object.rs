@@ -41,6 +41,8 @@ impl Object {
         let mut scope = api.evaluate(&expr, Origin::Doc(ecosystem));
         let Value::Module(package) = &scope else { return self.outside_python(context) };
         let whole = Resolution::Found(Target::file(&MISSING_SYMBOL, package.path(), Fit::Exact));
+        // mkdocstrings follows an import to what it is told to show.
+        let is_directive = context.page.document.text.body[..context.claim.span.start].ends_with("::: ");
         for (position, name) in self.parts.iter().enumerate().skip(1) {
             // A module comes before a function of its own name, which its package may export.
             let module = api.import(&self.parts[..=position].join("."), Origin::Doc(ecosystem));
@@ -52,7 +54,7 @@ impl Object {
                 }
                 (Lookup::Found(found), _) if position + 1 < self.parts.len() => (expr.member(name), found.value),
                 (Lookup::Found(Found { declared: Some(declared), .. }), _)
-                    if let Some(home) = only_imported(context, &scope, &declared) =>
+                    if let Some(home) = only_imported(context, &scope, &declared).filter(|_| !is_directive) =>
                 {
                     return Ok(Box::new(Misplaced {
                         module: self.parts[..position].join("."),

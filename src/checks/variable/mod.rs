@@ -77,6 +77,19 @@ impl Variable {
             (!homes.is_empty()).then(|| names::find(context, &MISSING_VARIABLE, rest, fit))?
         })
     }
+
+    /// The strings that put its last words after a prefix which they are given, as `f"{service}_HTTPS_PROXY"` does.
+    fn built_from_ending(&self, context: &Context) -> Vec<Supplier> {
+        let endings = self.splits().map(|(prefix, _)| &self.0[prefix.len() - 1..]);
+        let uses = endings.flat_map(|ending| context.index.uses(ending).into_iter().map(move |found| (ending, found)));
+        let strings =
+            uses.filter(|(_, found)| found.is_exact && found.seen.in_string && found.seen.area == Area::Product);
+        let supplier = |(ending, found): (&str, Use)| Supplier {
+            reason: Reason::BuiltBySource,
+            place: Some((found.file.path.to_owned(), ending.to_owned())),
+        };
+        strings.map(supplier).collect()
+    }
 }
 
 impl Reference for Variable {
@@ -153,6 +166,7 @@ impl Reference for Variable {
         names::suppliers(context, name, |_| true)
             .into_iter()
             .chain(is_built.then(|| Reason::BuiltBySource.into()))
+            .chain(self.built_from_ending(context))
             .collect()
     }
 

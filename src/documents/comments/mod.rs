@@ -6,7 +6,7 @@ mod parameters;
 use rustc_hash::FxHashSet;
 
 use super::builder::Builder;
-use super::{BlockKind, Document, Pointer, Style, TokenKind, sphinx};
+use super::{BlockKind, Document, Pointer, Style, TokenKind, generated, sphinx};
 use crate::languages::Language;
 use crate::languages::lexer::{self, Context, Syntax};
 use crate::text::Span;
@@ -43,7 +43,8 @@ pub(super) fn read(builder: &mut Builder, language: &Language) {
             None => comments.push(span),
         }
     });
-    if comments.iter().take(HEADER_COMMENTS).any(|comment| marks_as_generated(&source[comment.clone()])) {
+    // Nobody can mend a comment that a generator writes again.
+    if comments.iter().take(HEADER_COMMENTS).any(|comment| generated::is_mark(&source[comment.clone()])) {
         return;
     }
     for comment in comments {
@@ -54,13 +55,6 @@ pub(super) fn read(builder: &mut Builder, language: &Language) {
         }
         add(builder, comment.clone(), mentions(source, comment, language.name));
     }
-}
-
-/// Nobody can mend a comment that a generator writes again.
-fn marks_as_generated(comment: &str) -> bool {
-    let comment = comment[..comment.floor_char_boundary(2000)].to_lowercase();
-    comment.contains("@generated")
-        || comment.contains("generated") && ["not edit", "not modify"].iter().any(|it| comment.contains(it))
 }
 
 fn mentions<'a>(source: &'a str, comment: Span, language: &str) -> Vec<Mention<'a>> {
