@@ -15,7 +15,11 @@ impl Listing {
         let lines = without_margin(body, span);
         let is_shell = language.is_none_or(Language::has_commands);
         let lines = match language.map(|language| language.ecosystem) {
-            Some(Ecosystem::Python) => typed(lines, &[">>>"], |_, line| prompted(line, &["..."])),
+            Some(Ecosystem::Python) => typed(lines, &[">>>"], |last, line| {
+                // Authors often leave the second prompt out inside brackets.
+                let is_inside = last.trim_end().ends_with(['(', '[', '{', ',']);
+                prompted(line, &["..."]).or(is_inside.then_some(line))
+            }),
             // Rustdoc hides a line that starts with `# `, but compiles it.
             Some(Ecosystem::Rust) => lines.into_iter().map(|line| prompted(line, &["#"]).unwrap_or(line)).collect(),
             _ if is_shell => typed(lines, &["$", "❯", "%", "PS>"], |last, line| {

@@ -4,11 +4,12 @@ use crate::checks::{Binding, Context, Fit, Problem, Reason, Resolution, Successo
 use crate::decide::{self, Signal};
 use crate::documents::is_readable;
 use crate::index::classify::{Area, Audience};
-use crate::index::{Earlier, Moment, manifest};
+use crate::index::{Earlier, Moment, Use, manifest};
 use crate::languages::{Kind, Runner, is_code};
 use crate::model::rule::Rule;
 use crate::model::settings::DocSettings;
 use crate::text::path::{ancestors, file_name, parent};
+use crate::text::word::is_compound;
 
 /// A claim resolved before some change, and that change took its target away.
 #[derive(Clone)]
@@ -124,7 +125,8 @@ pub fn removed(context: &Context, now: &Resolution, earlier: &Earlier, origin: &
             successor.as_ref(),
             earlier,
         ),
-        is_namesake: (target.fit == Fit::Chance || is_borrowed()) && !has_other_name
+        is_namesake: (target.fit == Fit::Chance || is_borrowed() || !is_bound && lives_on_as_a_word(context, &target))
+            && !has_other_name
             || went_with_its_project(context, &target, earlier),
         has_left: target.declared.is_some()
             && context.audience() == Audience::Users
@@ -137,6 +139,17 @@ pub fn removed(context: &Context, now: &Resolution, earlier: &Earlier, origin: &
         target,
         successor,
         suppliers,
+    })
+}
+
+/// A type such as `Scheduler` is also the name of what it does, which the source may go on speaking of without it.
+fn lives_on_as_a_word(context: &Context, target: &Target) -> bool {
+    let speaks_of_it = |found: &Use| found.is_exact && found.seen.in_string && found.seen.area == Area::Product;
+    target.declared.as_ref().is_some_and(|it| {
+        it.kind == Kind::Type
+            && it.name == context.text()
+            && !is_compound(&it.name)
+            && context.index.uses(&it.name).iter().any(speaks_of_it)
     })
 }
 

@@ -39,8 +39,11 @@ pub fn extract(passage: &Passage, claims: &mut Claims) {
         for argument in own.take_while(|argument| argument.text != "--" && !is_among(argument.text, WRAPPED)) {
             let word = argument.text.trim_start_matches('[');
             let word = if word.starts_with('-') { word.trim_end_matches(']') } else { argument.text };
-            add_flag(passage, word, Some(program), &before, claims);
+            // What is in quotes is a value, as in `--ldflags "-s"`.
             let is_quoted = passage.document.text.body[..argument.at].ends_with(['"', '\'']);
+            if !is_quoted {
+                add_flag(passage, word, Some(program), &before, claims);
+            }
             if is_verb(word) && !is_quoted && !passage.is_unlabelled() && before.len() <= MAX_SUBCOMMAND_POSITION {
                 claims.add(
                     argument.span(),

@@ -8,7 +8,10 @@ use crate::text::word::{is_among, is_listed};
 pub fn extract(passage: &Passage, claims: &mut Claims) {
     let mut add = |offer, names: &str, package: Option<&str>| {
         let is_name = |name: &&str| {
-            name.starts_with(char::is_alphanumeric) && name.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c))
+            // One in capitals stands for the reader's choice.
+            name.starts_with(char::is_alphanumeric)
+                && name.contains(char::is_lowercase)
+                && name.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c))
         };
         for name in names.split([',', ' ']).filter(is_name) {
             claims.add(

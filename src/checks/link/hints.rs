@@ -1,12 +1,13 @@
 //! What may still answer to a link that does not resolve.
 
 use super::{Form, Link, anchor, routes};
-use crate::checks::path::{names_a_file, places, spelt_by_source};
+use crate::checks::path::{names_a_file, places, spelt_by_source, spelt_in};
 use crate::checks::{Context, Reason, Reference, Resolution, Supplier};
 use crate::documents::{Include, is_readable};
 use crate::index::Located;
-use crate::index::classify::is_translation;
-use crate::text::path::{self, extension, parent};
+use crate::index::classify::{Area, is_translation};
+use crate::languages::{Language, Runner, is_code};
+use crate::text::path::{self, extension, is_within, parent};
 
 impl Link {
     /// Why something may answer to it although no file does. `place` is where that file would be.
@@ -57,6 +58,7 @@ impl Link {
             (Ok(Located::Missing(place)), _) => {
                 reasons.extend(self.is_ignored(context, &place).then_some(Reason::GitIgnored));
                 builders = self.builders(context, &place);
+                builders.extend(copiers(context, &place));
                 reasons.extend(self.is_untranslated(context).then_some(Reason::SiteRoute));
             }
             (Ok(Located::File(place)), Some(anchor)) => {
@@ -110,6 +112,18 @@ impl Link {
         let originals = || context.index.ending_in(self.target.trim_start_matches(['.', '/']));
         self.form == Form::Relative && is_translation(context.path) && originals().iter().any(|it| !is_translation(it))
     }
+}
+
+/// The scripts and workflows that name a page of a site by its whole path, as one does that copies a README there.
+fn copiers(context: &Context, place: &str) -> Vec<Supplier> {
+    let is_on_site = place.contains('/') && !extension(place).is_empty() && context.index.site_of(place).is_some();
+    let is_script = |path: &str| {
+        Runner::of(path).is_some()
+            || is_within(path, ".github/workflows")
+            || Language::of_path(path).is_some_and(Language::has_commands)
+            || is_code(path) && !matches!(Area::of(path), Area::Product | Area::Tests | Area::Fixtures)
+    };
+    if is_on_site { spelt_in(context, place, |found| is_script(found.file.path)) } else { Vec::new() }
 }
 
 /// A site that is given another address may still answer at the old one.

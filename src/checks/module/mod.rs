@@ -70,6 +70,7 @@ impl Reference for Module {
         match (index.api().import(name, Origin::Doc(self.ecosystem)), package) {
             (Value::Module(module), _) => found(module.path()),
             (_, Some((package, ""))) => found(&package.manifest),
+            (Value::Foreign, Some(_)) => self.absent(Binding::Loose, Some(Reason::Foreign)),
             (_, Some(_)) => self.absent(Binding::Bound, None),
             _ if index.project().depends_on(name) => Resolution::Unknown(Reason::Foreign),
             _ => self.absent(Binding::Loose, Some(Reason::Foreign)),

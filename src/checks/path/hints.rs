@@ -1,6 +1,7 @@
 //! What can be told of a path that is not there: what it was meant to be, and whether the source makes it.
 
 use crate::checks::{Context, Reason, Supplier};
+use crate::index::Use;
 use crate::index::classify::Area;
 use crate::languages::is_code;
 use crate::languages::lexer::is_word_byte;
@@ -52,13 +53,16 @@ pub fn takes_its_place(context: &Context, old: &str, new: &str) -> bool {
 
 /// The programs of the project that spell the path out, whole or in parts, and so make it or look for it.
 pub fn spelt_by_source(context: &Context, wanted: &str) -> Vec<Supplier> {
+    spelt_in(context, wanted, |found| found.seen.area.is_own() && is_code(found.file.path))
+}
+
+/// The same, among the files that `is_wanted` picks.
+pub fn spelt_in(context: &Context, wanted: &str, is_wanted: impl Fn(&Use) -> bool) -> Vec<Supplier> {
     let parts: Vec<_> = wanted.split('/').filter(|part| !matches!(*part, "" | "." | "..")).collect();
     let Some(&name) = parts.last() else { return Vec::new() };
     let word = name.split(|c: char| !c.is_alphanumeric() && c != '_').max_by_key(|word| word.len()).unwrap_or(name);
     let uses = context.index.uses(word).into_iter();
-    let programs = uses.filter(|found| {
-        found.is_exact && !found.seen.is_only_in_comments() && found.seen.area.is_own() && is_code(found.file.path)
-    });
+    let programs = uses.filter(|found| found.is_exact && !found.seen.is_only_in_comments() && is_wanted(found));
     let spelling =
         programs.filter(|found| context.index.sources.text(found.file).is_some_and(|source| spells(&source, &parts)));
     spelling

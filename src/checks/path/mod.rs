@@ -5,7 +5,7 @@ mod glob;
 mod hints;
 
 pub use self::extract::names_a_file;
-pub use self::hints::{likely_meant, spelt_by_source, takes_its_place};
+pub use self::hints::{likely_meant, spelt_by_source, spelt_in, takes_its_place};
 use super::{Binding, Check, Context, Fit, Problem, Reason, Reference, Resolution, Site, Successor, Supplier, Target};
 use crate::documents::{Label, TokenKind};
 use crate::index::classify::{Area, Audience, is_file_name, is_for_export};

@@ -84,8 +84,24 @@ impl Api<'_> {
             (Ecosystem::Rust, Some(from)) => return self.rust_path_start(name, from),
             _ => self.in_package(name, ecosystem),
         };
-        let is_own = || from.is_some() && name.starts_with('.') || self.index.is_own_module(name, Some(ecosystem));
+        let is_own = || {
+            from.is_some() && name.starts_with('.')
+                || self.index.is_own_module(name, Some(ecosystem)) && !self.is_left_to_others(name, ecosystem)
+        };
         module.map_or_else(|| if is_own() { Value::Unknown } else { Value::Foreign }, Value::Module)
+    }
+
+    /// Whether it would be in a Python subpackage that has no modules, and so is there for other distributions to fill.
+    fn is_left_to_others(&self, name: &str, ecosystem: Ecosystem) -> bool {
+        let mut above = name.rmatch_indices('.').map(|(at, _)| &name[..at]).filter(|it| it.contains('.'));
+        let is_empty = |folder: &str| {
+            self.index.under(folder).all(|file| stem(file.path) == "__init__" && parent(file.path) == folder)
+        };
+        ecosystem == Ecosystem::Python
+            && above
+                .find_map(|it| self.in_package(it, ecosystem))
+                .and_then(|it| it.folder)
+                .is_some_and(|it| is_empty(&it))
     }
 
     /// The package that an example means by a name which it does not import.
