@@ -66,7 +66,8 @@ fn reach(context: &Context, path: &str, area: Area) -> Option<Fit> {
     }
 }
 
-/// Whether a name is private to a package other than the doc's own, or to a file that the example is not about.
+/// Whether a name is private to a package other than the doc's own, to a file that the example is not about, or to a
+/// script of the build that a guide does not name.
 fn is_hidden(context: &Context, declared: &Declared) -> bool {
     let is_out_of_reach =
         || context.claim.site == Site::Fence && declared.kind == Kind::Function && !mentions_file(context, declared);
@@ -75,7 +76,12 @@ fn is_hidden(context: &Context, declared: &Declared) -> bool {
         let own = project.root_of(context.path);
         !own.is_empty() && !is_within(&declared.path, own) && !project.root_of(&declared.path).is_empty()
     };
-    declared.is_private && (is_in_other_package() || is_out_of_reach())
+    let is_backstage = || {
+        context.audience() == Audience::Users
+            && Area::of(&declared.path) == Area::Tooling
+            && !mentions_file(context, declared)
+    };
+    declared.is_private && (is_in_other_package() || is_out_of_reach()) || is_backstage()
 }
 
 /// How well a field, a parameter, a key or a string fits a name that is written without its owner.

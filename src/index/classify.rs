@@ -1,7 +1,7 @@
 //! What a file is and what it is for, told from its path.
 
 use crate::documents::{Format, is_readable};
-use crate::languages::{Family, Language};
+use crate::languages::{Family, Language, is_code};
 use crate::text::path::{extension, file_name, parent, stem};
 use crate::text::word::{is_among, pieces};
 
@@ -79,14 +79,19 @@ impl Area {
             || ["_test", ".test", ".spec", "_spec", "_mock", ".test-d", "Test", "Tests"]
                 .iter()
                 .any(|end| stem.ends_with(end));
-        Self::of_folder(parent(path)).max(if is_test { Self::Tests } else { Self::Product })
+        let of_name = match () {
+            () if is_test => Self::Tests,
+            () if stem.ends_with(".config") && is_code(path) => Self::Tooling,
+            () => Self::Product,
+        };
+        Self::of_folder(parent(path)).max(of_name)
     }
 
     pub fn of_folder(folder: &str) -> Self {
         let of_name = |name: &str| match name {
             "fixture" | "testdata" | "test-data" | "test_data" | "snapshots" | "__snapshots__" | "cassettes"
-            | "golden" | "corpus" | "mdtest" | "outputs" | "vendor" | "_vendor" | "vendored" | "third_party"
-            | "third-party" | "thirdparty" | "3rdparty" | "deps" | "node_modules" => Self::Fixtures,
+            | "golden" | "corpus" | "mdtest" | "outputs" => Self::Fixtures,
+            _ if is_vendored(name) => Self::Fixtures,
             _ if name.trim_end_matches('_').ends_with("fixtures") => Self::Fixtures,
             "test" | "tests" | "__tests__" | "e2e" | "evals" | "testsuite" | "Tests" | "__mocks__" => Self::Tests,
             _ if ["Test", ".Tests", "_tests", "-tests"].iter().any(|end| name.ends_with(end)) => Self::Tests,
@@ -120,6 +125,14 @@ impl Audience {
             Self::Users
         }
     }
+}
+
+/// Whether a path lies in a folder of other people's code.
+pub fn is_vendored(path: &str) -> bool {
+    path.split('/').any(|folder| {
+        matches!(folder, "vendor" | "_vendor" | "vendored" | "deps" | "node_modules" | "site-packages")
+            || matches!(folder, "third_party" | "third-party" | "thirdparty" | "3rdparty")
+    })
 }
 
 pub fn is_card(path: &str) -> bool {

@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Index;
+use super::classify::Area;
 use super::manifest::{self, Identity, Manifest};
 use crate::git::{self, Kind};
 use crate::languages::Ecosystem;
@@ -91,7 +92,13 @@ impl Project {
         // Of two packages of one name, Python's is the one that snippets import from, and then the outer one.
         manifests.sort_by_key(|file| (manifest::has_contents(file.path), file.path.len(), file.path));
         let mut stated = Vec::new();
-        for file in manifests.into_iter().filter(|file| !index.is_subpackage(file.path)) {
+        manifests.retain(|file| !index.is_subpackage(file.path));
+        for file in manifests {
+            project.roots.extend(manifest::has_contents(file.path).then(|| parent(file.path).to_owned()));
+            // Vendored code and fixtures have other projects' names.
+            if Area::of(file.path) == Area::Fixtures {
+                continue;
+            }
             let Manifest { identity, dependencies } =
                 Manifest::read(file.path, || repo.text(file.id).unwrap_or_default());
             let (manifest, ecosystem) = (file.path.to_owned(), manifest::ecosystem(file.path));
@@ -114,7 +121,6 @@ impl Project {
             }
             let installed = distribution.map(|name| project.distributions.entry(Key::of(&name)).or_default());
             installed.into_iter().for_each(|manifests| manifests.push(file.path.to_owned()));
-            project.roots.extend(manifest::has_contents(file.path).then(|| parent(file.path).to_owned()));
             project.dependencies.extend(dependencies);
             stated.extend(addresses.into_iter().map(|address| (file.path.matches('/').count(), address)));
         }

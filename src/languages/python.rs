@@ -3,6 +3,7 @@
 use tree_sitter::Node;
 
 use super::expression::Shape;
+use super::lexer::has_word;
 use super::syntax::{bound_names, children};
 use super::walk::{Place, Walk, constant_or_variable};
 use super::{Expr, Kind, Mark, details};
@@ -61,6 +62,15 @@ fn function(walk: &mut Walk) {
         walk.place = Place::Body;
         walk.visit(walk.field("body"));
     }
+}
+
+/// Whether a constructor never reads this parameter, and so drops what it is given as `**kwargs`.
+pub fn drops(walk: &Walk, parameter: &str) -> bool {
+    let body = walk.field_text("body");
+    walk.field_text("name") == "__init__"
+        && body.contains("self.")
+        && !has_word(body, parameter.trim_start_matches('*').split(':').next().unwrap_or_default().trim())
+        && !body.contains("locals(")
 }
 
 /// Whether a module's `__getattr__` ends with the names that it knows, and asks no other object for the name first.

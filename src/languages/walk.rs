@@ -246,6 +246,8 @@ impl<'a> Walk<'a> {
                 || child(parameter, "...").is_some()
                 || ["params ", "vararg "].iter().any(|word| text.starts_with(word))
                 || index > 0 && self.text(listed[index - 1]) == "vararg";
+            let takes_keywords =
+                text.starts_with("**") && (text.contains("Unpack") || !super::python::drops(self, text));
             // Kotlin's default stands beside its parameter.
             let default =
                 parameter.next_sibling().filter(|next| next.kind() == "=").and(listed.get(index + 1).copied());
@@ -263,7 +265,7 @@ impl<'a> Walk<'a> {
                     default.or(own_default).into_iter().for_each(|value| found.value = Expr::read(value, source));
                     // In a list that does not parse, nothing is known to be required.
                     found.marks.set(Mark::Optional, default.is_some() || list.has_error());
-                    found.marks.set(if text.starts_with("**") { Mark::AnyKeyword } else { Mark::Rest }, is_rest);
+                    found.marks.set(if takes_keywords { Mark::AnyKeyword } else { Mark::Rest }, is_rest);
                     found.marks.set(Mark::KeywordOnly, is_keyword_only);
                     found.marks.set(Mark::Destructured, is_pattern);
                 }

@@ -9,6 +9,7 @@ use super::reading::Reading;
 use super::side::Side;
 use crate::checks::{Claim, Context, Page, Reason, Site};
 use crate::decide::{self, Case, Failure, Signal, Tie};
+use crate::documents::TokenKind;
 use crate::index::classify::{self, Audience};
 use crate::model::finding::Finding;
 use crate::model::settings::Settings;
@@ -25,6 +26,15 @@ impl Workspace {
         signals.extend(standing.filter(|&it| it != Signal::Unlinked || !context.claim.reference.is_followed()));
         if is_possible || reasons.contains(&Reason::GitIgnored) {
             signals.extend(self.signals(reading, context, is_bound, is_fixable));
+        }
+        match (tie, fault.suggestion.as_deref().map(|right| is_said_beside(context, right))) {
+            // A sentence that has both names tells of the change.
+            (Some(Tie::Held), Some(true)) if is_fixable => signals.push(Signal::NearPast),
+            // Nobody misspells a name on purpose without giving the right one.
+            (Some(Tie::Spelling), Some(false)) if context.claim.site == Site::Span => {
+                signals.retain(|signal| !matches!(signal, Signal::Denied | Signal::Example));
+            }
+            _ => {}
         }
         signals.retain(|signal| signal.is_on());
         signals.sort_unstable();
@@ -101,7 +111,10 @@ impl Workspace {
         let is_followed = claim.reference.is_followed();
         // A link needs no cue, but a site may fall back on the original's pages.
         let is_translated = if is_followed { classify::is_in_language_folder } else { classify::is_translation };
+        // Many projects have a file of one name.
+        let is_any_file = claim.kind == "path" && !context.text().contains('/') && !is_renamed;
         let of_place = [
+            (is_any_file && claim.site != Site::Fence && signals.contains(&Signal::Example), Signal::OtherProject),
             (is_translated(context.path), Signal::Translation),
             ((is_followed || claim.kind == "syntax") && classify::is_fragment(context.path), Signal::Fragment),
             // Only the original can tell whether a block is meant to be wrong.
@@ -124,4 +137,16 @@ impl Workspace {
         let is_foreign = |word: &str| self.index.project().depends_on(word) && !self.index.project().is_named(word);
         decide::of_claim(page, claim, settings, &is_foreign)
     }
+}
+
+/// Whether the line of a reference in prose has this other one too.
+fn is_said_beside(context: &Context, other: &str) -> bool {
+    let (document, claim) = (&context.page.document, context.claim);
+    let tokens = &document.tokens[document.blocks[document.tokens[claim.token].block].tokens.clone()];
+    let line = document.text.line_span(document.text.line_of(claim.span.start));
+    let mut beside = tokens[tokens.partition_point(|it| it.span.end < line.start)..]
+        .iter()
+        .take_while(|it| it.span.start < line.end);
+    !claim.reference.is_followed()
+        && beside.any(|it| matches!(it.kind, TokenKind::Code) && document.slice(&it.span) == other)
 }

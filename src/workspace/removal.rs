@@ -87,6 +87,7 @@ pub fn removed(context: &Context, now: &Resolution, earlier: &Earlier, origin: &
     };
     let successor = successor();
     let is_renamed = successor.as_ref().is_some_and(|successor| successor.is_certain);
+    let is_closed = problem.is_some_and(|problem| problem.binding == Binding::Bound && problem.open.is_none());
     let old_suppliers = std::cell::LazyCell::new(|| reference.suppliers(&before));
     // Code reads a key, opens a module or makes a file of data without declaring it, so what went may have been one
     // mention of several. Any that remains will then do.
@@ -111,7 +112,8 @@ pub fn removed(context: &Context, now: &Resolution, earlier: &Earlier, origin: &
     let open =
         problem.and_then(|problem| problem.open).filter(|&reason| earlier.moment.is_some() && counts(&reason.into()));
     let suppliers = reference.suppliers(context).into_iter().filter(counts).map(|supplier| supplier.reason);
-    let suppliers = suppliers.chain(open).chain(namesake).collect();
+    let spelt = (!is_closed && is_still_spelt(context, &target)).then_some(Reason::BuiltBySource);
+    let suppliers = suppliers.chain(open).chain(namesake).chain(spelt).collect();
     let has_other_name =
         target.declared.as_ref().is_some_and(|declared| declared.kind != Kind::Parameter) && is_renamed;
     let is_bound = problem.is_none_or(|problem| problem.binding == Binding::Bound);
@@ -134,12 +136,20 @@ pub fn removed(context: &Context, now: &Resolution, earlier: &Earlier, origin: &
         held_only_records: is_gone && target.declared.is_none() && held_only_records(&target.path, earlier),
         is_bound,
         is_deleted: target.declared.is_none() && earlier.is_deleted(&target.path),
-        is_closed: problem.is_some_and(|problem| problem.binding == Binding::Bound && problem.open.is_none()),
+        is_closed,
         moment: earlier.moment.as_ref().map(|&(_, moment)| moment),
         target,
         successor,
         suppliers,
     })
+}
+
+/// A field only lends its name to a key in another convention, so a string that spells the key out says more.
+fn is_still_spelt(context: &Context, target: &Target) -> bool {
+    let spells_it = |found: &Use| found.is_exact && found.seen.in_string && found.seen.area == Area::Product;
+    context.claim.kind == "key"
+        && target.declared.as_ref().is_some_and(|it| it.kind.is_field() && it.name != context.text())
+        && context.index.uses(context.text()).iter().any(spells_it)
 }
 
 /// A type such as `Scheduler` is also the name of what it does, which the source may go on speaking of without it.

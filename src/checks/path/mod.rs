@@ -8,7 +8,7 @@ pub use self::extract::names_a_file;
 pub use self::hints::{likely_meant, spelt_by_source, spelt_in, takes_its_place};
 use super::{Binding, Check, Context, Fit, Problem, Reason, Reference, Resolution, Site, Successor, Supplier, Target};
 use crate::documents::{Label, TokenKind};
-use crate::index::classify::{Area, Audience, is_file_name, is_for_export};
+use crate::index::classify::{Area, Audience, is_file_name, is_for_export, is_vendored};
 use crate::index::{Earlier, Fact};
 use crate::languages::is_code;
 use crate::model::finding::Severity;
@@ -116,7 +116,11 @@ impl Path {
         // A block with no label is as often output or a sample of text.
         let is_sample = self.role == Role::Argument
             && matches!(context.page.document.tokens[context.claim.token].kind, TokenKind::Fence(Label::None));
-        match (is_ours && !is_sample && !may_be_the_readers(context, plain, place), is_exact || depth == 0) {
+        let is_vendored = !is_exact && !is_near && is_vendored(place);
+        match (
+            is_ours && !is_sample && !is_vendored && !may_be_the_readers(context, plain, place),
+            is_exact || depth == 0,
+        ) {
             (false, _) => Fit::Chance,
             (true, true) => Fit::Exact,
             (true, false) => Fit::Distant,

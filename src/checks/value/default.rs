@@ -160,6 +160,8 @@ impl Stated {
         let takes_a_value = |it: &Declared, name: &str| match it.kind {
             Kind::Flag => it.attributes.iter().any(|own| own == name),
             Kind::Parameter | Kind::Field => it.name == name || it.attributes.iter().any(|it| it.contains("serde")),
+            // A constant may be the default, or only the setting's name.
+            Kind::Constant => it.name == name && self.is_default_of(it),
             Kind::Key => {
                 it.name == name && it.owner.as_ref().is_some_and(|owner| owner.to_lowercase().contains("default"))
             }

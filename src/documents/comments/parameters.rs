@@ -41,7 +41,12 @@ fn names<'a>(comment: &'a str, language: &str) -> Vec<&'a str> {
         return Vec::new();
     }
     let lines = lines::of(comment);
-    let mut names: Vec<_> = lines.iter().filter_map(|line| tagged(line.text)).collect();
+    let mut is_fenced = false;
+    let prose = lines.iter().filter(|line| {
+        is_fenced ^= line.text.contains("```");
+        !is_fenced
+    });
+    let mut names: Vec<_> = prose.filter_map(|line| tagged(line.text)).collect();
     let mut at = 0;
     while let Some(line) = lines.get(at) {
         at += 1;

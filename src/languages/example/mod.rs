@@ -152,7 +152,9 @@ impl Reader<'_> {
 
     fn member(&mut self, object: Node, name: Node) {
         let of = self.meaning(object);
-        if of != Expr::Unknown && !name.is_missing() {
+        // The grammar may have skipped words to join the two.
+        let is_joined = !object.next_sibling().is_some_and(|next| next.is_error());
+        if of != Expr::Unknown && !name.is_missing() && is_joined {
             self.found.usages.push((name.byte_range(), Usage::Member { of }));
         }
     }

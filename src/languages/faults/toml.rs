@@ -16,6 +16,7 @@ pub fn fault(example: &str) -> Option<Fault> {
             || line.contains("...")
             || line.contains('|')
             || line.contains(" / ")
+            || line.contains("true/false")
             || line.ends_with('=')
             || line.starts_with(['+', '/', '$'])
     };

@@ -82,7 +82,20 @@ pub fn of(body: &str, comment: Option<&str>) -> Vec<Passage> {
         }
         previous_end = Some(span.end);
     }
+    // The notes of a release tell of earlier commits.
+    if passages.first().is_some_and(|title| names_a_release(&body[title.span.clone()])) {
+        passages.truncate(1);
+    }
     passages
+}
+
+/// As "chore: release 1.2.0" does.
+fn names_a_release(title: &str) -> bool {
+    let is_version = |word: &str| {
+        word.trim_start_matches('v').split(['.', '-']).take_while(|it| it.parse::<u32>().is_ok()).count() == 3
+    };
+    let words: Vec<_> = title.split([' ', '(', ')', ':']).filter(|word| !word.is_empty()).collect();
+    words.windows(2).any(|pair| pair[0].eq_ignore_ascii_case("release") && is_version(pair[1]))
 }
 
 /// The lines above the scissors, without fences, quotations, HTML comments and folded details.
