@@ -8,7 +8,7 @@ use super::filter::cited_keys;
 use crate::checks::{Binding, Context, Page, Resolution};
 use crate::decide::{self, Signal};
 use crate::index::Fact;
-use crate::index::classify::{self, Audience};
+use crate::index::classify::{self, Area, Audience};
 use crate::languages::is_code;
 use crate::text::path::{file_name, stem};
 
@@ -45,7 +45,18 @@ impl Workspace {
             keys.iter().filter_map(|key| citers.get(key)).flatten().any(|citer| citer != doc)
         };
         let others = docs.iter().filter(|doc| !classify::is_found_by_name(doc));
-        !is_linked(path) && decide::links_its_docs(others.map(|doc| is_linked(doc)))
+        !is_linked(path) && decide::links_its_docs(others.map(|doc| is_linked(doc))) && !self.is_read_by_source(path)
+    }
+
+    /// As Rust's `include_str!` does, for the docs of an item.
+    fn is_read_by_source(&self, path: &str) -> bool {
+        let (name, word) = (file_name(path), stem(path).rsplit(['.', ' ']).next().unwrap_or_default());
+        let mut strings = self
+            .index
+            .uses(word)
+            .into_iter()
+            .filter(|it| it.is_exact && it.seen.in_string && it.seen.area == Area::Product);
+        strings.any(|it| self.index.sources.text(it.file).is_some_and(|source| source.contains(&format!("/{name}\""))))
     }
 
     fn read_citers(&self) -> (Vec<String>, Citers) {

@@ -16,6 +16,7 @@ MAX_BYTES = 500_000
 DOC = re.compile(r"\.(md|mdx|rst|adoc)$")
 PROSE = re.compile(r"\.(md|mdx|mdc|rst|adoc|txt|ipynb)$")
 CODE = re.compile(r"\.(py|ts|tsx|js|mjs|go|rs|java|kt|cs|rb|php|c|h|cpp)$")
+FILE = re.compile(rf"[\w./-]+{CODE.pattern[:-1]}\b")
 # These speak of another time, so no change makes them false.
 RECORD = re.compile(
     r"change(log|s)|history|news|release|blog|post|migrat|upgrad|archive"
@@ -77,8 +78,10 @@ class Tree:
             for doc in self.docs
             for match in SPAN_OR_FENCE.finditer(self.texts[doc])
         ]
-        # The first doc that has each word in code.
-        self.cited = {word: code.doc for code in reversed(self.code) for word in re.findall(r"\w+", code.text)}
+        # The first doc that has each word in code. The name of a file stays true whatever becomes of what it declares.
+        self.cited = {
+            word: code.doc for code in reversed(self.code) for word in re.findall(r"\w+", FILE.sub("", code.text))
+        }
         self.tags: dict[str, list[Tag]] = defaultdict(list)
         for tag in read_tags({path: self.texts[path] for path in self.product}):
             self.tags[tag.name].append(tag)

@@ -34,8 +34,10 @@ fn extract(passage: &Passage, claims: &mut Claims) {
         match usage {
             Usage::Key(slot) => {
                 let by_name = symbol::of_key(passage, span, slot);
-                if by_name.is_none() && matches!((&slot.root, &slot.steps[..]), (Expr::Member(..), [Step::Keyword(_)]))
-                {
+                // A page of reference lists a type's methods without their receiver.
+                let may_be_method = matches!(slot.root, Expr::Member(..))
+                    || passage.is_code_span() && passage.leads_entry() && matches!(slot.root, Expr::Name(_));
+                if by_name.is_none() && may_be_method && matches!(slot.steps[..], [Step::Keyword(_)]) {
                     claims.add(span.clone(), keyword::Keyword { place: place(slot), name: text.clone() });
                 }
                 claims.add(span.clone(), key::Key { place: place(slot), name: text, by_name });

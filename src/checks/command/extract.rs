@@ -77,7 +77,10 @@ fn in_help(passage: &Passage, claims: &mut Claims) {
             .and_then(|it| it.rsplit(' ').next())
             .is_some_and(|it| is_among(it, "options flags arguments"))
     };
-    for line in passage.text.lines().skip_while(|line| !is_heading(line)).map(str::trim_start) {
+    // The heading may stand above the block.
+    let is_entry = |line: &&str| line.trim_start().starts_with('-') && line.trim().contains("   ");
+    let is_list = passage.is_unlabelled() && passage.text.lines().next().is_some_and(|it| is_entry(&it));
+    for line in passage.text.lines().skip_while(|line| !is_list && !is_heading(line)).map(str::trim_start) {
         let names = line.split("  ").next().filter(|_| line.starts_with('-')).unwrap_or_default();
         for word in names.split([' ', ',']).filter(|word| word.starts_with("--")) {
             add_flag(passage, word, None, &[], claims);

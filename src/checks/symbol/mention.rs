@@ -10,8 +10,9 @@ use crate::checks::{
 use crate::documents::{Label, TokenKind};
 use crate::index::classify::Area;
 use crate::index::{Earlier, Fact};
-use crate::languages::Kind;
 use crate::languages::lexer::{self, Syntax};
+use crate::languages::{Kind, is_code};
+use crate::text::path;
 use crate::text::word::{is_among, is_compound, is_identifier, is_screaming};
 
 #[derive(Debug)]
@@ -19,13 +20,15 @@ struct Mention {
     of: Box<dyn Reference>,
     /// Where it leads, if it is the label of a link to another site.
     address: Option<String>,
+    /// The file that a declaration is copied from, by the comment above it.
+    file: Option<String>,
 }
 
 pub fn extract(passage: &Passage, claims: &mut Claims) {
     if !matches!(passage.kind, TokenKind::Code | TokenKind::Fence(_)) {
         return;
     }
-    let text = passage.text;
+    let (text, source) = (passage.text, stated_source(passage));
     lexer::words(text, Syntax::Plain, |word| {
         if !is_compound(word.text) || !is_identifier(word.text) {
             return;
@@ -36,7 +39,8 @@ pub fn extract(passage: &Passage, claims: &mut Claims) {
         let is_in_path =
             text[..word.at].ends_with(['/', '-']) || text[word.at + word.text.len()..].starts_with(['/', '-']);
         let is_old_line = matches!(passage.kind, TokenKind::Fence(Label::Unknown)) && line.starts_with('-');
-        if is_in_path || is_old_line || passage.names.defined.contains(word.text) && !describes(line, word.text) {
+        let is_readers = passage.names.defined.contains(word.text) && !describes(line, word.text);
+        if is_in_path || is_old_line || is_readers && source.is_none() {
             return;
         }
         let of: Box<dyn Reference> = match by_name(passage, &span) {
@@ -45,8 +49,22 @@ pub fn extract(passage: &Passage, claims: &mut Claims) {
             None => return,
         };
         let address = passage.document.address_at(span.start).map(str::to_owned);
-        claims.add(span, Mention { of, address });
+        let mention = Mention { of, address, file: source.filter(|_| is_readers).map(str::to_owned) };
+        // The claim about `shop_config.get()` is about the method alone.
+        let is_receiver = passage.is_code_span()
+            && word.at == 0
+            && text.starts_with(char::is_lowercase)
+            && text[word.text.len()..].starts_with('.')
+            && text.contains('(');
+        if is_receiver { claims.add_over(span, mention) } else { claims.add(span, mention) }
     });
+}
+
+/// The source file that the comment on a block's first line names.
+fn stated_source<'a>(passage: &Passage<'a>) -> Option<&'a str> {
+    let first = passage.text.lines().next().filter(|_| !passage.is_code_span())?.trim();
+    let path = first.strip_prefix("// ").or(first.strip_prefix("# "))?.split([' ', ':']).next()?;
+    (path.contains('/') && is_code(path)).then_some(path)
 }
 
 /// Whether a line declares `name` as a reference page does: as a type, or as a function with no body. Whatever else an
@@ -85,6 +103,7 @@ impl Reference for Mention {
         let is_sure = |target: &Target| {
             let is_variable = |kind: Kind| kind == Kind::Literal && is_screaming(context.text());
             Area::of(&target.path) == Area::Product
+                && self.file.as_ref().is_none_or(|file| path::ends_with(&target.path, file))
                 && target
                     .declared
                     .as_ref()

@@ -143,7 +143,14 @@ impl Reference for Symbol {
             );
             return suppliers;
         }
-        let mut suppliers = names::suppliers(context, self.owner().unwrap_or(&self.name), |_| true);
+        let is_module = |owner: &str| {
+            context
+                .index
+                .declarations(owner, |it| it.seen.area.is_own())
+                .any(|it| it.kind == Kind::Module && it.name == owner)
+        };
+        let lost = self.owner().filter(|owner| !is_module(owner)).unwrap_or(&self.name);
+        let mut suppliers = names::suppliers(context, lost, |_| true);
         // A binding for another language, or a library for settings, may respell a name.
         let mut uses = context.index.uses(&self.name).into_iter();
         let is_respelt =

@@ -309,14 +309,19 @@ impl Api<'_> {
 }
 
 /// Whether a decorator's annotations say that it gives back what it is given: `F -> F`, or `Callable[[F], F]` for one that
-/// takes arguments first.
+/// takes arguments first. `F` may be spelt out as `Callable[P, R]`.
 fn returns_what_it_takes(decorator: &Declared, takes_arguments: bool) -> bool {
+    let is_type_variable =
+        |it: &Expr| matches!(it, Expr::Name(name) if name.trim_start_matches('_').len() <= 2 || name.ends_with('T'));
     let result = &decorator.written_type;
     let first = Body::of(decorator).all(|it| it.kind == Kind::Parameter).into_iter().next();
     match result {
-        Expr::Generic(_, arguments) if takes_arguments => {
-            matches!(arguments.last(), Some(Expr::Name(name)) if name.trim_start_matches('_').len() <= 2 || name.ends_with('T'))
-        }
+        Expr::Generic(_, arguments) if takes_arguments => match arguments.last() {
+            Some(Expr::Generic(inner, parts)) => {
+                inner.last_name() == "Callable" && parts.first().is_some_and(is_type_variable)
+            }
+            last => last.is_some_and(is_type_variable),
+        },
         _ => {
             *result != Expr::Unknown
                 && !result.words().any(|word| word == "Any")
