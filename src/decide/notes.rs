@@ -3,7 +3,7 @@
 use super::{records, words};
 use crate::documents::{BlockKind, Document, is_readable};
 use crate::index::Index;
-use crate::index::classify::{Audience, is_agent_file, is_found_by_name};
+use crate::index::classify::{is_agent_file, is_found_by_name};
 use crate::text::path::{ancestors, parent, stem};
 use crate::text::word::{is_among, pieces};
 
@@ -31,6 +31,11 @@ fn is_dated(document: &Document) -> bool {
             && label.len() <= words::ABOUT
             && !words::has(&label, words::KEPT_CURRENT)
     })
+}
+
+/// Its format or its front matter is of use only to a generator, which may lie in another repository.
+pub fn is_written_for_a_site(document: &Document) -> bool {
+    document.text.name.ends_with(".mdx") || words::SITE_KEYS.split(' ').any(|key| records::has_key(document, key))
 }
 
 /// Trackers that live in the repository keep each ticket's state in its front matter.
@@ -64,7 +69,7 @@ fn reads_as_report(document: &Document) -> bool {
     let body = &document.text.body;
     let opening = &body[..body.floor_char_boundary(words::OPENING_BYTES)];
     let has_date = || opening.split([' ', '\n', '(', '*']).any(records::starts_with_date);
-    Audience::of(&document.text.name) != Audience::Everyone
+    !is_found_by_name(&document.text.name)
         && ends.into_iter().flatten().any(|word| is_among(word, words::REPORTS))
         && (has_date() || body.contains("- [x]") || body.contains('✅') || records::tells_of_change(document))
 }

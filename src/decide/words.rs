@@ -84,6 +84,7 @@ pub const PAPERS: &str = "spec design requirements research prd evidence goal no
 /// At the end of its name or its title, these make a doc a report if its contents agree.
 pub const REPORTS: &str = "plan proposal spec design report summary analysis review audit results findings research \
     investigation assessment evaluation retrospective progress status complete completed";
+pub const SITE_KEYS: &str = "sidebar_position: sidebar_label: slug: permalink: layout: weight: nav_order:";
 pub const OPENING_BYTES: usize = 600;
 /// Before a date, these say that the doc is kept current.
 pub const KEPT_CURRENT: &str = "last updated modified revised reviewed verified checked effective since version";

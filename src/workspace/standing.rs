@@ -10,7 +10,7 @@ use crate::decide::{self, Signal};
 use crate::index::Fact;
 use crate::index::classify::{self, Area, Audience};
 use crate::languages::is_code;
-use crate::text::path::{file_name, stem};
+use crate::text::path::{file_name, parent, stem};
 
 /// Up to two of the docs that depend on each fact, of which one is then another doc.
 pub type Citers = FxHashMap<u32, Vec<String>>;
@@ -36,7 +36,8 @@ impl Workspace {
 
     fn is_unlinked(&self, page: &Page) -> bool {
         let path = page.path();
-        if page.document.is_source || classify::is_found_by_name(path) || self.index.site_of(path).is_some() {
+        let is_on_site = self.index.site_of(path).is_some() || decide::is_written_for_a_site(&page.document);
+        if page.document.is_source || classify::is_found_by_name(path) || is_on_site {
             return false;
         }
         let (docs, citers) = self.citers.get_or_init(|| self.read_citers());
@@ -45,18 +46,21 @@ impl Workspace {
             keys.iter().filter_map(|key| citers.get(key)).flatten().any(|citer| citer != doc)
         };
         let others = docs.iter().filter(|doc| !classify::is_found_by_name(doc));
-        !is_linked(path) && decide::links_its_docs(others.map(|doc| is_linked(doc))) && !self.is_read_by_source(path)
+        !is_linked(path) && decide::links_its_docs(others.map(|doc| is_linked(doc))) && !self.is_named_by_source(path)
     }
 
-    /// As Rust's `include_str!` does, for the docs of an item.
-    fn is_read_by_source(&self, path: &str) -> bool {
-        let (name, word) = (file_name(path), stem(path).rsplit(['.', ' ']).next().unwrap_or_default());
-        let mut strings = self
-            .index
-            .uses(word)
-            .into_iter()
-            .filter(|it| it.is_exact && it.seen.in_string && it.seen.area == Area::Product);
-        strings.any(|it| self.index.sources.text(it.file).is_some_and(|source| source.contains(&format!("/{name}\""))))
+    /// As Rust's `include_str!` does, or the navigation of a site whose generator is not known.
+    fn is_named_by_source(&self, path: &str) -> bool {
+        let route = format!("{}/{}", file_name(parent(path)), stem(path));
+        let is_named = |source: String| {
+            let mut ends = source.match_indices(&route).map(|(at, _)| &source[at + route.len()..]);
+            source.contains(&format!("/{}\"", file_name(path)))
+                || ends.any(|rest| rest.starts_with(['"', '\'', '\r', '\n']))
+        };
+        let uses = self.index.uses(stem(path).rsplit(['.', ' ']).next().unwrap_or_default());
+        let mut files =
+            uses.into_iter().filter(|it| it.is_exact && !it.seen.is_only_in_comments() && it.seen.area <= Area::Site);
+        files.any(|it| self.index.sources.text(it.file).is_some_and(is_named))
     }
 
     fn read_citers(&self) -> (Vec<String>, Citers) {
