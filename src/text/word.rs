@@ -96,7 +96,9 @@ pub fn is_placeholder(text: &str) -> bool {
     const AT_THE_START: &str = "bar some username";
     const NAMED_THINGS: &str = "module package feature class function plugin project extra option flag command";
     let is_one = |part: &str| match pieces(part)[..] {
-        [thing, last] if is_among(thing, NAMED_THINGS) && last.eq_ignore_ascii_case("name") => true,
+        [thing, last] if (is_among(thing, NAMED_THINGS) || part.contains('-')) && last.eq_ignore_ascii_case("name") => {
+            true
+        }
         ref words => {
             // As in `version-X.Y.Z`.
             let has_variables =

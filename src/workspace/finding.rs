@@ -139,14 +139,16 @@ impl Workspace {
     }
 }
 
-/// Whether the line of a reference in prose has this other one too.
+/// Whether the line on which the doc first has this reference, or this line, has the other one too.
 fn is_said_beside(context: &Context, other: &str) -> bool {
-    let (document, claim) = (&context.page.document, context.claim);
-    let tokens = &document.tokens[document.blocks[document.tokens[claim.token].block].tokens.clone()];
-    let line = document.text.line_span(document.text.line_of(claim.span.start));
-    let mut beside = tokens[tokens.partition_point(|it| it.span.end < line.start)..]
-        .iter()
-        .take_while(|it| it.span.start < line.end);
-    !claim.reference.is_followed()
-        && beside.any(|it| matches!(it.kind, TokenKind::Code) && document.slice(&it.span) == other)
+    let document = &context.page.document;
+    let has_it = |claim: &Claim| {
+        let tokens = &document.tokens[document.blocks[document.tokens[claim.token].block].tokens.clone()];
+        let line = document.text.line_span(document.text.line_of(claim.span.start));
+        let from_line = &tokens[tokens.partition_point(|it| it.span.end < line.start)..];
+        let mut beside = from_line.iter().take_while(|it| it.span.start < line.end);
+        beside.any(|it| matches!(it.kind, TokenKind::Code) && document.slice(&it.span) == other)
+    };
+    let first = context.page.claims.iter().find(|claim| document.slice(&claim.span) == context.text());
+    !context.claim.reference.is_followed() && (has_it(context.claim) || first.is_some_and(has_it))
 }

@@ -56,12 +56,21 @@ pub fn resolve(context: &Context, file: Target, anchor: Option<&str>) -> Resolut
         subject: String::new(),
         message: format!("{} has no heading for `#{anchor}`", file.path),
         binding: Binding::Bound,
-        open: (!anchors.is_closed || !is_plain || is_numbered(anchor)).then_some(Reason::HiddenAnchors),
+        open: (!anchors.is_closed || !is_plain || is_numbered(anchor) || is_tooltip(context))
+            .then_some(Reason::HiddenAnchors),
     };
     match anchors.loose_line_of(anchor).filter(|_| !anchors.has_known_rule) {
         Some(line) => Resolution::Found(Target { line: Some(line), ..file }.doubted(problem)),
         None => Resolution::Absent(problem),
     }
+}
+
+/// Whether the link is only there to give an emoji a title, as in a table of contributors.
+fn is_tooltip(context: &Context) -> bool {
+    let rest = &context.page.document.text.body[context.claim.span.end..];
+    let label = rest.strip_prefix("\" title=\"").and_then(|rest| rest.split(['>', '<']).nth(1));
+    context.text().starts_with('#')
+        && label.is_some_and(|label| !label.is_empty() && !label.contains(char::is_alphanumeric))
 }
 
 pub fn nearest(context: &Context, place: &str, anchor: &str) -> Option<Slip> {

@@ -71,6 +71,10 @@ impl Reference for Module {
             (Value::Module(module), _) => found(module.path()),
             (_, Some((package, ""))) => found(&package.manifest),
             (Value::Foreign, Some(_)) => self.absent(Binding::Loose, Some(Reason::Foreign)),
+            // Where the doc names its file too, that either is the reader's to make or has a finding of its own.
+            (_, Some(_)) if context.page.document.text.body.contains(&format!("{}.py`", name.replace('.', "/"))) => {
+                self.absent(Binding::Bound, Some(Reason::DefinedInDoc))
+            }
             (_, Some(_)) => self.absent(Binding::Bound, None),
             _ if index.project().depends_on(name) => Resolution::Unknown(Reason::Foreign),
             _ => self.absent(Binding::Loose, Some(Reason::Foreign)),

@@ -172,10 +172,16 @@ fn cites_our_files(context: &Context) -> bool {
     texts.any(|text| text.matches('/').count() > 1 && context.index.file(text.trim_start_matches("./")).is_some())
 }
 
-/// Every repository has a `.github/`, and guidance for export speaks of whichever it is used in.
+fn is_in_scaffold(folder: &str) -> bool {
+    folder.split('/').any(|name| matches!(name, "template" | "templates"))
+}
+
+/// Every repository has a `.github/`, guidance for export speaks of whichever it is used in, and a template is copied to
+/// the reader's.
 fn may_be_the_readers(context: &Context, plain: &str, place: &str) -> bool {
     plain.starts_with('.') && !plain.starts_with("../") && !context.is_for_insiders()
         || is_for_export(context.path) && !is_within(place, context.folder())
+        || context.audience() == Audience::Users && place.strip_suffix(plain).is_some_and(is_in_scaffold)
 }
 
 impl Reference for Path {

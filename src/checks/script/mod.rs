@@ -9,6 +9,7 @@ use std::sync::Arc;
 use self::scope::{Reach, Scope};
 use super::{Binding, Check, Context, Fit, Problem, Reason, Reference, Resolution, Successor, Supplier, Target};
 use crate::git::File;
+use crate::index::classify::Area;
 use crate::index::{Declared, Earlier, Fact, TaskList};
 use crate::languages::{Kind, Runner, is_code};
 use crate::model::finding::Severity;
@@ -109,7 +110,13 @@ impl Reference for Script {
         let (near, is_named) = reach.as_ref().map_or((&[][..], false), |reach| (&reach.files, reach.is_named));
         let offered = |file: File| index.task_list(runner, file).find(name).cloned();
         if let Some(declared) = near.iter().copied().find_map(offered) {
-            return Resolution::Found(Target::declaration(&MISSING_SCRIPT, declared, Fit::Exact));
+            // An example with a manifest of its own is run by itself.
+            let is_apart =
+                near[0].path != declared.path && Area::of(near[0].path) == Area::Examples && runner == Runner::Npm;
+            return match is_apart {
+                true => Resolution::Unknown(Reason::DeclaredElsewhere),
+                false => Resolution::Found(Target::declaration(&MISSING_SCRIPT, declared, Fit::Exact)),
+            };
         }
         if let Some(file) = self.file(context, near) {
             return Resolution::Found(Target::file(&MISSING_SCRIPT, file, Fit::Exact));

@@ -195,7 +195,8 @@ impl Reference for Member {
                 (None, _) => Resolution::Unknown(Reason::NoReference),
                 (_, Value::Foreign) => Resolution::Unknown(Reason::Foreign),
                 (Some(symbol), _) => match symbol.resolve(context) {
-                    Resolution::Absent(problem) if self.is_import => {
+                    // In Python the module is then missing too, which is the finding.
+                    Resolution::Absent(problem) if self.is_import && self.of.ecosystem != Some(Ecosystem::Python) => {
                         Resolution::Absent(Problem { binding: Binding::Bound, ..problem })
                     }
                     // Nothing shows that the module has it.

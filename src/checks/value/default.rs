@@ -133,7 +133,7 @@ fn default_of(declared: &Declared) -> Option<&str> {
         value => value,
     };
     let (Expr::Text(text) | Expr::Scalar(text)) = value else { return None };
-    let is_unset = declared.kind == Kind::Flag && is_among(text, "0 0s");
+    let is_unset = declared.kind == Kind::Flag && is_among(text, "0 0s -1");
     Some(text.as_str()).filter(|text| !text.is_empty() && !is_among(text, "none null nil undefined") && !is_unset)
 }
 

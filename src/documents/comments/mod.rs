@@ -94,7 +94,8 @@ fn subject<'a>(comment: &'a str, code: &'a str) -> Option<Mention<'a>> {
     let declared = declared.strip_prefix('(').map_or(Some(declared), |receiver| Some(receiver.split_once(") ")?.1))?;
     let name = declared.split([' ', '(', '[']).next()?;
     let word = comment.strip_prefix("// ")?.split_whitespace().find(|word| !matches!(*word, "A" | "An" | "The"))?;
-    (is_identifier(word) && is_identifier(name)).then_some(Mention::Target(Pointer::Subject, word, name))
+    let is_code = comment.split_once(word).is_some_and(|(_, rest)| rest.starts_with(" = ") || rest.starts_with(" := "));
+    (is_identifier(word) && is_identifier(name) && !is_code).then_some(Mention::Target(Pointer::Subject, word, name))
 }
 
 /// Adds one comment as a paragraph, if it refers to anything.

@@ -180,8 +180,15 @@ impl<'a> Reader<'a, '_> {
             let (name, value) = line.text.strip_prefix(':')?.split_once(':')?;
             (!value.starts_with(|c: char| c != ' ')).then(|| (name, value.trim()))
         };
-        let options: Vec<_> = self.lines[self.at..].iter().take_while(is_inside).map_while(option).collect();
-        self.at += options.len();
+        let mut options = Vec::new();
+        while let Some(first) = self.lines.get(self.at).filter(is_inside)
+            && let Some(found) = option(first)
+        {
+            options.push(found);
+            // A value goes on over the lines that are indented further.
+            let goes_on = |next: &&Line| !next.text.is_empty() && next.indentation > first.indentation;
+            self.at += 1 + self.lines[self.at + 1..].iter().take_while(goes_on).count();
+        }
         let has_contents = self.lines[self.at..].iter().find(|line| !line.text.is_empty()).filter(is_inside).is_some();
         if self.builder.ignores_next_block {
             let from = self.at;

@@ -16,7 +16,8 @@ pub fn fault(example: &str) -> Option<Fault> {
     let mut text =
         without_lines(example, |line| is_alone(line) || line.starts_with("//") || line.contains("[!code --]"));
     // Where a template makes the YAML, its tags may stand anywhere. Elsewhere they are text, and must be valid as that.
-    let is_template = ["{%", "{{-", ".Values", "<%"].iter().any(|sign| example.contains(sign));
+    let is_template = ["{%", "{{-", ".Values", "<%"].iter().any(|sign| example.contains(sign))
+        || PLACEHOLDER.find_iter(example).any(|tag| tag.as_str().starts_with("{{") && tag.as_str().contains(" \""));
     for found in PLACEHOLDER.find_iter(example).filter(|it| is_template || it.as_str().starts_with(['<', '$'])) {
         if !text[found.range()].trim().is_empty() {
             overwrite(&mut text, found.range(), "", '_');
