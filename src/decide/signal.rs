@@ -29,6 +29,7 @@ pub enum Signal {
     Unlinked,
     Derived,
     Fragment,
+    Folder,
     UnreadSource,
 }
 
@@ -78,6 +79,9 @@ impl Signal {
             Self::Unlinked => ("unlinked", WARNS, "no site and no other doc leads to this one"),
             Self::Derived => ("derived", WARNS, "a tool writes the doc, and will write it again"),
             Self::Fragment => ("fragment", KEEPS_A_LOSS, "the doc is pasted into pages that lie elsewhere"),
+            Self::Folder => {
+                ("folder", WARNS_IF_NEVER_HELD, "git keeps no empty folder, so the reader may be meant to make it")
+            }
             Self::UnreadSource => {
                 ("unread-source", WARNS_IF_NEVER_HELD, "a source that could not be read may declare it")
             }

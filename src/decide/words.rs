@@ -29,7 +29,7 @@ pub const CODE_REACH: usize = 4000;
 /// In a comment on a line of code, these put it in another time.
 pub const GONE_FROM_CODE: &str = "removed renamed";
 /// Before a snippet or in its comments, these say that it is meant to fail.
-pub const FAILS: &str = "invalid incorrect wrong fails raises throws broken typo misspelled syntax_error type_error \
+pub const FAILS: &str = "invalid incorrect wrong problematic fails raises throws broken typo misspelled syntax_error type_error \
     expect_error compile_fail type_ignore not_work won't_work pseudo pseudocode";
 /// Code under one of these may use what is not there.
 pub const GUARDS: &str = "ImportError ModuleNotFoundError AttributeError TypeError raises( hasattr( assertRaises";

@@ -92,9 +92,13 @@ pub fn is_listed(word: &str, list: &str) -> bool {
 
 /// Whether a name, or any part of a path, stands for whatever the reader has.
 pub fn is_placeholder(text: &str) -> bool {
-    const ANYWHERE: &str = "foo baz qux xxx xx xyz yyyy nnn nnnn my your yourname myapp myproject mypackage mymodule";
+    const ANYWHERE: &str = "foo baz qux xxx xx xyz yyyy nnn nnnn my your yourname";
     const AT_THE_START: &str = "bar some username";
     const NAMED_THINGS: &str = "module package feature class function plugin project extra option flag command";
+    let is_mine = |word: &str| {
+        word.strip_prefix("my")
+            .is_some_and(|thing| is_among(thing, NAMED_THINGS) || is_among(thing, "app cmd lib tool"))
+    };
     let is_one = |part: &str| match pieces(part)[..] {
         [thing, last] if (is_among(thing, NAMED_THINGS) || part.contains('-')) && last.eq_ignore_ascii_case("name") => {
             true
@@ -107,7 +111,7 @@ pub fn is_placeholder(text: &str) -> bool {
             has_variables
                 || stem.len() + 1 == part.len() && is_among(stem, NAMED_THINGS)
                 || words.first().is_some_and(|first| is_among(first, AT_THE_START))
-                || words.iter().any(|word| is_among(word, ANYWHERE))
+                || words.iter().any(|word| is_among(word, ANYWHERE) || is_mine(word))
         }
     };
     text.contains("...") || text.contains("path/to") || text.split('/').any(is_one)

@@ -113,6 +113,10 @@ impl Workspace {
                     .then_some(Signal::OtherProject),
             );
         }
+        let is_folder =
+            context.claim.kind == "path" && context.claim.site != Site::Fence && context.text().ends_with('/');
+        signals
+            .extend((is_folder && once.is_none() && context.audience() != Audience::Asker).then_some(Signal::Folder));
         let depends_on_sources = || reference.depends_on().iter().any(|fact| matches!(fact, Fact::Name(_)));
         signals
             .extend((!self.index.sources.unread().is_empty() && depends_on_sources()).then_some(Signal::UnreadSource));

@@ -4,7 +4,7 @@ use crate::checks::{Binding, Context, Fit, Problem, Reason, Resolution, Successo
 use crate::decide::{self, Signal};
 use crate::documents::is_readable;
 use crate::index::classify::{Area, Audience};
-use crate::index::{Earlier, Moment, Use, manifest};
+use crate::index::{Declared, Earlier, Moment, Use, manifest};
 use crate::languages::{Kind, Runner, is_code};
 use crate::model::rule::Rule;
 use crate::model::settings::DocSettings;
@@ -144,12 +144,22 @@ pub fn removed(context: &Context, now: &Resolution, earlier: &Earlier, origin: &
     })
 }
 
-/// A field only lends its name to a key in another convention, so a string that spells the key out says more.
+/// A declaration only lends its name to a key in another convention, or to the end of a dotted one. A string that spells
+/// the whole key out says more.
 fn is_still_spelt(context: &Context, target: &Target) -> bool {
-    let spells_it = |found: &Use| found.is_exact && found.seen.in_string && found.seen.area == Area::Product;
-    context.claim.kind == "key"
-        && target.declared.as_ref().is_some_and(|it| it.kind.is_field() && it.name != context.text())
-        && context.index.uses(context.text()).iter().any(spells_it)
+    let (index, text) = (context.index, context.text());
+    let is_dotted = text.contains('.') && text.starts_with(char::is_lowercase);
+    let spells_it = |found: &Use| {
+        let is_whole =
+            |source: String| ['"', '\''].iter().any(|quote| source.contains(&format!("{quote}{text}{quote}")));
+        found.is_exact
+            && found.seen.in_string
+            && found.seen.area == Area::Product
+            && (!is_dotted || index.sources.text(found.file).is_some_and(is_whole))
+    };
+    let is_lent = |it: &Declared| is_dotted || context.claim.kind == "key" && it.kind.is_field() && it.name != text;
+    target.declared.as_ref().is_some_and(is_lent)
+        && index.uses(text.rsplit('.').next().unwrap_or_default()).iter().any(spells_it)
 }
 
 /// A type such as `Scheduler` is also the name of what it does, which the source may go on speaking of without it.

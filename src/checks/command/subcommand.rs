@@ -17,7 +17,7 @@ use crate::text::spelling::{self, Slip};
 
 pub const MISSING_COMMAND: Rule = Rule {
     id: "missing-command",
-    severity: Severity::Error,
+    severity: Severity::Warning,
     summary: "One of the project's own commands has no such subcommand.",
     before: "```sh\nshop repay 42\n```",
     after: "```sh\nshop refund 42\n```",

@@ -12,7 +12,7 @@ use crate::text::word::is_identifier;
 
 pub const UNDEFINED_LINK: Rule = Rule {
     id: "undefined-link",
-    severity: Severity::Error,
+    severity: Severity::Warning,
     summary: "A link goes by a label that its doc does not define, so it is shown as plain text.",
     before: "Read [the guide][guide].",
     after: "Read [the guide](docs/guide.md).",

@@ -15,7 +15,7 @@ pub const CHECK: Check = Check { kind: "module", rules: &[&MISSING_MODULE], extr
 
 const MISSING_MODULE: Rule = Rule {
     id: "missing-module",
-    severity: Severity::Error,
+    severity: Severity::Warning,
     summary: "A snippet imports a module that the project's own package does not have.",
     before: "```python\nfrom shop.pay import refund\n```",
     after: "```python\nfrom shop.billing import refund\n```",

@@ -39,8 +39,9 @@ pub fn label(builder: &mut Builder, written: &str, form: LinkType, is_defined: b
         builder.aside(name);
         return builder.target(Pointer::Object { is_needed: true }, name);
     }
-    // `[ ]`, `[!NOTE]` and `rows[0][1]` are no links.
-    let is_index = before.ends_with(|c: char| c.is_ascii_alphanumeric() || "_[])".contains(c));
+    // `[ ]`, `[!NOTE]`, `rows[0][1]` and `[feat][docs][fix]` are no links.
+    let is_index = before.ends_with(|c: char| c.is_ascii_alphanumeric() || "_[])".contains(c))
+        || builder.body[span.end..].starts_with('[');
     let is_sure = form != LinkType::Shortcut && !is_index && !written.contains(['"', '\'', ',', '|', '<']);
     let is_wordy = name.len() > 1 && name.starts_with(char::is_alphabetic) && !name.contains('\n');
     if is_defined || !is_index && (is_wordy || is_sure && !name.starts_with('^')) {

@@ -70,6 +70,8 @@ fn repaired(example: &str) -> Repaired {
         let is_key = written.ends_with(':') || example[span.end..].trim_start_matches(' ').starts_with(':');
         if written.starts_with(['/', '#', '←', '(']) || written.starts_with("<--") {
             has_comment = true;
+            // It stands between two ways to write one entry.
+            has_gap |= written.trim_matches(['/', '#', '*', ' ']).eq_ignore_ascii_case("or");
             overwrite(&mut text, span, "", ' ');
         } else if written.starts_with(['.', '…', '|']) || written.starts_with("or ") {
             has_gap = true;
