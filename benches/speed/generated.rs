@@ -13,13 +13,14 @@ pub const FILE: &str = "packages/p0/src/d0/m0.ts";
 pub const NAME: &str = "handleOrder0x0";
 
 const FUNCTIONS_IN_A_FILE: usize = 6;
-const CLAIMS_IN_A_DOC: usize = 10;
 const EDITS_IN_A_COMMIT: usize = 3;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Size {
     pub files: usize,
     pub docs: usize,
+    /// The sections of each doc, of which each cites a name, a path and a heading.
+    pub sections: usize,
     pub cards: usize,
     pub commits: usize,
 }
@@ -67,14 +68,14 @@ fn source(file: usize, version: usize) -> String {
 
 fn prose(doc: usize, size: Size) -> String {
     let paragraph = |claim| {
-        let file = (doc * CLAIMS_IN_A_DOC + claim) * 31 % size.files;
+        let file = (doc * size.sections + claim) * 31 % size.files;
         format!(
             "## Step {claim}\n\nAn order is totalled by `handleOrder{file}x0()`, which reads each of its lines once and \
              gives back a whole number of cents. The code is in `{}`; see also [the start](#step-0).\n\n",
             path(file)
         )
     };
-    (0..CLAIMS_IN_A_DOC).map(paragraph).collect()
+    (0..size.sections).map(paragraph).collect()
 }
 
 fn card(number: usize, size: Size) -> String {

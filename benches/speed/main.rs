@@ -13,7 +13,7 @@ use anyhow::{Context, Result};
 use clap::Parser;
 
 use self::generated::Size;
-use self::measure::{Job, Timing, git, side_by_side};
+use self::measure::{Job, Timing, git, percentile, side_by_side};
 
 #[derive(Parser)]
 struct Options {
@@ -39,8 +39,9 @@ struct Options {
     bench: bool,
 }
 
-const SMALL: Size = Size { files: 1000, docs: 100, cards: 100, commits: 200 };
-const LARGE: Size = Size { files: 100_000, docs: 1000, cards: 100, commits: 200 };
+const SMALL: Size = Size { files: 1000, docs: 100, sections: 10, cards: 100, commits: 200 };
+const LARGE: Size = Size { files: 100_000, docs: 1000, sections: 10, cards: 100, commits: 200 };
+const REPLAYED_COMMITS: usize = 100;
 
 fn main() -> Result<()> {
     let options = Options::parse();
@@ -98,10 +99,27 @@ impl Subject<'_> {
         self.row("cited name renamed", 15, hook.clone().exiting(1), grep.clone())?;
         self.row("the same, no cache", 15, hook.exiting(1).cold(), grep.clone())?;
         self.stage(str::to_owned)?;
+        self.replay(&grep)?;
         let other =
             peer.map_or(Some(grep), |peer| Some(Job::new(&shlex::split(peer)?))).context("cannot read --peer")?;
         self.row("audit", 3, self.verify("--all"), other.clone())?;
         self.row("the same, no cache", 3, self.verify("--all").cold(), other)
+    }
+
+    /// The latest commits, oldest first. The first round has the cache that the commits before left, the second its own.
+    fn replay(&self, grep: &Job) -> Result<()> {
+        let count = format!("--max-count={REPLAYED_COMMITS}");
+        let commits = git(self.root, &["rev-list", &count, "--min-parents=1", "--no-merges", "--reverse", "HEAD"])?;
+        for label in ["commits, 95th percentile", "the same, again"] {
+            let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+            for commit in commits.lines() {
+                let verify = Job::new(&[self.binary, "verify", "--base", &format!("{commit}^"), "--head", commit]);
+                ours.push(verify.run(self.root)?);
+                theirs.push(grep.run(self.root)?);
+            }
+            print_row(label, percentile(ours, 95), percentile(theirs, 50), grep);
+        }
+        Ok(())
     }
 
     fn verify(&self, mode: &str) -> Job {
@@ -110,7 +128,7 @@ impl Subject<'_> {
 
     fn row(&self, label: &str, runs: usize, ours: Job, theirs: Job) -> Result<()> {
         let [a, b] = side_by_side(self.root, runs, [&ours, &theirs])?;
-        println!("  {label:20} {a}   {:.2} × `{theirs}` ({:.1} ms)", a.milliseconds / b.milliseconds, b.milliseconds);
+        print_row(label, a, b, &theirs);
         Ok(())
     }
 
@@ -122,6 +140,11 @@ impl Subject<'_> {
         git(self.root, &["add", self.file])?;
         Ok(())
     }
+}
+
+fn print_row(label: &str, ours: Timing, theirs: Timing, job: &Job) {
+    let ratio = ours.milliseconds / theirs.milliseconds;
+    println!("  {label:24} {ours}   {ratio:.2} × `{job}` ({:.1} ms)", theirs.milliseconds);
 }
 
 /// Adds a line, and renames a local variable, which takes a word out of the file as most edits do.
@@ -150,13 +173,14 @@ fn scaling(binary: &str) -> Result<()> {
     for (label, size) in [
         ("files", Size { files: 10 * SMALL.files, ..SMALL }),
         ("docs", Size { docs: 10 * SMALL.docs, ..SMALL }),
+        ("citations", Size { sections: 10 * SMALL.sections, ..SMALL }),
         ("cards", Size { cards: 10 * SMALL.cards, ..SMALL }),
         ("commits", Size { commits: 10 * SMALL.commits, ..SMALL }),
     ] {
         let ratio = |(large, small): (&Timing, &Timing)| {
             format!("{:5.1} × {:5.1} ×", large.milliseconds / small.milliseconds, large.megabytes / small.megabytes)
         };
-        println!("  {label:8} {}", time(size)?.iter().zip(&small).map(ratio).collect::<Vec<_>>().join("   "));
+        println!("  {label:9} {}", time(size)?.iter().zip(&small).map(ratio).collect::<Vec<_>>().join("   "));
     }
     Ok(())
 }

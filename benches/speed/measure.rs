@@ -30,7 +30,7 @@ impl Job {
         Self { is_cold: true, ..self }
     }
 
-    fn run(&self, root: &Path) -> Result<Timing> {
+    pub fn run(&self, root: &Path) -> Result<Timing> {
         let cache = root.join(".git/skillweave");
         if self.is_cold && cache.exists() {
             std::fs::remove_dir_all(cache)?;
@@ -72,10 +72,13 @@ pub fn side_by_side<const N: usize>(root: &Path, runs: usize, jobs: [&Job; N]) -
             timings.extend(Some(job.run(root)?).filter(|_| round > 0));
         }
     }
-    Ok(timings.map(|mut timings| {
-        timings.sort_by(|a, b| a.milliseconds.total_cmp(&b.milliseconds));
-        timings[timings.len() / 2]
-    }))
+    Ok(timings.map(|timings| percentile(timings, 50)))
+}
+
+/// The run that so many in a hundred are quicker than.
+pub fn percentile(mut timings: Vec<Timing>, percent: usize) -> Timing {
+    timings.sort_by(|a, b| a.milliseconds.total_cmp(&b.milliseconds));
+    timings[timings.len() * percent / 100]
 }
 
 pub fn git(root: &Path, args: &[&str]) -> Result<String> {

@@ -40,8 +40,8 @@ pub fn label(builder: &mut Builder, written: &str, form: LinkType, is_defined: b
         return builder.target(Pointer::Object { is_needed: true }, name);
     }
     // `[ ]`, `[!NOTE]`, `rows[0][1]` and `[feat][docs][fix]` are no links.
-    let is_index = before.ends_with(|c: char| c.is_ascii_alphanumeric() || "_[])".contains(c))
-        || builder.body[span.end..].starts_with('[');
+    let is_in_a_row = builder.body[span.end..].strip_prefix('[').is_some_and(|next| !next.starts_with(']'));
+    let is_index = before.ends_with(|c: char| c.is_ascii_alphanumeric() || "_[])".contains(c)) || is_in_a_row;
     let is_sure = form != LinkType::Shortcut && !is_index && !written.contains(['"', '\'', ',', '|', '<']);
     let is_wordy = name.len() > 1 && name.starts_with(char::is_alphabetic) && !name.contains('\n');
     if is_defined || !is_index && (is_wordy || is_sure && !name.starts_with('^')) {
