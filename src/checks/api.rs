@@ -1,8 +1,11 @@
 //! What the checks of members and of arguments share: the expression that a claim starts from.
 
+use std::sync::Arc;
+
 use super::{Binding, Context, Reason, Site};
 use crate::index::Fact;
-use crate::index::api::{Open, Origin, Value};
+use crate::index::api::{Lookup, Open, Value};
+use crate::languages::example::Step;
 use crate::languages::{Ecosystem, Expr};
 use crate::text::spelling::{self, Among, Slip};
 use crate::text::word::is_compound;
@@ -20,11 +23,24 @@ pub struct Subject {
 }
 
 impl Subject {
-    pub fn value(&self, context: &Context) -> Value {
+    /// Nothing is known of what starts from a name that the doc's own examples define.
+    fn known<'a>(&'a self, context: &Context) -> &'a Expr {
         match self.expr.root() {
-            Expr::Name(name) if context.claim.site == Site::Fence && context.page.defines(name) => Value::Unknown,
-            _ => context.index.api().evaluate(&self.expr, Origin::Doc(self.ecosystem)),
+            Expr::Name(name) if context.claim.site == Site::Fence && context.page.defines(name) => &Expr::Unknown,
+            _ => &self.expr,
         }
+    }
+
+    pub fn value(&self, context: &Context) -> Arc<Value> {
+        context.index.value_of(self.known(context), self.ecosystem)
+    }
+
+    pub fn member(&self, context: &Context, name: &str) -> Arc<Lookup> {
+        context.index.member_of(self.known(context), self.ecosystem, name)
+    }
+
+    pub fn slot(&self, context: &Context, steps: &[Step]) -> Arc<Lookup> {
+        context.index.slot_of(self.known(context), self.ecosystem, steps)
     }
 
     pub fn is_imported(&self) -> bool {

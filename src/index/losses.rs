@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::classify::Content;
+use super::classify::{Area, Content};
 use super::disturbed::disturbed;
 use super::manifest::{self, Manifest};
 use super::{Fact, Facts, Index, api, page_losses, settings, signatures, vanished};
@@ -58,6 +58,10 @@ impl Losses {
         self.certain.extend(lost.into_iter().flatten());
     }
 
+    pub fn has_certain(&self) -> bool {
+        !self.certain.is_empty()
+    }
+
     pub fn has(&self, key: u32) -> bool {
         self.certain.contains(&key) || self.certain.contains(&Fact::Packages.key())
     }
@@ -105,6 +109,10 @@ fn of_file(file: &FileChange, index: &Index) -> (Vec<u32>, Vec<u32>, bool) {
             suspected.extend(language.parser(&before).filter(|_| before != after).map(|_| Fact::CommandLine.key()));
         }
         None => {}
+    }
+    // No example reaches its types through the tests.
+    if Area::of(&old.path) >= Area::Tests {
+        [&mut certain, &mut suspected].into_iter().for_each(|keys| keys.retain(|&key| key != Fact::Inheritance.key()));
     }
     (certain, suspected, has_removal)
 }
@@ -155,6 +163,7 @@ fn lost_declarations(file: &FileChange, index: &Index) -> Vec<u32> {
     for added in after.all().iter().filter(is_required).filter(|found| balance(found) < 0) {
         facts.extend(calls_of(added, &before));
     }
+    facts.retain(|&fact| fact != Fact::Inheritance || Area::of(&old.path) < Area::Tests);
     facts.into_iter().map(Fact::key).collect()
 }
 

@@ -13,7 +13,7 @@ const MAX_DEPTH: usize = 96;
 /// A longer string is no name and no default.
 const MAX_TEXT_BYTES: usize = 120;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Expr {
     #[default]
     Unknown,

@@ -1,24 +1,19 @@
 //! The hook's filter: the docs that a change writes, and those with a claim that depends on a fact which it takes away.
 
-use std::hash::BuildHasher;
-use std::sync::Arc;
+use rustc_hash::FxHashSet;
 
-use rustc_hash::{FxBuildHasher, FxHashSet};
-
+use super::citations::Citations;
 use super::comments;
 use super::docs::{has_read_navigation, is_doc, standing};
 use super::side::Side;
-use crate::checks::Page;
 use crate::decide;
-use crate::documents::Document;
 use crate::git::{Change, File, Kind, Version};
-use crate::index::{Cache, Index};
+use crate::index::Index;
 use crate::model::settings::Settings;
 use crate::model::verdict::SkippedDoc;
-use crate::text::{Text, decode};
 
-/// Below this many docs, starting threads costs more than it saves.
-const PARALLEL_FROM: usize = 16;
+/// A commit that needs no doc's citations still stores those of so many, so that none pays for all.
+const DOCS_PER_COMMIT: usize = 24;
 
 /// The docs to read, and the changed ones that are skipped. This also settles what each side loses.
 pub fn affected(
@@ -50,11 +45,24 @@ pub fn affected(
         .filter_map(|file| Some(SkippedDoc::new(file.path, standing(file.path, &settings.docs)?.err()?.0)))
         .collect();
     let sources = comments::in_question(change, index, &settings.docs);
+    let written_docs = |sides: &[Side]| in_order(written().filter(|file| is_read(file, sides)).chain(sources.clone()));
     if sides.iter().all(|side| side.losses.is_empty()) {
-        return (in_order(written().filter(|file| is_read(file, sides)).chain(sources)), skipped);
+        return (written_docs(sides), skipped);
     }
-    let mut all: Vec<_> = change.head.files().filter(|file| is_read(file, sides)).chain(sources).collect();
-    let mut cited = cited_keys(index, &all, |file| change.file(file.path).is_some());
+    let mut all: Vec<_> = change.head.files().filter(|file| is_read(file, sides)).chain(sources.clone()).collect();
+    let citations = Citations::open(index, |file: &File| change.file(file.path).is_some());
+    let stored = citations.stored(&all);
+    let unread: Vec<_> = all.iter().zip(&stored).filter(|(_, keys)| keys.is_none()).map(|(file, _)| *file).collect();
+    // With many docs still to read, it is quicker to parse the change. Most take nothing away, and each then reads a few.
+    if unread.len() > DOCS_PER_COMMIT && !sides.iter().all(|side| side.losses.has_certain()) {
+        sides.iter_mut().for_each(|side| side.confirm_losses(index, |_| true));
+        if sides.iter().all(|side| side.losses.is_empty()) {
+            citations.of(&unread[..DOCS_PER_COMMIT]);
+            return (written_docs(sides), skipped);
+        }
+    }
+    let mut read = citations.of(&unread).into_iter();
+    let mut cited: Vec<_> = stored.into_iter().map(|keys| keys.or_else(|| read.next()?)).collect();
     // Being changed is no reason to read the source files that follow.
     let read_if_changed = all.len();
     if sides.iter().all(|side| side.losses.has_removal) {
@@ -81,20 +89,4 @@ fn in_order<'a>(files: impl Iterator<Item = File<'a>>) -> Vec<Version> {
     files.sort_by(|a, b| a.path.cmp(&b.path));
     files.dedup();
     files
-}
-
-/// The keys of the facts that each doc's claims depend on. `None` for a doc that cannot be read.
-pub fn cited_keys(index: &Index, docs: &[File], is_changed: impl Fn(&File) -> bool + Sync) -> Vec<Option<Vec<u32>>> {
-    let (snapshot, repo) = (index.snapshot(), &index.sources.repo);
-    let read = |file: &File| {
-        let bytes = snapshot.bytes_to_search(*file).or_else(|_| {
-            repo.fetch_absent([file.id]);
-            repo.bytes(file.id)
-        });
-        let page = Page::of_doc(Arc::new(Document::of_file(Text::new(file.path, decode(&bytes.ok()?)))));
-        // A change may have only now marked the text as a generator's.
-        Some(page.cited_keys(is_changed(file)))
-    };
-    let key = |file: &File| FxBuildHasher.hash_one((file.path, file.id, is_changed(file)));
-    Cache::open(repo, "citations", 1).get_all(docs, PARALLEL_FROM, key, read)
 }

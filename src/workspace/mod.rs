@@ -2,6 +2,7 @@
 
 mod assess;
 mod blame;
+mod citations;
 mod comments;
 mod docs;
 mod explain;

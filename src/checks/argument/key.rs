@@ -28,7 +28,7 @@ pub struct Key {
 
 impl Key {
     fn fallback(&self, context: &Context) -> Option<&Symbol> {
-        let is_unknown = || matches!(self.place.look_up(context, &self.place.scope(context).0), Lookup::Unknown);
+        let is_unknown = || matches!(*self.place.look_up(context), Lookup::Unknown);
         self.by_name.as_ref().filter(|_| is_unknown())
     }
 
@@ -47,24 +47,24 @@ impl Reference for Key {
     }
 
     fn resolve(&self, context: &Context) -> Resolution {
-        let (scope, owner) = self.place.scope(context);
-        match (self.place.look_up(context, &scope), &self.by_name) {
+        let owner = || self.place.scope(context).1;
+        match (&*self.place.look_up(context), &self.by_name) {
             (Lookup::Found(Found { declared: Some(declared), .. }), _) => {
-                Resolution::Found(Target::declaration(&UNKNOWN_ARGUMENT, declared, Fit::Exact))
+                Resolution::Found(Target::declaration(&UNKNOWN_ARGUMENT, declared.clone(), Fit::Exact))
             }
             (Lookup::Absent(open), _) => Resolution::Absent(Problem {
                 rule: &UNKNOWN_ARGUMENT,
                 subject: self.name.clone(),
                 message: match self.is_keyword() {
-                    true => format!("`{owner}` takes no argument `{}`", self.name),
-                    false => format!("`{owner}` has no key `{}`", self.name),
+                    true => format!("`{}` takes no argument `{}`", owner(), self.name),
+                    false => format!("`{}` has no key `{}`", owner(), self.name),
                 },
                 binding: self.place.start.binding(context),
                 open: open
                     .map(api::reason)
                     .or((!self.is_keyword() && context.page.adds_member(&self.name)).then_some(Reason::DefinedInDoc)),
             }),
-            (Lookup::Unknown, Some(_)) if matches!(self.place.start.value(context), Value::Foreign) => {
+            (Lookup::Unknown, Some(_)) if matches!(*self.place.start.value(context), Value::Foreign) => {
                 Resolution::Unknown(Reason::Foreign)
             }
             (Lookup::Unknown, Some(symbol)) => symbol.resolve(context),
@@ -102,7 +102,7 @@ impl Reference for Key {
         }
         let scope = self.place.scope(context).0;
         let known = context.index.api().slots(&scope, self.place.steps.last()?);
-        let is_closed = matches!(self.place.look_up(context, &scope), Lookup::Absent(None));
+        let is_closed = matches!(*self.place.look_up(context), Lookup::Absent(None));
         api::slip(context, &self.name, known.iter().map(|it| it.name.as_str()), is_closed)
     }
 

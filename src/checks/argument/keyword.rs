@@ -36,7 +36,7 @@ impl Reference for Keyword {
 
     fn resolve(&self, context: &Context) -> Resolution {
         let (callee, method) = (self.place.start.value(context), self.method());
-        if matches!(callee, Value::Foreign) || !matches!(self.place.look_up(context, &callee), Lookup::Unknown) {
+        if matches!(*callee, Value::Foreign) || !matches!(*self.place.look_up(context), Lookup::Unknown) {
             return Resolution::Unknown(Reason::NoReference);
         }
         let uses = context.index.uses(method).into_iter().filter(|it| it.is_exact && it.seen.area == Area::Product);

@@ -34,14 +34,18 @@ struct Choices {
 
 impl Literal {
     fn choices(&self, context: &Context) -> Option<Choices> {
-        let lookup = self.place.look_up(context, &self.place.scope(context).0);
-        let Lookup::Found(Found { declared: Some(declared), value }) = lookup else { return None };
+        let lookup = self.place.look_up(context);
+        let Lookup::Found(Found { declared: Some(declared), value }) = &*lookup else { return None };
         let texts =
             value.options().iter().filter_map(|it| if let Value::Text(text) = it { Some(text.clone()) } else { None });
         let is_no_string = |it: &Value| {
             matches!(it, Value::Text(_) | Value::Scalar | Value::ListOf(_) | Value::Object { .. } | Value::Returning(_))
         };
-        let choices = Choices { declared, texts: texts.collect(), is_open: !value.options().iter().all(is_no_string) };
+        let choices = Choices {
+            declared: declared.clone(),
+            texts: texts.collect(),
+            is_open: !value.options().iter().all(is_no_string),
+        };
         (!choices.texts.is_empty()).then_some(choices)
     }
 }

@@ -5,6 +5,8 @@ mod key;
 mod keyword;
 mod literal;
 
+use std::sync::Arc;
+
 use super::api::Subject;
 use super::{Check, Claims, Context, Passage, symbol};
 use crate::index::Fact;
@@ -51,17 +53,20 @@ fn extract(passage: &Passage, claims: &mut Claims) {
 impl Place {
     /// What the last step starts from, with the name that a message gives that.
     fn scope(&self, context: &Context) -> (Value, String) {
-        let (api, mut value) = (context.index.api(), self.start.value(context));
+        let mut value = Value::clone(&self.start.value(context));
         let mut name = value.name().unwrap_or(self.start.expr.last_name()).to_owned();
-        for step in &self.steps[..self.steps.len().saturating_sub(1)] {
-            value = if let Lookup::Found(found) = api.slot(&value, step) { found.value } else { Value::Unknown };
-            name = value.name().or(step.name()).map_or(name, str::to_owned);
+        for end in 1..self.steps.len() {
+            value = match &*self.start.slot(context, &self.steps[..end]) {
+                Lookup::Found(found) => found.value.clone(),
+                _ => Value::Unknown,
+            };
+            name = value.name().or(self.steps[end - 1].name()).map_or(name, str::to_owned);
         }
         (value, name)
     }
 
-    fn look_up(&self, context: &Context, scope: &Value) -> Lookup {
-        self.steps.last().map_or(Lookup::Unknown, |step| context.index.api().slot(scope, step))
+    fn look_up(&self, context: &Context) -> Arc<Lookup> {
+        self.start.slot(context, &self.steps)
     }
 
     fn depends_on(&self) -> impl Iterator<Item = Fact<'_>> {

@@ -1,5 +1,7 @@
 //! A name that is written as part of something: imported from a module, or reached through a type or a value.
 
+use std::borrow::Cow;
+
 use super::{MISSING_MEMBER, MISSING_SYMBOL, Symbol};
 use crate::checks::api::{self, Subject};
 use crate::checks::{
@@ -30,24 +32,25 @@ impl Member {
     }
 
     /// What it is a member of. In prose, `a.B.c` means a member of `B` even where `a` is not known.
-    fn scope(&self, context: &Context) -> Value {
-        let value = self.of.value(context);
+    fn subject(&self, context: &Context) -> Cow<'_, Subject> {
         let owner = self.by_name.as_ref().and_then(Symbol::owner).filter(|_| context.claim.site != Site::Fence);
-        let (Value::Unknown, Some(owner)) = (&value, owner) else { return value };
-        let by_owner = Subject { expr: Expr::Name(owner.to_owned()), ..self.of.clone() }.value(context);
+        let Some(owner) = owner.filter(|_| matches!(*self.of.value(context), Value::Unknown)) else {
+            return Cow::Borrowed(&self.of);
+        };
+        let by_owner = Subject { expr: Expr::Name(owner.to_owned()), ..self.of.clone() };
         // Outside .NET, what holds a type is in lower case, so `Major.Minor.Build` names none.
-        let is_dotnet = by_owner.declaration().is_some_and(|it| it.ecosystem() == Ecosystem::DotNet);
+        let is_dotnet = by_owner.value(context).declaration().is_some_and(|it| it.ecosystem() == Ecosystem::DotNet);
         let starts_with_package = self.of.expr.root().last_name().starts_with(char::is_lowercase);
         if is_dotnet || starts_with_package || self.of.is_imported() || self.of.expr.root().last_name() == owner {
-            by_owner
+            Cow::Owned(by_owner)
         } else {
-            value
+            Cow::Borrowed(&self.of)
         }
     }
 
     /// The name, if nothing is known of its scope. Without one, it is no claim.
     fn fallback(&self, context: &Context) -> Option<&Symbol> {
-        let is_unknown = matches!(context.index.api().member(&self.scope(context), &self.name), Lookup::Unknown);
+        let is_unknown = matches!(*self.subject(context).member(context, &self.name), Lookup::Unknown);
         self.by_name.as_ref().filter(|_| is_unknown)
     }
 
@@ -180,8 +183,9 @@ impl Reference for Member {
     }
 
     fn resolve(&self, context: &Context) -> Resolution {
-        let scope = self.scope(context);
-        match context.index.api().member(&scope, &self.name) {
+        let subject = self.subject(context);
+        let scope = subject.value(context);
+        match Lookup::clone(&subject.member(context, &self.name)) {
             Lookup::Found(found) => self.found(context, &scope, found),
             Lookup::Absent(open) => {
                 // Of several types of one name, prose may mean any.
@@ -191,7 +195,7 @@ impl Reference for Member {
                     self.property(context, &scope).or_else(namesake).or_else(|| self.of_builder(context, &scope));
                 other.unwrap_or_else(|| self.absent(context, &scope, open, "member"))
             }
-            Lookup::Unknown => match (&self.by_name, scope) {
+            Lookup::Unknown => match (&self.by_name, &*scope) {
                 (None, _) => Resolution::Unknown(Reason::NoReference),
                 (_, Value::Foreign) => Resolution::Unknown(Reason::Foreign),
                 (Some(symbol), _) => match symbol.resolve(context) {
@@ -213,10 +217,11 @@ impl Reference for Member {
         if let Some(symbol) = self.fallback(context) {
             return symbol.suppliers(context);
         }
-        let (index, scope) = (context.index, self.scope(context));
+        let subject = self.subject(context);
+        let scope = subject.value(context);
         let mut suppliers = self.assignments(context, &scope);
-        match index.api().member(&scope, api::NO_NAME) {
-            Lookup::Absent(Some(Open::Unlisted)) if !matches!(scope, Value::Module(_)) => {
+        match *subject.member(context, api::NO_NAME) {
+            Lookup::Absent(Some(Open::Unlisted)) if !matches!(*scope, Value::Module(_)) => {
                 suppliers.extend(names::suppliers_beside(context, &self.name, scope.name().unwrap_or_default()));
             }
             Lookup::Absent(Some(open)) if open > Open::Unlisted => {
@@ -232,16 +237,16 @@ impl Reference for Member {
         if let Some(symbol) = self.fallback(context) {
             return symbol.nearest(context);
         }
-        let (api, scope) = (context.index.api(), self.scope(context));
-        let is_closed = matches!(api.member(&scope, &self.name), Lookup::Absent(None | Some(Open::Unlisted)));
-        let members = api.members(&scope);
+        let subject = self.subject(context);
+        let is_closed = matches!(*subject.member(context, &self.name), Lookup::Absent(None | Some(Open::Unlisted)));
+        let members = context.index.api().members(&subject.value(context));
         let public = members.iter().filter(|it| !it.is(Mark::Private)).map(|it| it.name.as_str());
         let of_scope = api::slip(context, &self.name, public, is_closed);
         // A module's names may come from any file.
         of_scope.or_else(|| {
             let slip = self.by_name.as_ref()?.nearest(context)?;
             let name = slip.meant.trim_end_matches("()").rsplit(['.', ':', '#']).next()?;
-            matches!(api.member(&scope, name), Lookup::Found(_)).then_some(slip)
+            matches!(*subject.member(context, name), Lookup::Found(_)).then_some(slip)
         })
     }
 

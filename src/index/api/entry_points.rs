@@ -19,6 +19,11 @@ pub fn is_build_config(path: &str) -> bool {
 impl Index {
     /// The files that importing `specifier` reads, in the source at `from` or else in an example.
     pub(super) fn script_files(&self, specifier: &str, from: Option<&str>) -> Vec<String> {
+        let key = (specifier.to_owned(), from.map(|from| path::parent(from).to_owned()));
+        Vec::clone(&self.answers.scripts.get(key, || self.find_script_files(specifier, from)))
+    }
+
+    fn find_script_files(&self, specifier: &str, from: Option<&str>) -> Vec<String> {
         if specifier.starts_with('.') {
             let place = from.and_then(|from| path::join(path::parent(from), specifier));
             let root = self.project().root_of(from.unwrap_or_default());

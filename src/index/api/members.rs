@@ -111,7 +111,10 @@ impl Api<'_> {
         }
         let is_instance = matches!(of, Value::Instance { .. });
         let written_in = |ending: &str| lineage.bodies.iter().any(|body| extension(&body.path).ends_with(ending));
-        let is_proxied = |body: &Body| self.index.text(&body.path).is_some_and(|source| source.contains("new Proxy("));
+        let is_proxied = |body: &Body| {
+            let read = || self.index.text(&body.path).is_some_and(|source| source.contains("new Proxy("));
+            *self.index.answers.proxies.get(body.path.clone(), read)
+        };
         let by_language = match ecosystem {
             // Anyone may write an extension method, and Java sees Kotlin's properties as getters.
             Ecosystem::DotNet if is_instance => Some(Open::Dynamic),

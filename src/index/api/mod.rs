@@ -1,6 +1,7 @@
 //! The project's API: what a module exports, what members a type has and what a function takes. An expression is followed
 //! through declarations alone, and nothing is run.
 
+mod answers;
 mod calls;
 mod entry_points;
 mod members;
@@ -11,6 +12,7 @@ mod types;
 use std::cell::Cell;
 use std::sync::Arc;
 
+pub(super) use self::answers::Answers;
 pub use self::entry_points::is_build_config;
 pub use self::modules::Module;
 use super::{Declared, Facts, Index};
@@ -80,6 +82,7 @@ pub enum Open {
 }
 
 /// What a scope has under one name.
+#[derive(Clone)]
 pub enum Lookup {
     Found(Found),
     /// It is not there, as far as the scope is closed.
@@ -88,6 +91,7 @@ pub enum Lookup {
     Unknown,
 }
 
+#[derive(Clone)]
 pub struct Found {
     /// `None` for a module that is a file or a folder, and for a member that is only likely to be there.
     pub declared: Option<Declared>,

@@ -19,7 +19,7 @@ pub struct Slot {
     pub steps: Vec<Step>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Step {
     Position(usize),
     Keyword(String),
