@@ -1,5 +1,7 @@
 //! What a file is and what it is for, told from its path.
 
+use serde::{Deserialize, Serialize};
+
 use crate::documents::{Format, is_readable};
 use crate::languages::{Family, Language, is_code};
 use crate::text::path::{extension, file_name, parent, stem};
@@ -19,7 +21,7 @@ pub enum Content {
 }
 
 /// The part of a repository that a file lies in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Area {
     Product,
     /// The scripts with which the project is built and released.

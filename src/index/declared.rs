@@ -129,22 +129,21 @@ impl Index {
         let layer = &self.layers[0];
         let find = |key| {
             let is_real = |file: File, seen: Seen| seen.area.is_own() && Content::of(file.path).language().is_some();
-            let spellings = layer.words.with_key(key).iter().filter(|spelling| {
+            let spellings = layer.words.with_key(key);
+            let spellings = spellings.iter().filter(|spelling| {
                 let mut files = spelling.files(&layer.snapshot);
                 files.any(|(file, seen)| {
                     !seen.is_only_in_comments() && is_fit(&spelling.text, seen) && is_real(file, seen)
                 })
             });
-            spelling::closest(word, spellings.map(|spelling| &*spelling.text))
+            spelling::closest(word, spellings.map(|spelling| &*spelling.text)).map(str::to_owned)
         };
         let meant = spelling::variants(word).into_iter().find_map(find)?;
         let is_word = |piece: &str| {
-            let mut files = layer.words.with_key(Key::of(piece)).iter().flat_map(|found| found.files(&layer.snapshot));
+            let spellings = layer.words.spellings(piece);
+            let mut files = spellings.iter().flat_map(|found| found.files(&layer.snapshot));
             files.any(|(_, seen)| (seen.in_code || !seen.in_string) && seen.area.is_own())
         };
-        Some(Slip {
-            is_misspelling: spelling::is_misspelling(&pieces(word), &pieces(meant), is_word),
-            meant: meant.to_owned(),
-        })
+        Some(Slip { is_misspelling: spelling::is_misspelling(&pieces(word), &pieces(&meant), is_word), meant })
     }
 }

@@ -94,15 +94,15 @@ struct Layer {
 }
 
 impl Layer {
-    fn of(snapshot: Arc<Snapshot>, sources: &Arc<Sources>) -> Arc<Self> {
-        Arc::new(Self { words: Words::of(&snapshot, sources), snapshot, names: OnceLock::new() })
+    fn of(snapshot: Arc<Snapshot>, sources: &Arc<Sources>, is_whole_tree: bool) -> Arc<Self> {
+        Arc::new(Self { words: Words::of(&snapshot, sources, is_whole_tree), snapshot, names: OnceLock::new() })
     }
 }
 
 impl Index {
     pub fn of(snapshot: Arc<Snapshot>) -> Self {
         let sources = Sources::of(&snapshot.repo);
-        Self::new(vec![Layer::of(snapshot, &sources)], sources)
+        Self::new(vec![Layer::of(snapshot, &sources, true)], sources)
     }
 
     fn new(layers: Vec<Arc<Layer>>, sources: Arc<Sources>) -> Self {
@@ -140,7 +140,7 @@ impl Index {
         let hidden: FxHashSet<_> =
             changes.iter().flat_map(FileChange::versions).map(|version| version.path.clone()).collect();
         let touches = |is_read: fn(&str) -> bool| hidden.iter().any(|path| is_read(path));
-        let layers = vec![Arc::clone(&self.layers[0]), Layer::of(Arc::new(restored), &self.sources)];
+        let layers = vec![Arc::clone(&self.layers[0]), Layer::of(Arc::new(restored), &self.sources, false)];
         Self {
             project: if touches(manifest::is_manifest) { Arc::default() } else { Arc::clone(&self.project) },
             ignores: if touches(|path| file_name(path) == ".gitignore") {

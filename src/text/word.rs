@@ -1,7 +1,9 @@
 //! The shape of a name, whatever the convention that it is written in.
 
+use serde::{Deserialize, Serialize};
+
 /// A name without its case and separators: `dry_run`, `--dry-run` and `dryRun` share one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Key(u64);
 
 impl Key {
