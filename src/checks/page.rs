@@ -9,7 +9,8 @@ use super::passage::{Claims, Passage, Shown};
 use super::{CHECKS, Claim, symbol};
 use crate::documents::snippet::{Names, Snippet};
 use crate::documents::{BlockKind, Document, Origin, Pointer, Style, Token, TokenKind};
-use crate::index::classify::Audience;
+use crate::index::Fact;
+use crate::index::classify::{Area, Audience};
 use crate::languages::Family;
 use crate::languages::lexer::{self, Syntax};
 use crate::text::Span;
@@ -84,11 +85,20 @@ impl Page {
     pub fn cited_keys(&self, with_generated: bool) -> Vec<u32> {
         let claims: Vec<_> =
             if with_generated { self.claims.iter().collect() } else { self.authored_claims().collect() };
-        let mut keys: Vec<_> =
-            claims.iter().flat_map(|claim| claim.reference.depends_on()).map(|fact| fact.key()).collect();
+        let mut keys: Vec<_> = claims.iter().flat_map(|claim| self.keys_of(claim)).collect();
         keys.sort_unstable();
         keys.dedup();
         keys
+    }
+
+    /// The same for one claim. A guide never means a name of the tests, and links to a file among them only by its path.
+    pub fn keys_of<'a>(&self, claim: &'a Claim) -> impl Iterator<Item = u32> + use<'a> {
+        let is_guide = self.audience == Audience::Users && Area::of(self.path()) <= Area::Site;
+        let is_name = matches!(claim.kind, "symbol" | "argument" | "mention" | "key" | "variable" | "value" | "module");
+        let target = self.document.slice(&claim.span).split(['#', '?']).next().unwrap_or_default();
+        let leads_elsewhere = claim.kind == "link" && Area::of(target).max(Area::of_folder(target)) < Area::Tests;
+        let sees_tests = move |fact| !is_guide || !(is_name || leads_elsewhere && matches!(fact, Fact::File(_)));
+        claim.reference.depends_on().into_iter().map(move |fact| fact.cited(sees_tests(fact)))
     }
 
     /// Whether one of its snippets defines this name for itself.

@@ -146,6 +146,13 @@ pub struct Successor {
     pub is_certain: bool,
 }
 
+impl Problem {
+    /// Whether it is surely about a scope of the repository's, all of which is known.
+    pub fn is_closed(&self) -> bool {
+        self.binding == Binding::Bound && self.open.is_none()
+    }
+}
+
 impl Target {
     pub fn file(rule: &'static Rule, path: &str, fit: Fit) -> Self {
         Self { rule, path: path.to_owned(), line: None, fit, declared: None, doubt: None }

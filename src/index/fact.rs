@@ -7,6 +7,8 @@ use rustc_hash::FxBuildHasher;
 
 use crate::text::word::Key;
 
+const SEES_TESTS: u32 = 1;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Fact<'a> {
     /// Something of this name is declared in a source file.
@@ -50,6 +52,19 @@ impl<'a> Fact<'a> {
             Self::Heading(key) => key,
             _ => Key::of(""),
         };
-        FxBuildHasher.hash_one((std::mem::discriminant(&self), key)) as u32
+        FxBuildHasher.hash_one((std::mem::discriminant(&self), key)) as u32 & !SEES_TESTS
+    }
+
+    /// Its key, marked if a loss in the tests would count too.
+    pub fn cited(self, sees_tests: bool) -> u32 {
+        self.key() | if sees_tests { SEES_TESTS } else { 0 }
+    }
+
+    pub fn key_of(cited: u32) -> u32 {
+        cited & !SEES_TESTS
+    }
+
+    pub(super) fn sees_tests(cited: u32) -> bool {
+        cited & SEES_TESTS != 0
     }
 }

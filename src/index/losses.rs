@@ -22,7 +22,8 @@ const PARALLEL_FROM: usize = 8;
 /// [confirm]: Losses::confirm
 #[derive(Default)]
 pub struct Losses {
-    certain: FxHashSet<u32>,
+    /// Each with whether only tests lose it.
+    certain: FxHashMap<u32, bool>,
     /// Each with the positions of the changed files that may have lost it.
     suspected: FxHashMap<u32, Vec<usize>>,
     /// Whether a file has gone, or a name has gone from a file's code altogether.
@@ -35,11 +36,11 @@ impl Losses {
         let found = parallel::map(&change.files, PARALLEL_FROM, |file| of_file(file, index));
         for (position, (certain, suspected, has_removal)) in found.into_iter().enumerate() {
             losses.has_removal |= has_removal;
-            losses.certain.extend(certain);
+            losses.add(&change.files[position], certain);
             suspected.into_iter().for_each(|key| losses.suspected.entry(key).or_default().push(position));
         }
-        if losses.certain.contains(&Fact::AnyFile.key()) {
-            losses.certain.extend(dangling_links(change));
+        if losses.certain.contains_key(&Fact::AnyFile.key()) {
+            losses.certain.extend(dangling_links(change).map(|key| (key, false)));
         }
         losses
     }
@@ -55,15 +56,22 @@ impl Losses {
         files.sort_unstable();
         files.dedup();
         let lost = parallel::map(&files, 2, |&position| lost_declarations(&change.files[position], index));
-        self.certain.extend(lost.into_iter().flatten());
+        files.into_iter().zip(lost).for_each(|(position, keys)| self.add(&change.files[position], keys));
+    }
+
+    fn add(&mut self, file: &FileChange, keys: Vec<u32>) {
+        let is_test = file.old.as_ref().is_some_and(|old| Area::of(&old.path) >= Area::Tests);
+        keys.into_iter().for_each(|key| *self.certain.entry(key).or_insert(true) &= is_test);
     }
 
     pub fn has_certain(&self) -> bool {
         !self.certain.is_empty()
     }
 
-    pub fn has(&self, key: u32) -> bool {
-        self.certain.contains(&key) || self.certain.contains(&Fact::Packages.key())
+    /// Whether a claim is affected that depends on this key, as [`Fact::cited`] gives it.
+    pub fn has(&self, cited: u32) -> bool {
+        let is_lost = |key: u32| self.certain.get(&key).is_some_and(|&in_tests| !in_tests || Fact::sees_tests(cited));
+        is_lost(Fact::key_of(cited)) || is_lost(Fact::Packages.key())
     }
 
     pub fn suspects(&self, key: u32) -> bool {
@@ -109,10 +117,6 @@ fn of_file(file: &FileChange, index: &Index) -> (Vec<u32>, Vec<u32>, bool) {
             suspected.extend(language.parser(&before).filter(|_| before != after).map(|_| Fact::CommandLine.key()));
         }
         None => {}
-    }
-    // No example reaches its types through the tests.
-    if Area::of(&old.path) >= Area::Tests {
-        [&mut certain, &mut suspected].into_iter().for_each(|keys| keys.retain(|&key| key != Fact::Inheritance.key()));
     }
     (certain, suspected, has_removal)
 }
@@ -161,23 +165,40 @@ fn lost_declarations(file: &FileChange, index: &Index) -> Vec<u32> {
     // A call that was complete may lack what is newly required.
     let is_required = |found: &&Declaration| matches!(found.kind, Kind::Parameter | Kind::Field) && found.is_required();
     for added in after.all().iter().filter(is_required).filter(|found| balance(found) < 0) {
-        facts.extend(calls_of(added, &before));
+        facts.extend(call_of(added, &before));
     }
-    facts.retain(|&fact| fact != Fact::Inheritance || Area::of(&old.path) < Area::Tests);
-    facts.into_iter().map(Fact::key).collect()
+    // A type's constructor is also that of the types which inherit from it.
+    let is_type = |name: &str| before.named(name).iter().any(|it| it.kind == Kind::Type && it.name == name);
+    let types = facts.iter().filter_map(|fact| if let Fact::Name(name) = fact { Some(*name) } else { None });
+    let heirs = heirs(index, types.filter(|name| is_type(name) && !after.named(name).is_empty()).collect());
+    facts.into_iter().chain(heirs.iter().map(|heir| Fact::Name(heir))).map(Fact::key).collect()
+}
+
+/// The names of the types that inherit from these, however indirectly.
+fn heirs(index: &Index, types: FxHashSet<&str>) -> FxHashSet<String> {
+    let (mut pending, mut found) = (Vec::from_iter(types.into_iter().map(str::to_owned)), FxHashSet::default());
+    while let Some(name) = pending.pop() {
+        let uses = index.declarations(&name, |it| it.is_exact && it.seen.area < Area::Tests);
+        let heirs = uses.filter(|it| it.kind == Kind::Base).filter_map(|base| base.owner.clone());
+        pending.extend(heirs.filter(|heir| found.insert(heir.clone())).collect::<Vec<_>>());
+    }
+    found
 }
 
 /// The facts that go with a declaration, or with what it said.
 fn lost_with<'a>(lost: &'a Declaration, after: &Facts) -> Vec<Fact<'a>> {
     let is_kept = after.has(lost);
+    let has_members = |part: &Expr| !matches!(part, Expr::Unknown | Expr::AnyOf(_) | Expr::Text(_) | Expr::Scalar(_));
     let mut facts = match lost.kind {
         Kind::Task | Kind::Feature | Kind::Toolchain => return vec![Fact::Task(&lost.name)],
         Kind::Command | Kind::Flag => vec![Fact::Name(&lost.name), Fact::CommandLine],
         Kind::Base if lost.owner.as_ref().is_some_and(|owner| after.named(owner).is_empty()) => Vec::new(),
         Kind::Base | Kind::Wildcard => vec![Fact::Inheritance],
-        Kind::Parameter => calls_of(lost, after).into_iter().chain([Fact::Name(&lost.name)]).collect(),
-        // Its name need not be in an example that uses one of its values.
-        Kind::Type if is_kept => vec![Fact::Name(&lost.name), Fact::Inheritance],
+        Kind::Parameter => call_of(lost, after).into_iter().chain([Fact::Name(&lost.name)]).collect(),
+        // Its name need not be in an example that uses what it stands for.
+        Kind::Type if is_kept && lost.written_type.parts().chain(lost.value.parts()).any(has_members) => {
+            vec![Fact::Name(&lost.name), Fact::Inheritance]
+        }
         _ => vec![Fact::Name(&lost.name)],
     };
     for part in lost.written_type.parts().chain(lost.value.parts()).filter(|_| is_kept) {
@@ -189,10 +210,6 @@ fn lost_with<'a>(lost: &'a Declaration, after: &Facts) -> Vec<Fact<'a>> {
 }
 
 /// What the calls that fill a parameter or a field depend on, if its function or type is in the `other` version too.
-fn calls_of<'a>(parameter: &'a Declaration, other: &Facts) -> Vec<Fact<'a>> {
-    let Some(owner) = parameter.owner.as_ref().filter(|owner| !other.named(owner).is_empty()) else {
-        return Vec::new();
-    };
-    let is_inherited = parameter.kind == Kind::Parameter && other.named(owner).iter().any(|it| it.kind == Kind::Type);
-    [Fact::Name(owner)].into_iter().chain(is_inherited.then_some(Fact::Inheritance)).collect()
+fn call_of<'a>(parameter: &'a Declaration, other: &Facts) -> Option<Fact<'a>> {
+    parameter.owner.as_ref().filter(|owner| !other.named(owner).is_empty()).map(|owner| Fact::Name(owner))
 }

@@ -19,8 +19,7 @@ impl Workspace {
                     && !self.origins(side, reading, claim).next().is_some_and(is_unmoved)
                     || self.is_newly_meant(side, reading, claim)
             };
-            claim.reference.depends_on().into_iter().any(|fact| side.losses.has(fact.key()))
-                || !claim.reference.is_in_passing() && is_new()
+            reading.page.keys_of(claim).any(|key| side.losses.has(key)) || !claim.reference.is_in_passing() && is_new()
         };
         let is_exempt = || reading.skips(claim) || decide::is_exempt(reading.page, claim, &self.settings);
         // A change that brings an exemption is still told what that hides.

@@ -8,7 +8,7 @@ use super::docs::{has_read_navigation, is_doc, standing};
 use super::side::Side;
 use crate::decide;
 use crate::git::{Change, File, Kind, Version};
-use crate::index::Index;
+use crate::index::{Fact, Index};
 use crate::model::settings::Settings;
 use crate::model::verdict::SkippedDoc;
 
@@ -72,8 +72,13 @@ pub fn affected(
         }
     }
     for side in sides.iter_mut() {
-        let suspects: FxHashSet<u32> =
-            cited.iter().flatten().flatten().copied().filter(|&key| side.losses.suspects(key)).collect();
+        let suspects: FxHashSet<u32> = cited
+            .iter()
+            .flatten()
+            .flatten()
+            .map(|&key| Fact::key_of(key))
+            .filter(|&key| side.losses.suspects(key))
+            .collect();
         side.confirm_losses(index, |key| suspects.contains(&key));
     }
     let is_touched = |side: &Side, position: usize| {

@@ -17,6 +17,7 @@ mod rot;
 mod side;
 mod standing;
 pub mod statements;
+mod suppliers;
 mod turnover;
 pub mod waivers;
 

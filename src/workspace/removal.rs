@@ -1,11 +1,11 @@
-//! Whether a change took a claim's target away, and what could stand in its place.
+//! Whether a change took a claim's target away.
 
-use crate::checks::{Binding, Context, Fit, Problem, Reason, Resolution, Successor, Supplier, Target};
+use super::suppliers;
+use crate::checks::{Binding, Context, Fit, Problem, Reason, Resolution, Successor, Target};
 use crate::decide::{self, Signal};
-use crate::documents::is_readable;
 use crate::index::classify::{Area, Audience};
-use crate::index::{Declared, Earlier, Moment, Use, manifest};
-use crate::languages::{Kind, Runner, is_code};
+use crate::index::{Earlier, Moment, Use, manifest};
+use crate::languages::{Kind, Runner};
 use crate::model::rule::Rule;
 use crate::model::settings::DocSettings;
 use crate::text::path::{ancestors, file_name, parent};
@@ -87,33 +87,7 @@ pub fn removed(context: &Context, now: &Resolution, earlier: &Earlier, origin: &
     };
     let successor = successor();
     let is_renamed = successor.as_ref().is_some_and(|successor| successor.is_certain);
-    let is_closed = problem.is_some_and(|problem| problem.binding == Binding::Bound && problem.open.is_none());
-    let old_suppliers = std::cell::LazyCell::new(|| reference.suppliers(&before));
-    // Code reads a key, opens a module or makes a file of data without declaring it, so what went may have been one
-    // mention of several. Any that remains will then do.
-    let is_one_of_many = !is_renamed
-        && problem.is_none_or(|problem| {
-            problem.binding != Binding::Bound || problem.open.is_some() || target.declared.is_none()
-        })
-        && match &target.declared {
-            Some(declared) => !declared.kind.is_item() || declared.kind == Kind::Module,
-            None => !is_code(&target.path) && !is_readable(&target.path) && !reference.is_followed(),
-        };
-    let counts = |supplier: &Supplier| match &supplier.place {
-        _ if !supplier.reason.can_supply() => false,
-        // A scope that was as open before does not keep a name that was renamed in it.
-        _ if earlier.moment.is_some() => !is_renamed || supplier.place.is_some() || !old_suppliers.contains(supplier),
-        // A rename is surer than a line that uses the old name, which may be another's or have been left behind.
-        Some(_) if is_renamed && supplier.reason == Reason::Used => false,
-        Some((path, _)) if is_one_of_many && Area::of(path) == Area::Product => true,
-        Some((path, word)) => earlier.adds(path, word),
-        None => !old_suppliers.contains(supplier),
-    };
-    let open =
-        problem.and_then(|problem| problem.open).filter(|&reason| earlier.moment.is_some() && counts(&reason.into()));
-    let suppliers = reference.suppliers(context).into_iter().filter(counts).map(|supplier| supplier.reason);
-    let spelt = (!is_closed && is_still_spelt(context, &target)).then_some(Reason::BuiltBySource);
-    let suppliers = suppliers.chain(open).chain(namesake).chain(spelt).collect();
+    let suppliers = suppliers::remaining(context, &before, earlier, &target, problem, is_renamed);
     let has_other_name =
         target.declared.as_ref().is_some_and(|declared| declared.kind != Kind::Parameter) && is_renamed;
     let is_bound = problem.is_none_or(|problem| problem.binding == Binding::Bound);
@@ -136,30 +110,12 @@ pub fn removed(context: &Context, now: &Resolution, earlier: &Earlier, origin: &
         held_only_records: is_gone && target.declared.is_none() && held_only_records(&target.path, earlier),
         is_bound,
         is_deleted: target.declared.is_none() && earlier.is_deleted(&target.path),
-        is_closed,
+        is_closed: problem.is_some_and(Problem::is_closed),
         moment: earlier.moment.as_ref().map(|&(_, moment)| moment),
         target,
         successor,
-        suppliers,
+        suppliers: suppliers.into_iter().chain(namesake).collect(),
     })
-}
-
-/// A declaration only lends its name to a key in another convention, or to the end of a dotted one. A string that spells
-/// the whole key out says more.
-fn is_still_spelt(context: &Context, target: &Target) -> bool {
-    let (index, text) = (context.index, context.text());
-    let is_dotted = text.contains('.') && text.starts_with(char::is_lowercase);
-    let spells_it = |found: &Use| {
-        let is_whole =
-            |source: String| ['"', '\''].iter().any(|quote| source.contains(&format!("{quote}{text}{quote}")));
-        found.is_exact
-            && found.seen.in_string
-            && found.seen.area == Area::Product
-            && (!is_dotted || index.sources.text(found.file).is_some_and(is_whole))
-    };
-    let is_lent = |it: &Declared| is_dotted || context.claim.kind == "key" && it.kind.is_field() && it.name != text;
-    target.declared.as_ref().is_some_and(is_lent)
-        && index.uses(text.rsplit('.').next().unwrap_or_default()).iter().any(spells_it)
 }
 
 /// A type such as `Scheduler` is also the name of what it does, which the source may go on speaking of without it.

@@ -71,7 +71,7 @@ impl Workspace {
         let mut citers = Citers::default();
         for (doc, keys) in docs.iter().zip(Citations::open(&self.index, |_: &File| false).of(&docs)) {
             for key in keys.into_iter().flatten() {
-                let known = citers.entry(key).or_default();
+                let known = citers.entry(Fact::key_of(key)).or_default();
                 known.extend((known.len() < 2).then(|| doc.path.to_owned()));
             }
         }

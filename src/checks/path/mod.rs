@@ -3,20 +3,20 @@
 mod extract;
 mod glob;
 mod hints;
+mod owner;
 
 pub use self::extract::names_a_file;
 pub use self::hints::{likely_meant, spelt_by_source, spelt_in, takes_its_place};
+use self::owner::{cites_our_files, may_be_the_readers};
 use super::{Binding, Check, Context, Fit, Problem, Reason, Reference, Resolution, Site, Successor, Supplier, Target};
-use crate::documents::{Label, TokenKind};
-use crate::index::classify::{Area, Audience, is_file_name, is_for_export, is_vendored};
+use crate::index::classify::{Area, Audience, is_file_name};
 use crate::index::{Earlier, Fact};
 use crate::languages::is_code;
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
 use crate::text::count;
-use crate::text::path::{self, extension, file_name, is_within, parent, stem};
+use crate::text::path::{self, extension, file_name, is_within, parent};
 use crate::text::spelling::Slip;
-use crate::text::word::is_compound;
 
 pub const CHECK: Check =
     Check { kind: "path", rules: &[&MISSING_PATH, &MISSING_LINE, &glob::EMPTY_GLOB], extract: extract::extract };
@@ -36,9 +36,6 @@ const MISSING_LINE: Rule = Rule {
     before: "See `src/pay.rs:900`.",
     after: "See `src/pay.rs:42`.",
 };
-
-/// So many of a doc's paths are enough to tell whose they are.
-const MAX_PEERS: usize = 200;
 
 #[derive(Debug)]
 struct Path {
@@ -103,30 +100,6 @@ impl Path {
         in_clone.map(|(_, rest)| rest).or_else(in_own_folder).unwrap_or(path)
     }
 
-    /// How surely the doc means the file at `place`. A short name such as `config.json` is as likely the reader's own.
-    fn fit(&self, context: &Context, plain: &str, place: &str, is_exact: bool) -> Fit {
-        let is_near = !context.folder().is_empty() && is_within(place, context.folder());
-        let depth = plain.matches('/').count();
-        let is_ours = is_near
-            || context.is_for_insiders()
-            || match is_exact {
-                true => depth > 0 || context.audience() == Audience::Everyone || is_compound(stem(plain)),
-                false => Area::of(place).is_own() && (depth > 1 || is_compound(stem(plain))),
-            };
-        // A block with no label is as often output or a sample of text.
-        let is_sample = self.role == Role::Argument
-            && matches!(context.page.document.tokens[context.claim.token].kind, TokenKind::Fence(Label::None));
-        let is_vendored = !is_exact && !is_near && is_vendored(place);
-        match (
-            is_ours && !is_sample && !is_vendored && !may_be_the_readers(context, plain, place),
-            is_exact || depth == 0,
-        ) {
-            (false, _) => Fit::Chance,
-            (true, true) => Fit::Exact,
-            (true, false) => Fit::Distant,
-        }
-    }
-
     /// The folder of the repository that it would be in.
     fn home(&self, context: &Context, wanted: &str) -> Option<String> {
         let (index, folder) = (context.index, parent(wanted.trim_start_matches("./")));
@@ -163,25 +136,6 @@ impl Path {
         let open = (!is_closed).then_some(Reason::UnknownFolder);
         Resolution::Absent(Problem { rule: &MISSING_PATH, subject: wanted.to_owned(), message, binding, open })
     }
-}
-
-/// Whether a guide names some file of the repository by its whole path. One that never does speaks of the reader's.
-fn cites_our_files(context: &Context) -> bool {
-    let paths = context.page.claims.iter().filter(|claim| claim.kind == "path" && claim.site != Site::Fence);
-    let mut texts = paths.map(|claim| context.page.document.slice(&claim.span)).take(MAX_PEERS);
-    texts.any(|text| text.matches('/').count() > 1 && context.index.file(text.trim_start_matches("./")).is_some())
-}
-
-fn is_in_scaffold(folder: &str) -> bool {
-    folder.split('/').any(|name| matches!(name, "template" | "templates"))
-}
-
-/// Every repository has a `.github/`, guidance for export speaks of whichever it is used in, and a template is copied to
-/// the reader's.
-fn may_be_the_readers(context: &Context, plain: &str, place: &str) -> bool {
-    plain.starts_with('.') && !plain.starts_with("../") && !context.is_for_insiders()
-        || is_for_export(context.path) && !is_within(place, context.folder())
-        || context.audience() == Audience::Users && place.strip_suffix(plain).is_some_and(is_in_scaffold)
 }
 
 impl Reference for Path {

@@ -124,7 +124,8 @@ impl Reader<'_> {
             _ => {}
         }
         self.note_added_member(node);
-        pending.extend(children(node).into_iter().rev().map(Visit::Enter));
+        // A lone word has been dealt with by what it is part of.
+        pending.extend(children(node).into_iter().rev().filter(|it| it.child_count() > 0).map(Visit::Enter));
     }
 
     fn import(&mut self, statement: Node, mut imports: Vec<Import>) {
