@@ -1,3 +1,4 @@
 //! What a case file cannot say about references. The rest is under `tests/cases/`.
 
+mod caches;
 mod history;
