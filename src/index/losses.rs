@@ -11,7 +11,7 @@ use super::{Fact, Facts, Index, api, page_losses, settings, signatures, vanished
 use crate::git::{self, Change, FileChange, Kind as FileKind, Version};
 use crate::languages::{Declaration, Expr, Kind, Runner};
 use crate::model::parallel;
-use crate::text::path::{ancestors, file_name, stem};
+use crate::text::path::{ancestors, file_name, parent, stem};
 
 /// Below this many files, starting threads costs more than it saves.
 const PARALLEL_FROM: usize = 8;
@@ -36,7 +36,7 @@ impl Losses {
         let found = parallel::map(&change.files, PARALLEL_FROM, |file| of_file(file, index));
         for (position, (certain, suspected, has_removal)) in found.into_iter().enumerate() {
             losses.has_removal |= has_removal;
-            losses.add(&change.files[position], certain);
+            losses.add(&change.files[position], certain, index);
             suspected.into_iter().for_each(|key| losses.suspected.entry(key).or_default().push(position));
         }
         if losses.certain.contains_key(&Fact::AnyFile.key()) {
@@ -56,11 +56,11 @@ impl Losses {
         files.sort_unstable();
         files.dedup();
         let lost = parallel::map(&files, 2, |&position| lost_declarations(&change.files[position], index));
-        files.into_iter().zip(lost).for_each(|(position, keys)| self.add(&change.files[position], keys));
+        files.into_iter().zip(lost).for_each(|(position, keys)| self.add(&change.files[position], keys, index));
     }
 
-    fn add(&mut self, file: &FileChange, keys: Vec<u32>) {
-        let is_test = file.old.as_ref().is_some_and(|old| Area::of(&old.path) >= Area::Tests);
+    fn add(&mut self, file: &FileChange, keys: Vec<u32>, index: &Index) {
+        let is_test = !keys.is_empty() && file.old.as_ref().is_some_and(|old| is_in_test_suite(&old.path, index));
         keys.into_iter().for_each(|key| *self.certain.entry(key).or_insert(true) &= is_test);
     }
 
@@ -121,6 +121,13 @@ fn of_file(file: &FileChange, index: &Index) -> (Vec<u32>, Vec<u32>, bool) {
     (certain, suspected, has_removal)
 }
 
+/// Whether a file is among the tests beside a package. Those inside one may be part of its API, as `django.test` is.
+fn is_in_test_suite(path: &str, index: &Index) -> bool {
+    let suite = ancestors(path).filter(|folder| Area::of_folder(folder) >= Area::Tests).last();
+    let is_root = |folder: &str| folder.is_empty() || index.entries(folder).iter().any(|it| manifest::has_contents(it));
+    suite.map(parent).is_some_and(is_root)
+}
+
 /// The names, of a file and of the folders above it, that go with it.
 fn vacated<'a>(path: &'a str, index: &Index) -> impl Iterator<Item = Fact<'a>> {
     let emptied = ancestors(path).take_while(|folder| !index.is_folder(folder));
@@ -178,7 +185,7 @@ fn lost_declarations(file: &FileChange, index: &Index) -> Vec<u32> {
 fn heirs(index: &Index, types: FxHashSet<&str>) -> FxHashSet<String> {
     let (mut pending, mut found) = (Vec::from_iter(types.into_iter().map(str::to_owned)), FxHashSet::default());
     while let Some(name) = pending.pop() {
-        let uses = index.declarations(&name, |it| it.is_exact && it.seen.area < Area::Tests);
+        let uses = index.declarations(&name, |it| it.is_exact && it.seen.area < Area::Fixtures);
         let heirs = uses.filter(|it| it.kind == Kind::Base).filter_map(|base| base.owner.clone());
         pending.extend(heirs.filter(|heir| found.insert(heir.clone())).collect::<Vec<_>>());
     }

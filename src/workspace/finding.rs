@@ -27,11 +27,15 @@ impl Workspace {
         if is_possible || reasons.contains(&Reason::GitIgnored) {
             signals.extend(self.signals(reading, context, is_bound, is_fixable));
         }
-        match (tie, fault.suggestion.as_deref().map(|right| is_said_beside(context, right))) {
+        match (tie, fault.suggestion.as_deref()) {
             // A sentence that has both names tells of the change.
-            (Some(Tie::Held), Some(true)) if is_fixable => signals.push(Signal::NearPast),
+            (Some(Tie::Held), Some(new)) if is_fixable && is_said_beside(context, new) => {
+                signals.push(Signal::NearPast)
+            }
             // Nobody misspells a name on purpose without giving the right one.
-            (Some(Tie::Spelling), Some(false)) if context.claim.site == Site::Span => {
+            (Some(Tie::Spelling), Some(right))
+                if context.claim.site == Site::Span && !is_said_beside(context, right) =>
+            {
                 signals.retain(|signal| !matches!(signal, Signal::Denied | Signal::Example));
             }
             _ => {}

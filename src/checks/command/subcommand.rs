@@ -65,7 +65,8 @@ impl Subcommand {
     fn by_name(&self, context: &Context, has_tree: bool) -> Resolution {
         // A script for a shell's completion lists the subcommands of a program that is written in something else.
         let is_completion = |it: &Declared| {
-            it.path.contains("omplet") && Language::of_path(&it.path).is_some_and(Language::has_commands)
+            it.path.to_lowercase().contains("complet")
+                && Language::of_path(&it.path).is_some_and(Language::has_commands)
         };
         let fit = |declared: &Declared| match declared.kind {
             _ if is_completion(declared) => None,

@@ -135,12 +135,9 @@ impl Reference for Symbol {
         if !lookups.is_empty() {
             let open = lookups.into_iter().filter_map(|it| if let Lookup::Absent(open) = it { open } else { None });
             let mut suppliers: Vec<Supplier> = open.map(|open| api::reason(open).into()).collect();
-            suppliers.extend(
-                self.owner()
-                    .filter(|_| !suppliers.is_empty())
-                    .into_iter()
-                    .flat_map(|it| names::suppliers_beside(context, &self.name, it)),
-            );
+            if let Some(owner) = self.owner().filter(|_| !suppliers.is_empty()) {
+                suppliers.extend(names::suppliers_beside(context, &self.name, owner));
+            }
             return suppliers;
         }
         let is_module = |owner: &str| {
