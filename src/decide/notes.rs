@@ -3,8 +3,8 @@
 use super::{records, words};
 use crate::documents::{BlockKind, Document, is_readable};
 use crate::index::Index;
-use crate::index::classify::{is_agent_file, is_found_by_name};
-use crate::text::path::{ancestors, parent, stem};
+use crate::index::classify::{Area, is_agent_file, is_found_by_name};
+use crate::text::path::{ancestors, file_name, parent, stem};
 use crate::text::word::{is_among, pieces};
 
 pub fn is_work_note(index: &Index, document: &Document) -> bool {
@@ -33,9 +33,14 @@ fn is_dated(document: &Document) -> bool {
     })
 }
 
-/// Its format or its front matter is of use only to a generator, which may lie in another repository.
+/// Its format, its folder or its front matter is of use only to a generator, which may lie in another repository.
 pub fn is_written_for_a_site(document: &Document) -> bool {
-    document.text.name.ends_with(".mdx") || words::SITE_KEYS.split(' ').any(|key| records::has_key(document, key))
+    let path = &document.text.name;
+    let is_content =
+        |folder: &str| is_among(file_name(folder), "content pages") && Area::of_folder(folder) == Area::Site;
+    path.ends_with(".mdx")
+        || ancestors(path).any(is_content)
+        || words::SITE_KEYS.split(' ').any(|key| records::has_key(document, key))
 }
 
 /// Trackers that live in the repository keep each ticket's state in its front matter.

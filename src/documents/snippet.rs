@@ -66,7 +66,9 @@ impl<'a> Snippet<'a> {
         let mut known = names.bindings.iter().filter_map(|(&ecosystem, it)| Some((ecosystem, it.get(first)?.clone())));
         let (ecosystem, receiver) = known.next().filter(|_| known.next().is_none()).unzip();
         let receiver = receiver.filter(|meaning| *meaning != Expr::Unknown);
-        let is_call = is_identifier(first) && call.contains(')') && call.contains(['=', '{', '"', '\'', '.']);
+        // It may be assigned, or stand inside a type.
+        let start = first.split(" = ").next().unwrap_or_default().split('[').next().unwrap_or_default();
+        let is_call = is_identifier(start) && call.contains(')') && call.contains(['=', '{', '"', '\'', '.']);
         let language =
             Language::of_fence(if call.contains("({") || call.contains(", {") { "typescript" } else { "python" });
         let mut bindings = Bindings::default();

@@ -91,7 +91,10 @@ pub fn removed(context: &Context, now: &Resolution, earlier: &Earlier, origin: &
     let has_other_name =
         target.declared.as_ref().is_some_and(|declared| declared.kind != Kind::Parameter) && is_renamed;
     let is_bound = problem.is_none_or(|problem| problem.binding == Binding::Bound);
-    let is_borrowed = || !is_bound && target.declared.as_ref().is_some_and(|it| context.index.borrows(&it.name));
+    let is_borrowed = || {
+        !is_bound
+            && target.declared.as_ref().is_some_and(|it| it.kind != Kind::Parameter && context.index.borrows(&it.name))
+    };
     Some(Removed {
         rule: problem.map_or(target.rule, |problem| problem.rule),
         message: message(

@@ -1,10 +1,11 @@
 //! A keyword, a key of an object of options, or a field in a struct's literal.
 
-use super::Place;
+use super::{Place, keyword};
 use crate::checks::symbol::Symbol;
 use crate::checks::{Context, Fit, Problem, Reason, Reference, Resolution, Successor, Supplier, Target, api, names};
 use crate::index::api::{Found, Lookup, Value};
 use crate::index::{Earlier, Fact};
+use crate::languages::Expr;
 use crate::languages::example::Step;
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
@@ -30,6 +31,21 @@ impl Key {
     fn fallback(&self, context: &Context) -> Option<&Symbol> {
         let is_unknown = || matches!(*self.place.look_up(context), Lookup::Unknown);
         self.by_name.as_ref().filter(|_| is_unknown())
+    }
+
+    /// Where the receiver is not known, the method's name still tells more than the keyword's alone.
+    fn by_its_names(&self, context: &Context, symbol: &Symbol) -> Resolution {
+        let (Expr::Member(_, method), [Step::Keyword(_)]) = (&self.place.start.expr, &self.place.steps[..]) else {
+            return symbol.resolve(context);
+        };
+        match keyword::in_any_method(context, method, &self.name) {
+            found @ Resolution::Found(_) => found,
+            absent => match symbol.resolve(context) {
+                // The example's variable may have the keyword's name.
+                Resolution::Unknown(Reason::DefinedInDoc) => absent,
+                by_name => by_name,
+            },
+        }
     }
 
     fn is_keyword(&self) -> bool {
@@ -67,7 +83,7 @@ impl Reference for Key {
             (Lookup::Unknown, Some(_)) if matches!(*self.place.start.value(context), Value::Foreign) => {
                 Resolution::Unknown(Reason::Foreign)
             }
-            (Lookup::Unknown, Some(symbol)) => symbol.resolve(context),
+            (Lookup::Unknown, Some(symbol)) => self.by_its_names(context, symbol),
             _ => Resolution::Unknown(Reason::NoReference),
         }
     }

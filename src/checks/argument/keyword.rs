@@ -39,22 +39,7 @@ impl Reference for Keyword {
         if matches!(*callee, Value::Foreign) || !matches!(*self.place.look_up(context), Lookup::Unknown) {
             return Resolution::Unknown(Reason::NoReference);
         }
-        let uses = context.index.uses(method).into_iter().filter(|it| it.is_exact && it.seen.area == Area::Product);
-        let files: FxHashSet<_> = uses.map(|it| it.file.path).collect();
-        let fit = |it: &Declared| {
-            (it.kind == Kind::Parameter && it.name == self.name && it.owner.as_deref() == Some(method))
-                .then_some(Fit::Exact)
-        };
-        match names::find_in(context, &UNKNOWN_ARGUMENT, &self.name, |path| files.contains(path), fit) {
-            Some(target) => Resolution::Found(target),
-            None => Resolution::Absent(Problem {
-                rule: &UNKNOWN_ARGUMENT,
-                subject: self.name.clone(),
-                message: format!("`{method}` takes no argument `{}`", self.name),
-                binding: Binding::Loose,
-                open: Some(Reason::NoReference),
-            }),
-        }
+        in_any_method(context, method, &self.name)
     }
 
     fn suppliers(&self, context: &Context) -> Vec<Supplier> {
@@ -73,5 +58,24 @@ impl Reference for Keyword {
 
     fn successor(&self, context: &Context, target: &Target, earlier: &Earlier) -> Option<Successor> {
         names::successor(context, earlier, target.declared.as_ref()?, &self.name, str::to_owned)
+    }
+}
+
+/// A parameter of any of the product's functions that have the method's name.
+pub fn in_any_method(context: &Context, method: &str, name: &str) -> Resolution {
+    let uses = context.index.uses(method).into_iter().filter(|it| it.is_exact && it.seen.area == Area::Product);
+    let files: FxHashSet<_> = uses.map(|it| it.file.path).collect();
+    let fit = |it: &Declared| {
+        (it.kind == Kind::Parameter && it.name == name && it.owner.as_deref() == Some(method)).then_some(Fit::Exact)
+    };
+    match names::find_in(context, &UNKNOWN_ARGUMENT, name, |path| files.contains(path), fit) {
+        Some(target) => Resolution::Found(target),
+        None => Resolution::Absent(Problem {
+            rule: &UNKNOWN_ARGUMENT,
+            subject: name.to_owned(),
+            message: format!("`{method}` takes no argument `{name}`"),
+            binding: Binding::Loose,
+            open: Some(Reason::NoReference),
+        }),
     }
 }
