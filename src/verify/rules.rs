@@ -36,7 +36,7 @@ mod tests {
 <!-- Generated from the code by `UPDATE_DOCS=1 cargo test --lib rules`. Its examples are false on purpose. -->
 <!-- skillweave: ignore-file -->
 
-Each finding names its rule. The severity below is the one that the rule has earned. Weaker evidence or a
+Each finding names its rule. The severity below is that of a reference that never held, as a loss is an error. Weaker evidence or a
 [signal](references.md#signals) lowers it. To change one, set it to `off`, `warning` or `error` under `rules` in the
 [config](configuration.md).
 

@@ -103,7 +103,11 @@ impl Workspace {
             let suppliers = reference.suppliers(context);
             // That its scope is open is no sign that this name is in it.
             let is_openness = |reason| {
-                problem.open.is_some() && matches!(reason, Reason::Wildcard | Reason::ForeignBase | Reason::Unreadable)
+                problem.open.is_some()
+                    && matches!(
+                        reason,
+                        Reason::Wildcard | Reason::ForeignBase | Reason::Unreadable | Reason::UnlistedCommands
+                    )
             };
             is_supplied = suppliers.iter().any(|it| it.place.is_some() || !is_openness(it.reason));
             reasons.extend(suppliers.iter().map(|supplier| supplier.reason));

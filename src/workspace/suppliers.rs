@@ -22,6 +22,10 @@ pub fn remaining(
     let old_suppliers = LazyCell::new(|| reference.suppliers(before));
     let is_one_of_many = !is_renamed && may_be_one_of_many(context, target, is_closed);
     let counts = |supplier: &Supplier| match &supplier.place {
+        // A command that the change opens to any flag may pass this one on.
+        None if supplier.reason == Reason::UnlistedCommands => {
+            earlier.moment.is_none() && !old_suppliers.contains(supplier)
+        }
         _ if !supplier.reason.can_supply() => false,
         // A scope that was as open before does not keep a name that was renamed in it.
         _ if earlier.moment.is_some() => !is_renamed || supplier.place.is_some() || !old_suppliers.contains(supplier),

@@ -111,6 +111,12 @@ impl Flag {
         }
     }
 
+    /// Whether its command takes flags that it does not list.
+    fn may_be_passed_on(&self, context: &Context) -> bool {
+        let tree = self.program.as_ref().map(|program| context.index.program(program));
+        tree.iter().flat_map(|it| it.iter()).any(|it| Place::after(it, &self.before).command().has_other_flags)
+    }
+
     fn is_long(&self) -> bool {
         self.name.starts_with("--")
     }
@@ -224,6 +230,7 @@ impl Reference for Flag {
             .into_iter()
             .filter_map(supplier)
             .chain(is_negation.then(|| Reason::Mentioned.into()))
+            .chain(self.may_be_passed_on(context).then(|| Reason::UnlistedCommands.into()))
             .collect()
     }
 

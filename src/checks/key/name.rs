@@ -11,7 +11,7 @@ use crate::text::word::in_style_of;
 
 pub const MISSING_KEY: Rule = Rule {
     id: "missing-key",
-    severity: Severity::Error,
+    severity: Severity::Warning,
     summary: "The source no longer has the field behind a key of configuration, or has one a slip away from it.",
     before: "```yaml\nmax_refund: 500\n```",
     after: "```yaml\nmax_refund_cents: 50000\n```",
