@@ -3,7 +3,7 @@
 use super::{records, words};
 use crate::documents::{BlockKind, Document, is_readable};
 use crate::index::Index;
-use crate::index::classify::{Area, is_agent_file, is_found_by_name};
+use crate::index::classify::{Area, is_agent_file, is_found_by_name, is_front_page};
 use crate::text::path::{ancestors, file_name, parent, stem};
 use crate::text::word::{is_among, pieces};
 
@@ -14,10 +14,6 @@ pub fn is_work_note(index: &Index, document: &Document) -> bool {
             && (is_ticket(document) || lies_with_a_plan(index, path) || reads_as_report(document))
     };
     !document.is_source && !is_agent_file(path) && !is_front_page(path) && (is_dated(document) || is_loose())
-}
-
-fn is_front_page(path: &str) -> bool {
-    path.eq_ignore_ascii_case("readme.md")
 }
 
 /// Whether it opens with a line such as "Date: 2026-02-21". A doc that is kept current says when it was last updated.

@@ -146,6 +146,11 @@ pub fn is_agent_file(path: &str) -> bool {
     matches!(file_name(path), "AGENTS.md" | "CLAUDE.md" | "CLAUDE.local.md" | "GEMINI.md") || path.ends_with(".mdc")
 }
 
+/// The README at the top of the repository.
+pub fn is_front_page(path: &str) -> bool {
+    path.eq_ignore_ascii_case("readme.md")
+}
+
 /// Whether a reader or a tool comes to a doc by its name or its folder, with no link to lead there.
 pub fn is_found_by_name(path: &str) -> bool {
     const LOADED: &str = ".github commands skills agents rules prompts instructions steering workflows";

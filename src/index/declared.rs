@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::classify::Content;
+use super::classify::{Area, Content};
 use super::words::Seen;
 use super::{Facts, Index};
 use crate::git::File;
@@ -62,6 +62,11 @@ impl Use<'_> {
     /// Whether it is in the code of a program, outside strings and comments.
     pub fn is_in_code(&self) -> bool {
         self.seen.in_code && self.seen.is_program
+    }
+
+    /// Whether a string of the product has this very word.
+    pub fn is_in_product_string(&self) -> bool {
+        self.is_exact && self.seen.in_string && self.seen.area == Area::Product
     }
 }
 

@@ -69,7 +69,7 @@ pub fn drops(walk: &Walk, parameter: &str) -> bool {
     let body = walk.field_text("body");
     walk.field_text("name") == "__init__"
         && body.contains("self.")
-        && !has_word(body, parameter.trim_start_matches('*').split(':').next().unwrap_or_default().trim())
+        && !has_word(body, parameter)
         && !body.contains("locals(")
 }
 

@@ -246,8 +246,6 @@ impl<'a> Walk<'a> {
                 || child(parameter, "...").is_some()
                 || ["params ", "vararg "].iter().any(|word| text.starts_with(word))
                 || index > 0 && self.text(listed[index - 1]) == "vararg";
-            let takes_keywords =
-                text.starts_with("**") && (text.contains("Unpack") || !super::python::drops(self, text));
             // Kotlin's default stands beside its parameter.
             let default =
                 parameter.next_sibling().filter(|next| next.kind() == "=").and(listed.get(index + 1).copied());
@@ -257,6 +255,8 @@ impl<'a> Walk<'a> {
             let may_be_receiver = index == 0 && self.place == Place::Type;
             names.retain(|&name| !(may_be_receiver && matches!(self.text(name), "self" | "cls")));
             for &name in &names {
+                let takes_keywords =
+                    text.starts_with("**") && (text.contains("Unpack") || !super::python::drops(self, self.text(name)));
                 if let Some(found) = self.record(Kind::Parameter, self.name(name), name, name, Some(function)) {
                     details::describe(found, [parameter; 2], source);
                     (found.parent, found.position) = (Some(parent), position);

@@ -7,22 +7,22 @@ use rustc_hash::FxBuildHasher;
 
 use crate::checks::Page;
 use crate::documents::Document;
-use crate::git::File;
+use crate::git::{Change, File};
 use crate::index::{Cache, Index};
 use crate::text::{Text, decode};
 
 /// Below this many docs, starting threads costs more than it saves.
 const PARALLEL_FROM: usize = 16;
 
-pub struct Citations<'a, F> {
+pub struct Citations<'a> {
     index: &'a Index,
     cache: Cache,
-    is_changed: F,
+    change: Option<&'a Change>,
 }
 
-impl<'a, F: Fn(&File) -> bool + Sync> Citations<'a, F> {
-    pub fn open(index: &'a Index, is_changed: F) -> Self {
-        Self { index, cache: Cache::open(&index.sources.repo, "citations", 1), is_changed }
+impl<'a> Citations<'a> {
+    pub fn open(index: &'a Index, change: Option<&'a Change>) -> Self {
+        Self { index, cache: Cache::open(&index.sources.repo, "citations", 1), change }
     }
 
     /// `None` for a doc that no run has read yet.
@@ -35,8 +35,12 @@ impl<'a, F: Fn(&File) -> bool + Sync> Citations<'a, F> {
         self.cache.get_all(docs, PARALLEL_FROM, |file| self.key(file), |file| self.read(file))
     }
 
+    fn is_changed(&self, file: &File) -> bool {
+        self.change.is_some_and(|change| change.file(file.path).is_some())
+    }
+
     fn key(&self, file: &File) -> u64 {
-        FxBuildHasher.hash_one((file.path, file.id, (self.is_changed)(file)))
+        FxBuildHasher.hash_one((file.path, file.id, self.is_changed(file)))
     }
 
     fn read(&self, file: &File) -> Option<Vec<u32>> {
@@ -47,6 +51,6 @@ impl<'a, F: Fn(&File) -> bool + Sync> Citations<'a, F> {
         });
         let page = Page::of_doc(Arc::new(Document::of_file(Text::new(file.path, decode(&bytes.ok()?)))));
         // A change may have only now marked the text as a generator's.
-        Some(page.cited_keys((self.is_changed)(file)))
+        Some(page.cited_keys(self.is_changed(file)))
     }
 }

@@ -50,7 +50,7 @@ pub fn affected(
         return (written_docs(sides), skipped);
     }
     let mut all: Vec<_> = change.head.files().filter(|file| is_read(file, sides)).chain(sources.clone()).collect();
-    let citations = Citations::open(index, |file: &File| change.file(file.path).is_some());
+    let citations = Citations::open(index, Some(change));
     let stored = citations.stored(&all);
     let unread: Vec<_> = all.iter().zip(&stored).filter(|(_, keys)| keys.is_none()).map(|(file, _)| *file).collect();
     // With many docs still to read, it is quicker to parse the change. Most take nothing away, and each then reads a few.

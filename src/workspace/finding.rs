@@ -153,6 +153,6 @@ fn is_said_beside(context: &Context, other: &str) -> bool {
         let mut beside = from_line.iter().take_while(|it| it.span.start < line.end);
         beside.any(|it| matches!(it.kind, TokenKind::Code) && document.slice(&it.span) == other)
     };
-    let first = context.page.claims.iter().find(|claim| document.slice(&claim.span) == context.text());
-    !context.claim.reference.is_followed() && (has_it(context.claim) || first.is_some_and(has_it))
+    let first = || context.page.claims.iter().find(|claim| document.slice(&claim.span) == context.text());
+    !context.claim.reference.is_followed() && (has_it(context.claim) || first().is_some_and(has_it))
 }

@@ -123,12 +123,11 @@ pub fn removed(context: &Context, now: &Resolution, earlier: &Earlier, origin: &
 
 /// A type such as `Scheduler` is also the name of what it does, which the source may go on speaking of without it.
 fn lives_on_as_a_word(context: &Context, target: &Target) -> bool {
-    let speaks_of_it = |found: &Use| found.is_exact && found.seen.in_string && found.seen.area == Area::Product;
     target.declared.as_ref().is_some_and(|it| {
         it.kind == Kind::Type
             && it.name == context.text()
             && !is_compound(&it.name)
-            && context.index.uses(&it.name).iter().any(speaks_of_it)
+            && context.index.uses(&it.name).iter().any(Use::is_in_product_string)
     })
 }
 

@@ -7,7 +7,6 @@ use super::citations::Citations;
 use super::docs::{has_read_navigation, standing};
 use crate::checks::{Binding, Context, Page, Resolution};
 use crate::decide::{self, Signal};
-use crate::git::File;
 use crate::index::Fact;
 use crate::index::classify::{self, Area, Audience};
 use crate::languages::is_code;
@@ -69,7 +68,7 @@ impl Workspace {
         let is_read = |path: &str| standing(path, settings) == Some(Ok(())) || has_read_navigation(path, settings);
         let docs: Vec<_> = self.index.snapshot().files().filter(|file| is_read(file.path)).collect();
         let mut citers = Citers::default();
-        for (doc, keys) in docs.iter().zip(Citations::open(&self.index, |_: &File| false).of(&docs)) {
+        for (doc, keys) in docs.iter().zip(Citations::open(&self.index, None).of(&docs)) {
             for key in keys.into_iter().flatten() {
                 let known = citers.entry(Fact::key_of(key)).or_default();
                 known.extend((known.len() < 2).then(|| doc.path.to_owned()));

@@ -59,10 +59,7 @@ fn is_still_spelt(context: &Context, target: &Target) -> bool {
     let spells_it = |found: &Use| {
         let is_whole =
             |source: String| ['"', '\''].iter().any(|quote| source.contains(&format!("{quote}{text}{quote}")));
-        found.is_exact
-            && found.seen.in_string
-            && found.seen.area == Area::Product
-            && (!is_dotted || index.sources.text(found.file).is_some_and(is_whole))
+        found.is_in_product_string() && (!is_dotted || index.sources.text(found.file).is_some_and(is_whole))
     };
     let is_lent = |it: &Declared| is_dotted || context.claim.kind == "key" && it.kind.is_field() && it.name != text;
     target.declared.as_ref().is_some_and(is_lent)

@@ -56,10 +56,7 @@ impl Place {
         let mut value = Value::clone(&self.start.value(context));
         let mut name = value.name().unwrap_or(self.start.expr.last_name()).to_owned();
         for end in 1..self.steps.len() {
-            value = match &*self.start.slot(context, &self.steps[..end]) {
-                Lookup::Found(found) => found.value.clone(),
-                _ => Value::Unknown,
-            };
+            value = Lookup::clone(&self.start.slot(context, &self.steps[..end])).value();
             name = value.name().or(self.steps[end - 1].name()).map_or(name, str::to_owned);
         }
         (value, name)

@@ -81,8 +81,11 @@ impl Subcommand {
         // A program with no subcommands takes the reader's own word in that place.
         let binding = if context.is_for_insiders() { Binding::Bare } else { Binding::Plain };
         let absent = || self.absent(&self.program, binding, Some(Reason::UnlistedCommands));
-        let declared = names::find(context, &MISSING_COMMAND, &self.name, fit);
-        declared.into_iter().chain(self.module(context)).min_by_key(|it| it.fit).map_or_else(absent, Resolution::Found)
+        let found = match names::find(context, &MISSING_COMMAND, &self.name, fit) {
+            Some(sure) if sure.fit <= Fit::Member => Some(sure),
+            chance => self.module(context).or(chance),
+        };
+        found.map_or_else(absent, Resolution::Found)
     }
 
     /// Many programs make a subcommand of each module in one folder.

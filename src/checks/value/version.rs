@@ -10,7 +10,7 @@ use crate::checks::{
 };
 use crate::documents::BlockKind;
 use crate::git::File;
-use crate::index::classify::Area;
+use crate::index::classify::{Area, is_front_page};
 use crate::index::{Declared, Earlier, Fact};
 use crate::languages::{Expr, Kind, Runner};
 use crate::model::finding::Severity;
@@ -144,11 +144,10 @@ impl Reference for Minimum {
         let Some(declared) = all.first() else { return Resolution::Unknown(Reason::NoReference) };
         // One feature, or the work on the project itself, may well need a newer version than the package does.
         let is_too_old = all.iter().all(|it| self.compared(it).is_lt());
-        let is_front_page = context.path.eq_ignore_ascii_case("readme.md");
         // A page that gives the manifest's version too means something else by this one.
         let gives_both =
             context.page.document.text.body.contains(&format!("{} {}", self.toolchain.0, version_of(declared)));
-        let is_bound = !gives_both && (is_front_page || is_too_old && self.is_about(context, declared));
+        let is_bound = !gives_both && (is_front_page(context.path) || is_too_old && self.is_about(context, declared));
         Resolution::Mismatch(Problem {
             rule: &WRONG_VERSION,
             subject: self.toolchain.1.to_owned(),

@@ -65,9 +65,8 @@ impl Variable {
     fn built_from_prefix(&self, context: &Context) -> Option<Target> {
         let index = context.index;
         self.splits().find_map(|(prefix, rest)| {
-            let has_prefix = |found: &Use| found.is_exact && found.seen.in_string && found.seen.area == Area::Product;
             let homes: Vec<_> =
-                index.uses(prefix).into_iter().filter(has_prefix).map(|found| found.file.path).collect();
+                index.uses(prefix).into_iter().filter(Use::is_in_product_string).map(|found| found.file.path).collect();
             let is_near = |path: &str| homes.iter().any(|&home| parent(home) == parent(path));
             let fit = |it: &Declared| match it.kind {
                 Kind::Literal if it.name == rest => Some(if is_near(&it.path) { Fit::Exact } else { Fit::Member }),
@@ -82,8 +81,7 @@ impl Variable {
     fn built_from_ending(&self, context: &Context) -> Vec<Supplier> {
         let endings = self.splits().map(|(prefix, _)| &self.0[prefix.len() - 1..]);
         let uses = endings.flat_map(|ending| context.index.uses(ending).into_iter().map(move |found| (ending, found)));
-        let strings =
-            uses.filter(|(_, found)| found.is_exact && found.seen.in_string && found.seen.area == Area::Product);
+        let strings = uses.filter(|(_, found)| found.is_in_product_string());
         let supplier = |(ending, found): (&str, Use)| Supplier {
             reason: Reason::BuiltBySource,
             place: Some((found.file.path.to_owned(), ending.to_owned())),

@@ -260,7 +260,7 @@ impl Value {
 }
 
 impl Lookup {
-    fn value(self) -> Value {
+    pub fn value(self) -> Value {
         if let Self::Found(found) = self { found.value } else { Value::Unknown }
     }
 

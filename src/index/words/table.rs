@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 use super::Spelling;
 use crate::text::word::Key;
 
-#[derive(Default)]
 pub struct Table {
     contents: Contents,
     bytes: Vec<u8>,
@@ -14,7 +13,7 @@ pub struct Table {
     start: usize,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 struct Contents {
     /// A hash of each file's path and blob, by the position that the spellings give it.
     files: Vec<u64>,
