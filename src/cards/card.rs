@@ -8,7 +8,7 @@ use super::scope::Scope;
 use crate::model::finding::Finding;
 use crate::model::settings::cards::{CardSettings, Sensitivity};
 use crate::text::glob::{Glob, Globs};
-use crate::text::path;
+use crate::text::{path, quoted};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Card {
@@ -137,18 +137,13 @@ impl Card {
     }
 }
 
-/// Keeps the place and the message, so no message about a card may hold the card's words.
+/// Keeps the place and the message, so a message about a card may quote nothing but its finding's own text.
 pub(super) fn unquoted(finding: Finding) -> Finding {
-    Finding { text: String::new(), suggestion: None, note: None, excerpt: None, fixable: false, ..finding }
+    let message = finding.message.replace(&quoted(&finding.text), "`…`");
+    Finding { message, text: String::new(), suggestion: None, note: None, excerpt: None, fixable: false, ..finding }
 }
 
 /// An estimate that holds across models: four bytes of UTF-8 a token.
 pub fn tokens(bytes: usize) -> usize {
     bytes.div_ceil(4)
-}
-
-/// At most `bytes` of `text`, with a mark where it is cut.
-pub(super) fn clipped(text: &str, bytes: usize) -> String {
-    let end = text.floor_char_boundary(bytes);
-    format!("{}{}", &text[..end], if end < text.len() { "…" } else { "" })
 }

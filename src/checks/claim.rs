@@ -2,7 +2,7 @@
 
 use super::{Page, Resolution, Successor, Supplier, Target};
 use crate::index::classify::Audience;
-use crate::index::{Earlier, Fact, Index};
+use crate::index::{Declared, Earlier, Fact, Index};
 use crate::text::Span;
 use crate::text::path::{ancestors, parent};
 use crate::text::spelling::Slip;
@@ -58,6 +58,11 @@ pub trait Reference: std::fmt::Debug + Send + Sync {
 
     /// The whole reference as it was probably meant, if it is one slip from something real.
     fn nearest(&self, _: &Context) -> Option<Slip> {
+        None
+    }
+
+    /// The declaration that it was held against and does not agree with, such as the type that lacks a member.
+    fn scope(&self, _: &Context) -> Option<Declared> {
         None
     }
 

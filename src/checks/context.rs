@@ -51,7 +51,8 @@ pub fn listings(query: &Text, listings: &[Listing], in_repo: bool, read: impl Fn
                 names(query, listing, &decode(&bytes), &mut report);
             }
             Err(cause) if is_absence(&cause) => {
-                report.faults.push((query.finding(&STALE_CONTEXT, listing.path.clone(), "this file is gone"), true));
+                let message = format!("SigMap's CONTEXT lists `{}`, which no longer exists", path_of(listing));
+                report.faults.push((query.finding(&STALE_CONTEXT, listing.path.clone(), message), true));
             }
             Err(cause) => {
                 report.unverifiable += 1;
@@ -81,7 +82,8 @@ fn names(query: &Text, listing: &Listing, source: &str, report: &mut Report) {
         } else if words(source).any(|word| word == name) {
             report.unverifiable += 1;
         } else {
-            report.faults.push((query.finding(&STALE_CONTEXT, span, format!("`{path}` no longer defines this")), true));
+            let message = format!("SigMap's CONTEXT lists `{name}`, which `{path}` no longer declares");
+            report.faults.push((query.finding(&STALE_CONTEXT, span, message), true));
         }
     }
 }
@@ -100,7 +102,7 @@ pub fn outdated_by(change: &Change, context: &SigMapContext, folder: &str) -> Op
     };
     let text = change.own_files().find_map(removed)?;
     let message = format!("SigMap's CONTEXT lists `{text}`, which this change removes; run `sigmap` again");
-    Some(Finding { text, ..Finding::new(&STALE_CONTEXT, folder, message) })
+    Some(Finding::new(&STALE_CONTEXT, folder, message).at((1, 1), text))
 }
 
 /// Holds the paths and names that a text cites against what the CONTEXT lists.
@@ -121,7 +123,8 @@ pub fn references(text: &Text, spans: impl Iterator<Item = Span>, context: &SigM
             continue;
         }
         if is_file || is_name {
-            report.faults.push((text.finding(&NOT_IN_CONTEXT, span, "SigMap's CONTEXT does not list this"), true));
+            let message = format!("SigMap's CONTEXT does not list `{cited}`");
+            report.faults.push((text.finding(&NOT_IN_CONTEXT, span, message), true));
         } else {
             report.unverifiable += 1;
         }

@@ -30,6 +30,7 @@ pub use self::page::Page;
 use self::passage::{Claims, Passage};
 pub use self::report::Report;
 pub use self::resolution::{Binding, Fit, Problem, Reason, Resolution, Successor, Supplier, Target};
+use crate::model::finding::Finding;
 use crate::model::rule::Rule;
 
 pub struct Check {
@@ -58,6 +59,11 @@ const CHECKS: &[Check] = &[
     symbol::MENTIONS,
     syntax::CHECK,
 ];
+
+/// Whether a finding is one that `explain` tells of, and that an ignore comment covers.
+pub fn is_about_a_reference(finding: &Finding) -> bool {
+    !finding.text.is_empty() && CHECKS.iter().flat_map(|check| check.rules).any(|rule| rule.id == finding.rule)
+}
 
 /// The rules whose findings are claims that do not hold.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {

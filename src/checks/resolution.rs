@@ -91,27 +91,27 @@ impl Reason {
     /// Its id, and what that means.
     pub fn described(self) -> (&'static str, &'static str) {
         match self {
-            Self::NoReference => ("no-reference", "it has the shape of nothing that is checked"),
+            Self::NoReference => ("no-reference", "it does not look like anything that is checked"),
             Self::External => ("external", "it does not lead to a file of a repository, or to its site"),
             Self::Foreign => ("foreign", "it belongs to a dependency, another tool or another repository"),
-            Self::DefinedInDoc => ("defined-in-doc", "the doc defines it or has the reader make it"),
+            Self::DefinedInDoc => ("defined-in-doc", "the doc defines it, or tells the reader to create it"),
             Self::Outside => {
                 ("outside", "it leads out of the repository, into a submodule, or past what this clone has")
             }
-            Self::Unreadable => ("unreadable", "the file that would tell cannot be read"),
-            Self::CommonWord => ("common-word", "it is one plain word, which could be anything's"),
+            Self::Unreadable => ("unreadable", "the file that would decide it cannot be read"),
+            Self::CommonWord => ("common-word", "it is one plain word, which could mean anything"),
             Self::UnknownFolder => ("unknown-folder", "it does not name a file in one of the repository's folders"),
             Self::HiddenAnchors => ("hidden-anchors", "a site may give the page anchors that its source does not show"),
             Self::UnlistedCommands => {
                 ("unlisted-commands", "the program's flags, commands or tasks are not listed here")
             }
-            Self::Mentioned => ("mentioned", "a comment, a string, an example or a file of data has the word"),
+            Self::Mentioned => ("mentioned", "a comment, a string, an example or a data file has the word"),
             Self::Used => ("used", "the code uses it, so something that was not read declares it"),
             Self::DeclaredElsewhere => {
                 ("declared-elsewhere", "something that the doc is less likely to mean has this name")
             }
             Self::ForeignBase => ("foreign-base", "its type inherits from one that is not in the repository"),
-            Self::Wildcard => ("wildcard", "an include, a pattern or a whole module that is taken in may provide it"),
+            Self::Wildcard => ("wildcard", "an include, a pattern or a wildcard import may provide it"),
             Self::BuiltBySource => ("built-by-source", "the source spells it out, or builds it from parts"),
             Self::SiteRoute => ("site-route", "it may be a route or a redirect of the docs site"),
             Self::GitIgnored => ("git-ignored", "git ignores it, so it may be made by a build or by each user"),

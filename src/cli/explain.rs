@@ -10,17 +10,20 @@ use crate::report::{explanation, json};
 use crate::verify::{Mode, PolicyFrom, Request, Session, read_text};
 
 #[derive(clap::Args)]
-#[command(group(clap::ArgGroup::new("mode").args(["staged", "base", "input", "unsaved"])))]
+#[command(group(clap::ArgGroup::new("mode").args(["staged", "worktree", "base", "input", "unsaved"])))]
 pub struct Command {
     /// A doc or a card, and perhaps one of its lines
     #[arg(value_name = "PATH[:LINE]")]
     place: String,
     /// Read the doc and the repository at this commit
-    #[arg(long, value_name = "REV", conflicts_with_all = ["staged", "input"])]
+    #[arg(long, value_name = "REV", conflicts_with_all = ["staged", "worktree", "input"])]
     head: Option<String>,
     /// Judge it as the pre-commit hook would
     #[arg(long)]
     staged: bool,
+    /// Judge it as `verify --worktree` would
+    #[arg(long)]
+    worktree: bool,
     /// Judge it as `verify --base REV` would
     #[arg(long, value_name = "REV")]
     base: Option<String>,
@@ -35,12 +38,13 @@ pub struct Command {
     format: Format,
 }
 
-pub(super) fn run(Command { place, head, staged, base, input, unsaved, format }: Command) -> Result<Exit> {
+pub(super) fn run(Command { place, head, staged, worktree, base, input, unsaved, format }: Command) -> Result<Exit> {
     let numbered = place.rsplit_once(':').and_then(|(path, line)| Some((path, Some(line.parse::<u32>().ok()?))));
     let (path, line) = numbered.filter(|_| !Path::new(&place).exists()).unwrap_or((&place, None));
     let mode = match base {
         Some(base) => Mode::Range { base, head, policy_from: PolicyFrom::Base },
         None if staged => Mode::Staged,
+        None if worktree => Mode::Worktree,
         None if input => Mode::Text,
         None => Mode::Audit { paths: Vec::new(), head },
     };

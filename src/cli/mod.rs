@@ -2,6 +2,7 @@
 
 mod cards;
 mod explain;
+mod help;
 mod judge;
 mod output;
 mod pipelines;
@@ -13,14 +14,16 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::git::Repo;
 
 /// Keeps what is written about a repository true.
 #[derive(Parser)]
 #[command(name = "skillweave", version)]
-#[command(after_help = "Exit codes: 0 passed; 1 not grounded, halted, or lint errors; 2 could not run.")]
+#[command(
+    after_help = "`skillweave help COMMAND` lists a command's flags.\nExit codes: 0 passed, 1 failed or halted, 2 could not run."
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -30,9 +33,9 @@ struct Cli {
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {
-    /// Check that docs, cards and messages are true of a change, of the repository, or of named sources
+    /// Check docs, cards and messages against the repository
     Verify(verify::Command),
-    /// Show what each reference in a doc resolves to, and why it is or is not a finding
+    /// Show what each reference in a doc resolves to, and why
     Explain(explain::Command),
     #[command(flatten)]
     Setup(setup::Command),
@@ -58,7 +61,8 @@ impl Exit {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let command = Cli::parse().command;
+    let matches = help::grouped(Cli::command()).get_matches();
+    let command = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command;
     // A panic, as gix raises on some corrupt packs, has printed its cause and is one more way of not running.
     let exit = match catch_unwind(AssertUnwindSafe(|| run(command))) {
         Ok(Ok(exit)) => exit,

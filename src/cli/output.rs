@@ -44,6 +44,28 @@ pub fn rendered(report: &Rendered) -> Result<()> {
     }
 }
 
+/// Prints for a person, on stderr, where stdout is for a program.
+pub fn aside(report: &Rendered) {
+    let _ = write!(anstream::stderr(), "{}", report.as_str());
+}
+
+/// What something is for, and how to do it.
+pub type Step = (String, String);
+
+pub fn steps(steps: &[Step]) -> Result<()> {
+    let width = steps.iter().map(|(purpose, _)| purpose.len() + 2).max().unwrap_or_default();
+    let line = |(purpose, how): &Step| {
+        format!("  {:width$}{}\n", format!("{purpose}:"), how.replace('\n', &format!("\n  {:width$}", "")))
+    };
+    print(steps.iter().map(line).collect::<String>())
+}
+
+/// How many columns the terminal has, if there is one or `COLUMNS` says.
+pub fn width() -> Option<usize> {
+    let of_terminal = || terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| usize::from(width.0));
+    std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok()).or_else(of_terminal).map(|it| it.max(40))
+}
+
 /// Says what could not be read, known or stored, or what to do next.
 pub fn notice(message: impl Display) {
     labelled("note", AnsiColor::Cyan.on_default().bold(), message);

@@ -13,29 +13,43 @@ use crate::text::word::is_among;
 /// The signals that the text raises. `is_foreign` tells the name of another project, such as a dependency's.
 pub fn of_claim(page: &Page, claim: &Claim, settings: &Settings, is_foreign: &dyn Fn(&str) -> bool) -> Vec<Signal> {
     let document = &*page.document;
-    let token = &document.tokens[claim.token];
-    let block = &document.blocks[token.block];
+    let block = &document.blocks[document.tokens[claim.token].block];
     let mut signals = Vec::from_iter(exemptions(page, claim, settings));
     signals.extend((block.kind == BlockKind::Comment).then_some(Signal::Comment));
     // A reader follows a link whatever is said around it.
     if !claim.reference.is_followed() {
-        signals.extend(match token.style {
-            Style::Struck => Some(Signal::Past),
-            _ => block.is_unticked.then_some(Signal::NearPast),
-        });
-        if matches!(token.kind, TokenKind::Fence(_)) {
-            signals.extend(code::signals(document, block, &token.span, claim.span.start));
-        }
-        let sentence = Sentence::around(document, block, &claim.span);
-        signals.extend(sentence.signals(is_foreign));
-        signals.extend(block.lead_in.and_then(|lead_in| of_lead_in(document, &document.blocks[lead_in], block.kind)));
-        let sections = document.headings_of(token.block).filter_map(|heading| of_section(document, heading));
-        signals.extend(has_banner(document).then_some(Signal::PastSection));
-        signals.extend(sections.filter(|&signal| signal != Signal::PastSection || !sentence.vouches()));
+        signals.extend(of_text(document, claim, is_foreign));
     }
     signals.retain(|signal| signal.is_on());
     signals.sort_unstable();
     signals.dedup();
+    signals
+}
+
+/// Whether the text around a claim tells of another time, even if that does not excuse it.
+pub fn is_in_the_past(page: &Page, claim: &Claim) -> bool {
+    let signals = of_text(&page.document, claim, &|_| false);
+    signals
+        .iter()
+        .any(|signal| matches!(signal, Signal::Past | Signal::NearPast | Signal::PastSection | Signal::Record))
+}
+
+fn of_text(document: &Document, claim: &Claim, is_foreign: &dyn Fn(&str) -> bool) -> Vec<Signal> {
+    let token = &document.tokens[claim.token];
+    let block = &document.blocks[token.block];
+    let mut signals = Vec::from_iter(match token.style {
+        Style::Struck => Some(Signal::Past),
+        _ => block.is_unticked.then_some(Signal::NearPast),
+    });
+    if matches!(token.kind, TokenKind::Fence(_)) {
+        signals.extend(code::signals(document, block, &token.span, claim.span.start));
+    }
+    let sentence = Sentence::around(document, block, &claim.span);
+    signals.extend(sentence.signals(is_foreign));
+    signals.extend(block.lead_in.and_then(|lead_in| of_lead_in(document, &document.blocks[lead_in], block.kind)));
+    let sections = document.headings_of(token.block).filter_map(|heading| of_section(document, heading));
+    signals.extend(has_banner(document).then_some(Signal::PastSection));
+    signals.extend(sections.filter(|&signal| signal != Signal::PastSection || !sentence.vouches()));
     signals
 }
 
@@ -62,6 +76,8 @@ struct Sentence {
     before: Vec<String>,
     after: Vec<String>,
     is_quoted: bool,
+    /// Whether it names a version or a year as the time that it is about.
+    is_dated: bool,
 }
 
 impl Sentence {
@@ -85,7 +101,9 @@ impl Sentence {
         let read =
             |text: Option<&str>| words::of(text.unwrap_or_default()).filter(|word| !is_among(word, "and or")).collect();
         let is_quoted = before.matches(['"', '“', '”']).count() % 2 == 1;
-        Self { before: read(before.rsplit(';').next()), after: read(after.split(';').next()), is_quoted }
+        let (before, after) = (before.rsplit(';').next(), after.split(';').next());
+        let is_dated = before.into_iter().chain(after).any(is_dated);
+        Self { before: read(before), after: read(after), is_quoted, is_dated }
     }
 
     fn just_before(&self, count: usize) -> &[String] {
@@ -114,7 +132,7 @@ impl Sentence {
         });
         let raised = [
             (self.says_it_is_gone(), Signal::Past),
-            (is_other_time, Signal::NearPast),
+            (is_other_time || self.is_in_the_past_tense(), Signal::NearPast),
             (self.denies_it() || words::has(near, words::DENIALS_AFTER), Signal::Denied),
             (is_example, Signal::Example),
             (is_others, Signal::OtherProject),
@@ -137,6 +155,16 @@ impl Sentence {
             || words::has(self.just_after(words::ABOUT + 1), "no_longer_exists")
     }
 
+    /// "`x` was slow" or "until 2.0, `x` returned cents", but not "if `x` was set" or "the `x` returned by it".
+    fn is_in_the_past_tense(&self) -> bool {
+        let is_past_verb = |word: &String| word.ends_with("ed") || is_among(word, words::PAST_VERBS);
+        let is_stated = self.just_after(2).iter().any(|word| is_among(word, words::PAST_VERBS))
+            && !self.after.first().is_some_and(|word| is_among(word, words::OPENS_A_CLAUSE));
+        let is_told =
+            self.is_dated && self.just_before(words::ABOUT).iter().chain(self.just_after(2)).any(is_past_verb);
+        (is_stated || is_told) && !self.vouches() && !words::has(&self.before, words::OPENS_A_CLAUSE)
+    }
+
     fn denies_it(&self) -> bool {
         let near = self.just_before(words::DENIAL_REACH);
         let is_denial = |at: usize| {
@@ -146,6 +174,20 @@ impl Sentence {
         (0..near.len())
             .any(|at| is_denial(at) && (near[at] != "instead" || near.get(at + 1).is_some_and(|next| next == "of")))
     }
+}
+
+/// "Until 2.0", "in version 1" or "in 2023", but not "in 3 steps".
+fn is_dated(text: &str) -> bool {
+    let said: Vec<_> = text.split_whitespace().map(|word| word.trim_matches(|c: char| !c.is_alphanumeric())).collect();
+    let is_number = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
+    let is_date = |word: &str| {
+        word.strip_prefix('v').is_some_and(is_number) || is_number(word) && (word.contains('.') || word.len() == 4)
+    };
+    (0..said.len()).filter(|&at| is_among(said[at], words::DATES_A_SENTENCE)).any(|at| match said[at + 1..] {
+        [noun, number, ..] if is_among(noun, "version release") => is_number(number),
+        [date, ..] => is_date(date),
+        [] => false,
+    })
 }
 
 /// The part of `span` that lies within `window`, on whole characters.
@@ -235,6 +277,13 @@ mod tests {
             ("`x.rs` counts the rows that it removed.", &[]),
             ("`a.rs` was renamed to `x.rs`.", &[]),
             ("It is previously cached, as all of the code in `x.rs` is.", &["near-past"]),
+            ("The `x.rs` module was too slow.", &["near-past"]),
+            ("Until version 2, `x.rs` parsed them.", &["near-past"]),
+            ("In 2023 we wrote `x.rs`.", &["near-past"]),
+            ("If `x.rs` was edited, build again.", &["example"]),
+            ("It is the `x.rs` that was meant.", &[]),
+            ("In 3 steps, `x.rs` compiled by hand works.", &[]),
+            ("In 2.0, `x.rs` parses them.", &[]),
             ("Create a file, e.g. `x.rs`.", &["example"]),
             ("Never touch it or add `x.rs`.", &["example"]),
             ("There is no `x.rs`.", &["denied"]),

@@ -8,7 +8,7 @@ mod signal;
 mod table;
 mod words;
 
-pub use self::cues::{is_exempt, of_claim};
+pub use self::cues::{is_exempt, is_in_the_past, of_claim};
 pub use self::notes::{is_one_of_a_series, is_work_note, is_written_for_a_site};
 pub use self::records::{is_migration_guide, of_document, of_path};
 pub use self::signal::Signal;

@@ -54,7 +54,7 @@ pub(super) struct Entry {
 impl Signal {
     pub(super) fn entry(self) -> Entry {
         let (id, caps, meaning) = match self {
-            Self::Excluded => ("excluded", SILENT, "the config says that it is no doc"),
+            Self::Excluded => ("excluded", SILENT, "the config says that it is not a doc"),
             Self::TestData => ("test-data", SILENT, "it lies among test data or vendored code"),
             Self::Record => ("record", SILENT, "it is a record of another time, such as a changelog or a plan"),
             Self::Generated => ("generated", SILENT, "SigMap wrote it"),

@@ -88,9 +88,11 @@ pub fn against_card(rule: &Rule, is_binding: bool) -> Severity {
     if is_binding { Error } else { rule.severity }
 }
 
-/// Whether a finding is sure enough for `--fix` to act on, whatever level the config gives its rule.
+/// Whether a finding is sure enough for `--fix` to act on, whatever level the config gives its rule. That it is in a
+/// comment makes it matter less, but no less sure.
 pub fn is_certain(case: Case) -> bool {
-    level(case) == Some(Error)
+    let signals: Vec<_> = case.signals.iter().copied().filter(|&signal| signal != Signal::Comment).collect();
+    level(Case { signals: &signals, ..case }) == Some(Error)
 }
 
 /// The level of an error that the change itself lowers, by exempting or waiving it.
@@ -134,7 +136,7 @@ impl Tie {
     /// Its id, and what that means.
     pub fn described(self) -> (&'static str, &'static str) {
         match self {
-            Self::Bound => ("bound", "its syntax says that it is this repository's"),
+            Self::Bound => ("bound", "its syntax ties it to this repository"),
             Self::Held => ("held", "it resolved here before"),
             Self::Spelling => ("spelling", "it is a misspelling of one of the repository's names"),
             Self::Purpose => ("purpose", "the text is about this repository"),

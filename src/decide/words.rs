@@ -21,6 +21,12 @@ pub const VOUCHES: &str = "to by now use see with";
 pub const OTHER_TIME: &str = "deprecated legacy obsolete formerly previously originally historically planned upcoming proposed \
     no_longer not_yet prior_to used_to_be used_to_live used_to_have older_versions earlier_versions previous_versions \
     was_removed were_removed been_removed was_renamed been_renamed replaced_by";
+/// Verbs in the past tense that do not end in "ed".
+pub const PAST_VERBS: &str = "was were had did took gave came went wrote became";
+/// After one of these, the past tense is that of a condition or of an aside.
+pub const OPENS_A_CLAUSE: &str = "if when whenever whether unless once where that which";
+/// Before a version or a year, these say when a sentence was true.
+pub const DATES_A_SENTENCE: &str = "in until before through";
 /// Alone before a snippet, these mark it as the old way.
 pub const OLD_WAY: &str = "before old bad avoid wrong incorrect previously deprecated legacy";
 pub const NEW_WAY: &str = "after new good right correct now";

@@ -10,6 +10,7 @@ mod generated;
 mod html;
 pub mod ids;
 pub mod imports;
+mod label;
 mod lines;
 mod listing;
 mod markdown;

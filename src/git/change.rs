@@ -72,6 +72,8 @@ pub struct Change {
     pub files: Vec<FileChange>,
     /// During a merge, the same head against each commit that is being merged in.
     pub merged: Vec<Change>,
+    /// Whether it only rewrites words, and leaves each line where it was.
+    pub keeps_lines: bool,
     base: OnceLock<Arc<Snapshot>>,
 }
 
@@ -118,7 +120,21 @@ impl Change {
         repo.fetch_absent(versions.filter(|version| version.kind != Kind::Submodule).map(|version| version.id));
         files.extend(pair_renames(repo, deleted, added));
         files.sort_by(|a, b| a.path().cmp(b.path()));
-        Ok(Self { base_commit, head, files, merged: Vec::new(), base: OnceLock::new() })
+        Ok(Self { base_commit, head, files, merged: Vec::new(), keeps_lines: false, base: OnceLock::new() })
+    }
+
+    /// The same parents, with another head.
+    pub fn with_head(&self, head: &Arc<Snapshot>) -> Result<Self> {
+        let merged = self.merged.iter().map(|other| other.with_head(head)).collect::<Result<_>>()?;
+        Ok(Self { merged, ..Self::between(self.base_commit, Arc::clone(head))? })
+    }
+
+    /// Between two snapshots of the same files, in some of which words were rewritten.
+    pub fn of_rewrites(before: &Snapshot, head: &Arc<Snapshot>) -> Result<Self> {
+        let differing = before.files().zip(head.files()).filter(|(old, new)| old != new);
+        let files = differing.map(|(old, new)| FileChange { old: Some(old.into()), new: Some(new.into()) }).collect();
+        let (base_commit, head) = (head.repo.head()?, Arc::clone(head));
+        Ok(Self { base_commit, head, files, merged: Vec::new(), keeps_lines: true, base: OnceLock::new() })
     }
 
     /// The snapshot before the change. Most commits never need it, so it is made on first use.

@@ -40,7 +40,7 @@ impl TryFrom<String> for ObjectId {
     type Error = String;
 
     fn try_from(hex: String) -> Result<Self, String> {
-        gix::ObjectId::from_hex(hex.as_bytes()).map(Self).map_err(|_| format!("`{hex}` is no object id"))
+        gix::ObjectId::from_hex(hex.as_bytes()).map(Self).map_err(|_| format!("`{hex}` is not an object id"))
     }
 }
 

@@ -113,15 +113,15 @@ impl Snapshot {
         follow_links(&self.repo, path, |path| self.get(path))
     }
 
-    /// A copy in which `path` holds a text that is not saved anywhere.
-    pub fn with_text(&self, path: &str, text: &str) -> Result<Self> {
-        let id = ObjectId(gix::objs::compute_hash(
-            self.repo.with(gix::Repository::object_hash),
-            gix::objs::Kind::Blob,
-            text.as_bytes(),
-        )?);
-        self.repo.remember(id, Ok(text.into()));
-        Ok(self.edited(&BTreeMap::from([(path.to_owned(), Some((id, Kind::File)))])))
+    /// A copy in which each path holds a text that is not saved anywhere.
+    pub fn with_texts<'a>(&self, texts: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<Self> {
+        let (hash, mut edits) = (self.repo.with(gix::Repository::object_hash), BTreeMap::new());
+        for (path, text) in texts {
+            let id = ObjectId(gix::objs::compute_hash(hash, gix::objs::Kind::Blob, text.as_bytes())?);
+            self.repo.remember(id, Ok(text.into()));
+            edits.insert(path.to_owned(), Some((id, Kind::File)));
+        }
+        Ok(self.edited(&edits))
     }
 
     /// A copy in which each edited path holds the given blob, or nothing.

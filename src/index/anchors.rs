@@ -27,8 +27,8 @@ pub struct Anchors {
     loose: FxHashMap<Key, u32>,
     /// The same for the labels that its links may go by.
     definitions: FxHashMap<Key, u32>,
-    /// Those that can be suggested, in order.
-    suggested: Vec<String>,
+    /// Those that can be suggested, in order, each with its line.
+    suggested: Vec<(String, u32)>,
     /// Whether it is known which renderer makes its ids.
     pub has_known_rule: bool,
     /// False where a plugin, a component or a file that cannot be read may add more.
@@ -137,9 +137,9 @@ impl Anchors {
         };
         // An attribute that the build sets is part of it.
         anchors.is_closed &= !own.iter().any(|(id, _)| id.contains('{'));
-        anchors.suggested = own.iter().map(|(id, _)| id.clone()).collect();
+        anchors.suggested.clone_from(&own);
         anchors.suggested.sort_unstable();
-        anchors.suggested.dedup();
+        anchors.suggested.dedup_by(|one, other| one.0 == other.0);
         // A page of a site is read on GitHub too, and a link that works there is meant.
         let mut exact = [own, gathered.ids(on_github, &IdSettings::of_github())].concat();
         for (anchor, line) in gathered.runs.iter().flatten() {
@@ -163,6 +163,11 @@ impl Anchors {
         self.exact.get(&anchor).or_else(|| self.exact.get(anchor.strip_prefix("user-content-")?)).copied()
     }
 
+    /// The id of the heading on this line.
+    pub fn id_at(&self, line: u32) -> Option<&str> {
+        self.suggested.iter().find(|(_, own)| *own == line).map(|(id, _)| id.as_str())
+    }
+
     /// The line of a heading that some renderer might give this id.
     pub fn loose_line_of(&self, anchor: &str) -> Option<u32> {
         keys(anchor).iter().find_map(|key| self.loose.get(key)).copied()
@@ -176,8 +181,8 @@ impl Anchors {
     pub fn nearest(&self, anchor: &str) -> Option<&str> {
         // Only a suggestion rests on this, so a very long page offers the ids that sort beside it.
         const REACH: usize = 250;
-        let (all, at) = (&self.suggested, self.suggested.partition_point(|id| id.as_str() < anchor));
-        let near = all[at.saturating_sub(REACH)..all.len().min(at + REACH)].iter().map(String::as_str);
+        let (all, at) = (&self.suggested, self.suggested.partition_point(|(id, _)| id.as_str() < anchor));
+        let near = all[at.saturating_sub(REACH)..all.len().min(at + REACH)].iter().map(|(id, _)| id.as_str());
         let mut longer = near.clone().filter(|id| id.starts_with(anchor) || id.ends_with(anchor));
         spelling::nearest(anchor, near).or(longer.next().filter(|_| longer.next().is_none()))
     }

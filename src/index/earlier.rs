@@ -6,22 +6,26 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::disturbed::disturbed;
 use super::fact::Fact;
-use super::renames::{self, Added, Rename};
+use super::renames::{Rename, Turnover};
+use super::sections::Sections;
 use super::{Declared, History, Index, Memo, Moment};
-use crate::git::{FileChange, TextDiff, Version};
-use crate::languages::{Kind, Language};
-use crate::text::path::file_name;
+use crate::git::{Change, FileChange, TextDiff, Version};
+use crate::languages::{Declaration, Kind, Language};
+use crate::text::path::{file_name, is_within};
 
 pub struct Earlier {
     pub index: Index,
     /// By their old paths.
-    changes: FxHashMap<String, FileChange>,
+    pub(super) changes: FxHashMap<String, FileChange>,
     /// By their new paths.
-    arrivals: FxHashMap<String, FileChange>,
+    pub(super) arrivals: FxHashMap<String, FileChange>,
+    /// Whether each line is known to be where it was, as after `--fix`.
+    pub(super) keeps_lines: bool,
+    pub(super) sections: Memo<String, Sections>,
     /// Where the change lies in history, unless it is the one under test.
     pub moment: Option<(Arc<History>, Moment)>,
     diffs: Memo<String, Option<TextDiff>>,
-    added: Memo<String, Added>,
+    turnover: Memo<String, Turnover>,
     moves: Memo<String, Option<String>>,
     disturbed: Memo<String, Vec<u32>>,
 }
@@ -31,17 +35,24 @@ impl Earlier {
         let by_old_path = changes.iter().filter_map(|change| Some((change.old.as_ref()?.path.clone(), change.clone())));
         let arrivals =
             changes.iter().filter_map(|change| Some((change.new.as_ref()?.path.clone(), change.clone()))).collect();
-        let (diffs, added, moves, disturbed) = Default::default();
+        let (sections, diffs, turnover, moves, disturbed) = Default::default();
         Self {
             index: now.before(changes),
             changes: by_old_path.collect(),
             arrivals,
+            keeps_lines: false,
+            sections,
             moment,
             diffs,
-            added,
+            turnover,
             moves,
             disturbed,
         }
+    }
+
+    /// Before the change under test.
+    pub fn of_change(now: &Index, change: &Change) -> Self {
+        Self { keeps_lines: change.keeps_lines, ..Self::of(now, &change.files, None) }
     }
 
     /// Whether the change took the file at `path` away altogether.
@@ -89,6 +100,19 @@ impl Earlier {
         Option::clone(&self.moves.get(path.to_owned(), find))
     }
 
+    /// Whether what was at `path` went to `now` and nowhere else: a folder was not split, and a file not copied twice.
+    pub fn went_only_to(&self, path: &str, now: &str) -> bool {
+        if self.index.file(path).is_none() {
+            return self.index.under(path).filter_map(|file| self.moved_file(file.path)).all(|it| is_within(&it, now));
+        }
+        let Some(FileChange { old: Some(old), new }) = self.changes.get(path) else { return true };
+        let is_copy = |other: &Version| other.id == old.id || new.as_ref().is_some_and(|new| new.id == other.id);
+        // Of two copies, the one that keeps the name is the file.
+        let keeps_name = |other: &str| file_name(other) == file_name(path);
+        let mut added = self.arrivals.values().filter(|it| it.old.is_none()).flat_map(|it| &it.new);
+        !added.any(|other| is_copy(other) && (keeps_name(&other.path) || !keeps_name(now)))
+    }
+
     fn moved_file(&self, path: &str) -> Option<String> {
         let change = self.changes.get(path).filter(|change| change.vacated().is_some())?;
         let now = match &self.moment {
@@ -110,8 +134,25 @@ impl Earlier {
         let change = self.changes.get(&declared.path)?;
         let (new, diff) = (change.new.as_ref()?, self.diff(change));
         let diff = (*diff).as_ref()?;
-        let read = || Added::of(&declared.facts, &self.index.facts(new.file()), diff);
-        renames::find(declared, &self.added.get(declared.path.clone(), read), diff)
+        let read = || Turnover::of(&declared.facts, &self.index.facts(new.file()), diff);
+        self.turnover.get(declared.path.clone(), read).rename_of(declared, diff)
+    }
+
+    /// The type or the function that a declaration is part of, if the change took that away.
+    pub fn lost_owner(&self, declared: &Declared) -> Option<Declared> {
+        let owner = declared.owner.as_ref()?;
+        let namesakes = self.index.declarations_in(self.index.file(&declared.path)?, owner).into_iter();
+        let mut owners = namesakes.filter(|it| it.name == *owner && it.kind.is_item() && it.kind != Kind::Constructor);
+        owners.next().filter(|owner| !self.keeps(owner))
+    }
+
+    /// Whether a declaration stands as it did, in a type or a function that has a new name.
+    pub fn keeps_under_new_owner(&self, declared: &Declared) -> bool {
+        let rename = self.lost_owner(declared).and_then(|owner| self.renamed(&owner)).filter(|it| it.is_certain);
+        let file = self.changes.get(&declared.path).and_then(|change| change.new.as_ref());
+        rename.zip(file).is_some_and(|(rename, file)| {
+            self.index.facts(file.file()).has(&Declaration { owner: Some(rename.name), ..Declaration::clone(declared) })
+        })
     }
 
     /// Whether the change writes a line that holds `word` into the file now at `path`, and does not just move one.

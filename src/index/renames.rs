@@ -13,6 +13,10 @@ use crate::text::{Text, spelling};
 const REACH: usize = 160;
 /// A hunk of up to this many lines is compared line by line.
 const SMALL_HUNK: usize = 3;
+/// How much of a declaration's body is compared.
+const BODY_REACH: usize = 640;
+/// Two lines with a smaller share of tokens in common declare different things.
+const ALIKE: f64 = 0.5;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rename {
@@ -24,43 +28,113 @@ pub struct Rename {
 /// The tokens of a declaration's line before its name, nearest first, and those after it. Each is a hash.
 type Surroundings = [Vec<u64>; 2];
 
-/// The declarations that an edit adds to its file, by line.
-pub struct Added(Vec<(Declaration, u64, Surroundings)>);
+/// A declaration, as it is compared with others.
+struct Shape {
+    declaration: Declaration,
+    name: u64,
+    surroundings: Surroundings,
+    /// The first tokens of the lines after its own.
+    body: Vec<u64>,
+}
 
-impl Added {
+/// The declarations that an edit takes from its file, and those that it adds. Both are sorted by line.
+pub struct Turnover {
+    removed: Vec<Shape>,
+    added: Vec<Shape>,
+}
+
+impl Turnover {
     pub fn of(before: &Facts, after: &Facts, diff: &TextDiff) -> Self {
-        let added = after.all().iter().filter(|new| !before.has(new));
-        let read = |new: &Declaration| Some((new.clone(), hash(&new.name), surroundings(&diff.new, new)?));
-        let mut added: Vec<_> = added.filter_map(read).collect();
-        added.sort_by_key(|(new, ..)| new.line);
-        Self(added)
+        let only_in = |facts: &Facts, other: &Facts, text: &Text| {
+            let mut shapes: Vec<_> =
+                facts.all().iter().filter(|it| !other.has(it)).filter_map(|it| Shape::of(text, it)).collect();
+            shapes.sort_by_key(|shape| shape.declaration.line);
+            shapes
+        };
+        Self { removed: only_in(before, after, &diff.old), added: only_in(after, before, &diff.new) }
+    }
+
+    pub fn rename_of(&self, old: &Declaration, diff: &TextDiff) -> Option<Rename> {
+        let old = Shape::of(&diff.old, old)?;
+        let new = self.in_place_of(&old, diff)?;
+        let is_certain = old.likeness(new) >= 1.0 && !self.has_rival(&old, new, diff);
+        Some(Rename { name: new.declaration.name.clone(), is_certain })
+    }
+
+    /// The likeliest of the declarations in the lines that replace the old one's.
+    fn in_place_of(&self, old: &Shape, diff: &TextDiff) -> Option<&Shape> {
+        let line = old.line();
+        let hunk = diff
+            .hunks
+            .get(diff.hunks.partition_point(|hunk| hunk.old.end <= line))
+            .filter(|hunk| hunk.old.contains(&line))?;
+        let [first, end] =
+            [hunk.new.start, hunk.new.end].map(|line| self.added.partition_point(|new| new.line() < line));
+        let in_hunk = self.added[first..end].iter().filter(|new| new.declaration.kind == old.declaration.kind);
+        let mut candidates: Vec<_> =
+            in_hunk.filter(|new| new.name != old.name).map(|new| (old.likeness(new), new)).collect();
+        let best = candidates.iter().map(|&(likeness, _)| likeness).reduce(f64::max).filter(|&best| best >= ALIKE)?;
+        candidates.retain(|&(likeness, _)| likeness == best);
+        // Lines as alike as `X = 1` or `fn x() {` are told apart only by their places, or by a like name.
+        let faces_it = |new: &Shape| {
+            hunk.old.len() == hunk.new.len()
+                && hunk.old.len() <= SMALL_HUNK
+                && new.line() - hunk.new.start == line - hunk.old.start
+        };
+        let is_alone = candidates.windows(2).all(|pair| pair[0].1.name == pair[1].1.name);
+        let facing = candidates.iter().find(|(_, new)| faces_it(new));
+        facing.or(candidates.first().filter(|(_, new)| is_alone && old.has_like_name(new))).map(|&(_, new)| new)
+    }
+
+    /// Whether some other new declaration, anywhere in the file, could as well be the old one.
+    fn has_rival(&self, old: &Shape, chosen: &Shape, diff: &TextDiff) -> bool {
+        let could_be_it = |other: &&Shape| match (old.has_body_of(chosen), old.has_body_of(other)) {
+            (_, true) => old.likeness(other) >= 1.0 || old.has_like_name(other),
+            (true, false) => false,
+            (false, false) => old.likeness(other) >= ALIKE && old.has_like_name(other),
+        };
+        let succeeds = |other: &Shape, removed: &Shape| {
+            removed.name == other.name || self.in_place_of(removed, diff).is_some_and(|new| new.name == other.name)
+        };
+        let (kind, owner) = (old.declaration.kind, &chosen.declaration.owner);
+        let peers = self.added.iter().filter(|it| it.declaration.kind == kind && it.declaration.owner == *owner);
+        let mut rivals = peers.filter(|other| other.name != chosen.name && other.name != old.name).filter(could_be_it);
+        rivals.any(|other| !self.removed.iter().any(|removed| removed.name != old.name && succeeds(other, removed)))
     }
 }
 
-pub fn find(old: &Declaration, Added(added): &Added, diff: &TextDiff) -> Option<Rename> {
-    let line = old.line as usize;
-    let hunk = diff
-        .hunks
-        .get(diff.hunks.partition_point(|hunk| hunk.old.end <= line))
-        .filter(|hunk| hunk.old.contains(&line))?;
-    let [first, end] =
-        [hunk.new.start, hunk.new.end].map(|line| added.partition_point(|(new, ..)| (new.line as usize) < line));
-    let (was, old_name) = (surroundings(&diff.old, old)?, hash(&old.name));
-    let in_hunk = added[first..end].iter().filter(|(new, name, _)| new.kind == old.kind && *name != old_name);
-    let mut candidates: Vec<_> = in_hunk.map(|(new, name, is)| (likeness(&was, is, old_name, *name), new)).collect();
-    let best = candidates.iter().map(|&(likeness, _)| likeness).reduce(f64::max).filter(|&best| best >= 0.5)?;
-    candidates.retain(|&(likeness, _)| likeness == best);
-    // Lines as alike as `X = 1` or `fn x() {` are told apart only by their places, or by a like name.
-    let faces_it = |new: &Declaration| {
-        hunk.old.len() == hunk.new.len()
-            && hunk.old.len() <= SMALL_HUNK
-            && new.line as usize - hunk.new.start == old.line as usize - hunk.old.start
-    };
-    let is_alone = candidates.windows(2).all(|pair| pair[0].1.name == pair[1].1.name);
-    let facing = candidates.iter().find(|(_, new)| faces_it(new));
-    let (_, new) =
-        facing.or(candidates.first().filter(|(_, new)| is_alone && spelling::are_alike(&old.name, &new.name)))?;
-    Some(Rename { name: new.name.clone(), is_certain: best >= 1.0 })
+impl Shape {
+    fn of(text: &Text, declaration: &Declaration) -> Option<Self> {
+        let start = text.line_span(declaration.line as usize).end;
+        let end = text.body.floor_char_boundary(declaration.span.end.min(start + BODY_REACH));
+        let mut body = tokens(text.body.get(start..end).unwrap_or_default());
+        body.truncate(BODY_REACH / 8);
+        let (name, surroundings) = (hash(&declaration.name), surroundings(text, declaration)?);
+        Some(Self { declaration: declaration.clone(), name, surroundings, body })
+    }
+
+    fn line(&self) -> usize {
+        self.declaration.line as usize
+    }
+
+    /// The share of its line's tokens that stay in their places, where its name may have become the new one.
+    fn likeness(&self, new: &Self) -> f64 {
+        let sides = self.surroundings.iter().zip(&new.surroundings);
+        let same: usize = sides.clone().map(|(was, is)| self.staying(new, was, is)).sum();
+        (1 + same) as f64 / (1 + sides.map(|(was, is)| was.len().max(is.len())).sum::<usize>()) as f64
+    }
+
+    fn has_body_of(&self, new: &Self) -> bool {
+        !self.body.is_empty() && self.staying(new, &self.body, &new.body) == self.body.len().max(new.body.len())
+    }
+
+    fn staying(&self, new: &Self, was: &[u64], is: &[u64]) -> usize {
+        was.iter().zip(is).filter(|&(&was, &is)| was == is || (was, is) == (self.name, new.name)).count()
+    }
+
+    fn has_like_name(&self, new: &Self) -> bool {
+        spelling::are_alike(&self.declaration.name, &new.declaration.name)
+    }
 }
 
 fn surroundings(text: &Text, declaration: &Declaration) -> Option<Surroundings> {
@@ -75,14 +149,6 @@ fn surroundings(text: &Text, declaration: &Declaration) -> Option<Surroundings> 
     before.truncate(REACH / 8);
     after.truncate(REACH / 8);
     Some([before, after])
-}
-
-/// The share of the tokens that stay in their places, where the old name may have become the new.
-fn likeness(was: &Surroundings, is: &Surroundings, old: u64, new: u64) -> f64 {
-    let sides = was.iter().zip(is);
-    let stays = |(was, is): &(&u64, &u64)| was == is || (**was, **is) == (old, new);
-    let same: usize = sides.clone().map(|(was, is)| was.iter().zip(is).filter(stays).count()).sum();
-    (1 + same) as f64 / (1 + sides.map(|(was, is)| was.len().max(is.len())).sum::<usize>()) as f64
 }
 
 /// Words, with any hyphens in them, and single signs.

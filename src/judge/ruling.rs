@@ -2,7 +2,7 @@
 
 use crate::model::finding::{Finding, Severity};
 use crate::model::rule::Rule;
-use crate::text::{Span, Text};
+use crate::text::{Span, Text, quoted};
 
 pub const UNSUPPORTED_SENTENCE: Rule = Rule {
     id: "unsupported-sentence",
@@ -34,7 +34,12 @@ impl Ruling {
 
     /// The finding for a sentence of `text` that does not hold.
     pub fn finding(&self, rule: &Rule, text: &Text) -> Finding {
-        let message = format!("{} (score {})", self.reason, self.score);
+        let message = format!(
+            "{} is not supported: {} (score {})",
+            quoted(&text.body[self.span.clone()]),
+            self.reason,
+            self.score
+        );
         let note =
             self.nearest.as_ref().map(|near| format!("nearest evidence, {}:{}: {}", near.source, near.line, near.text));
         Finding { note, ..text.finding(rule, self.span.clone(), message) }

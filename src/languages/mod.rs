@@ -125,6 +125,11 @@ impl Language {
         matches!(self.family, Family::Program | Family::Shell)
     }
 
+    /// Whether a grammar reads it. Otherwise its files are only searched for words.
+    pub fn is_parsed(&self) -> bool {
+        matches!(self.reader, Reader::Grammar(..))
+    }
+
     fn tree(&self, source: &str) -> Option<tree_sitter::Tree> {
         if let Reader::Grammar(grammar, _) = self.reader { parse::tree(&grammar(), self.syntax, source) } else { None }
     }

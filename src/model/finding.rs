@@ -38,10 +38,19 @@ pub struct Finding {
     pub line: u32,
     /// In characters, counted from 1.
     pub column: u32,
+    /// The line on which `text` ends. It is 0 in a trace that was stored without it.
+    #[serde(default, skip_serializing_if = "is_unknown")]
+    pub end_line: u32,
+    /// The column just past `text`, or 0 likewise.
+    #[serde(default, skip_serializing_if = "is_unknown")]
+    pub end_column: u32,
     /// The reference as written.
     pub text: String,
-    /// The cause.
+    /// What is wrong, in one line that needs no other field.
     pub message: String,
+    /// An id that the findings share which one rename or removal explains.
+    #[serde(default)]
+    pub cause: Option<String>,
     /// What to write in place of `text`, where that is known.
     pub suggestion: Option<String>,
     /// Context that helps to mend it, such as a card's text or the nearest evidence.
@@ -56,25 +65,67 @@ pub struct Finding {
     /// Whether `suggestion` is a rename certain enough for `--fix` to apply.
     #[serde(default)]
     pub fixable: bool,
+    /// What `--fix` must rewrite with it, such as the label of its link.
+    #[serde(skip)]
+    pub(crate) related_edits: Vec<Edit>,
+}
+
+/// Text to put in place of other text, at a line and a column.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Edit {
+    pub line: u32,
+    pub column: u32,
+    pub old: String,
+    pub new: String,
+}
+
+fn is_unknown(position: &u32) -> bool {
+    *position == 0
+}
+
+/// The line and the column just past `text`, where that starts at `start`.
+pub fn position_after(start: (u32, u32), text: &str) -> (u32, u32) {
+    let step = |(line, column): (u32, u32), c| match c {
+        '\n' => (line.saturating_add(1), 1),
+        _ => (line, column.saturating_add(1)),
+    };
+    text.chars().fold(start, step)
 }
 
 impl Finding {
     /// A finding about a file as a whole. `Text::finding` makes one that points into it.
     pub(crate) fn new(rule: &Rule, path: impl Into<String>, message: impl Into<String>) -> Self {
+        Self::of_rule_id(rule.id.to_owned(), rule.severity, path.into(), message.into())
+    }
+
+    /// The same for a rule of the repository's own.
+    pub(crate) fn of_rule_id(rule: String, severity: Severity, path: String, message: String) -> Self {
         Self {
-            rule: rule.id.to_owned(),
-            severity: rule.severity,
-            path: path.into(),
+            rule,
+            severity,
+            path,
             line: 1,
             column: 1,
+            end_line: 1,
+            end_column: 1,
             text: String::new(),
-            message: message.into(),
+            message,
+            cause: None,
             suggestion: None,
             note: None,
             excerpt: None,
             card: None,
             fixable: false,
+            related_edits: Vec::new(),
         }
+    }
+
+    /// The same finding about `text`, which starts at a line and a column.
+    #[must_use]
+    pub(crate) fn at(self, (line, column): (u32, u32), text: impl Into<String>) -> Self {
+        let text = text.into();
+        let (end_line, end_column) = position_after((line, column), &text);
+        Self { line, column, end_line, end_column, text, ..self }
     }
 
     #[must_use]
@@ -90,8 +141,8 @@ impl Finding {
     /// Keeps the place and drops every word of the file, for text that must not be shown.
     pub(crate) fn conceal(&mut self) {
         self.text.clear();
-        self.message = "a claim in this confidential card does not hold".to_owned();
-        (self.suggestion, self.note, self.excerpt, self.fixable) = (None, None, None, false);
+        self.message = "a reference in this confidential card does not resolve".to_owned();
+        (self.cause, self.suggestion, self.note, self.excerpt, self.fixable) = (None, None, None, None, false);
     }
 
     pub(crate) fn is_error(&self) -> bool {

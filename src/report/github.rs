@@ -94,14 +94,14 @@ mod tests {
         assert_eq!(
             render(&failed(&found)).as_str(),
             "::error file=a%2Cb%3Ac.md,line=1,col=1,title=skillweave%3A missing-path::\
-             `a.rs`: 100%25 gone%0AWrite `b.rs`.\nskillweave: failed: summary\n"
+             100%25 gone%0ADid you mean `b.rs`?\nskillweave: failed: summary\n"
         );
     }
 
     #[test]
     fn a_commit_message_is_no_file_to_annotate() {
         let log = render(&failed(&[finding("commit:abc1234", "a.rs", "gone")]));
-        assert!(log.as_str().starts_with("::error title=skillweave%3A missing-path::commit:abc1234:1:1: `a.rs`"));
+        assert!(log.as_str().starts_with("::error title=skillweave%3A missing-path::commit:abc1234:1:1: gone"));
     }
 
     #[test]

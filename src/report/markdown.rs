@@ -1,7 +1,7 @@
 //! Markdown for a step summary or a comment. A repository's text can add no markup, link or mention to it.
 
 use super::Rendered;
-use super::outline::{Outline, headline};
+use super::outline::{Outline, advice};
 use crate::model::finding::Finding;
 use crate::text::{count, printable};
 
@@ -40,9 +40,9 @@ fn list(page: &mut String, heading: &str, left_out: &str, items: impl ExactSizeI
 
 fn item(finding: &Finding) -> String {
     let place = code(&format!("{}:{}", finding.path, finding.line));
-    let mut item = format!("{place} ({}): {}", prose(&finding.rule), prose(&headline(finding)));
+    let mut item = format!("{place} ({}): {}", prose(&finding.rule), prose(&finding.message));
     if let Some(suggestion) = &finding.suggestion {
-        item += &format!("\n  - Write {}.", code(suggestion));
+        item += &format!("\n  - {}", advice(finding, &code(suggestion)));
     }
     if let Some(note) = &finding.note {
         item += &format!("\n  - {}", prose(note));
@@ -114,11 +114,11 @@ mod tests {
 
     #[test]
     fn a_finding_is_an_item_with_its_place_and_its_mend() {
-        let found = [Finding { suggestion: Some("b_c.rs".into()), ..finding("a.md", "a_b.rs", "it is gone") }];
+        let found = [Finding { suggestion: Some("b_c.rs".into()), ..finding("a.md", "a_b.rs", "`a_b.rs` is gone") }];
         assert_eq!(
             render(&failed(&found)).as_str(),
             "## skillweave: failed\n\nsummary\n\n### Errors\n\n\
-             - `a.md:1` (missing-path): `a_b.rs`: it is gone\n  - Write `b_c.rs`.\n"
+             - `a.md:1` (missing-path): `a_b.rs` is gone\n  - Did you mean `b_c.rs`?\n"
         );
     }
 

@@ -1,6 +1,7 @@
 //! One finding type in, one file a format out.
 
 pub mod definitions;
+pub mod diff;
 pub mod explanation;
 pub mod github;
 pub mod graph;
@@ -10,20 +11,24 @@ pub mod markdown;
 mod outline;
 pub mod runs;
 pub mod sarif;
+pub mod short;
 pub mod table;
 pub mod text;
 
 use anyhow::Result;
 
 pub use self::outline::{DESCRIPTION, Outline};
+pub use self::text::Layout;
 use crate::model::verdict::VerifyResult;
 use crate::text::printable;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
-    /// For people: each finding with its source line
+    /// For people: each cause with a few of its source lines
     #[default]
     Text,
+    /// For editors and grep: one line a finding
+    Short,
     /// For scripts: the whole verdict
     Json,
     /// For code scanning: SARIF 2.1.0
@@ -34,9 +39,10 @@ pub enum Format {
     Markdown,
 }
 
-pub fn render(result: &VerifyResult, format: Format) -> Result<Rendered> {
+pub fn render(result: &VerifyResult, format: Format, layout: Layout) -> Result<Rendered> {
     Ok(match format {
-        Format::Text => text::render(result),
+        Format::Text => text::render(result, layout),
+        Format::Short => short::render(&result.findings),
         Format::Json => json::render(result)?,
         Format::Sarif => sarif::render(&Outline::of(result), &crate::verify::rules::all().collect::<Vec<_>>())?,
         Format::Github => github::render(&Outline::of(result)),

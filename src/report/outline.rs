@@ -47,20 +47,15 @@ impl<'a> Outline<'a> {
     }
 }
 
-/// The cause, led by the text that it is about, since these formats show no source line.
-pub(super) fn headline(finding: &Finding) -> String {
-    let Finding { text, message, .. } = finding;
-    if text.is_empty() || message.contains(&format!("`{text}`")) {
-        message.clone()
-    } else {
-        format!("`{}`: {message}", text.replace('`', ""))
-    }
+/// The message, the suggestion and the note, a line each.
+pub(super) fn explanation(finding: &Finding) -> String {
+    let advice = finding.suggestion.as_ref().map(|suggestion| advice(finding, &format!("`{suggestion}`")));
+    [Some(finding.message.clone()), advice, finding.note.clone()].into_iter().flatten().collect::<Vec<_>>().join("\n")
 }
 
-/// The headline, the suggestion and the note, a line each.
-pub(super) fn explanation(finding: &Finding) -> String {
-    let suggestion = finding.suggestion.as_ref().map(|suggestion| format!("Write `{suggestion}`."));
-    [Some(headline(finding)), suggestion, finding.note.clone()].into_iter().flatten().collect::<Vec<_>>().join("\n")
+/// A sentence that offers `suggestion`, as surely as the finding does.
+pub(super) fn advice(finding: &Finding, suggestion: &str) -> String {
+    if finding.fixable { format!("Write {suggestion}.") } else { format!("Did you mean {suggestion}?") }
 }
 
 pub(super) fn is_in_a_file(finding: &Finding) -> bool {
@@ -82,7 +77,7 @@ pub(super) mod samples {
     };
 
     pub fn finding(path: &str, text: &str, message: &str) -> Finding {
-        Finding { text: text.to_owned(), ..Finding::new(&RULE, path, message) }
+        Finding::new(&RULE, path, message).at((1, 1), text)
     }
 
     pub fn failed(findings: &[Finding]) -> Outline<'_> {

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::table::{section, table};
 use crate::model::finding::Finding;
+use crate::model::settings::runtime::Metric;
 use crate::runtime::cost::{CostTotals, Spent};
 use crate::runtime::health::Metrics;
 use crate::runtime::insight::{Insight, Ranked};
@@ -65,7 +66,7 @@ pub fn trace(trace: &Trace) -> String {
 
 fn finding(found: &Finding) -> Vec<String> {
     let kind = format!("{}[{}]", found.severity.as_str(), found.rule);
-    vec![format!("{}:{}", found.path, found.line), kind, found.text.clone(), found.message.clone()]
+    vec![format!("{}:{}", found.path, found.line), kind, found.message.clone()]
 }
 
 /// Two runs side by side.
@@ -152,8 +153,13 @@ pub fn health(runs: usize, metrics: &Metrics, alerts: &[String], costs: &CostTot
             count(spent.tokens as usize, "token"),
         ]
     };
-    format!("{} ({}) over the last {}", health.grade, health.score, count(runs, "run"))
-        + &section("Metrics", figures)
+    let blocked = 100.0 * metrics.0[&Metric::BlockRate];
+    format!(
+        "{} ({}) over the last {}, of which {blocked:.0}% were blocked",
+        health.grade,
+        health.score,
+        count(runs, "run")
+    ) + &section("Metrics", figures)
         + &section("Alerts", alerts.iter().map(|alert| vec![alert.clone()]))
         + &section("Cost by model", costs.by_model.iter().map(spent))
         + &section("Cost by skill", costs.by_skill.iter().map(spent))

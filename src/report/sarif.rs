@@ -59,14 +59,14 @@ fn rule(id: &str, known: Option<&Rule>) -> Value {
 
 fn result(finding: &Finding) -> Value {
     let (line, column) = (finding.line.max(1), finding.column.max(1));
-    let width = finding.text.lines().next().map_or(1, |text| text.chars().count().max(1)) as u32;
+    let (end_line, end_column) = (finding.end_line, finding.end_column).max((line, column.saturating_add(1)));
     json!({
         "ruleId": finding.rule,
         "level": finding.severity,
         "message": message(&explanation(finding)),
         "locations": [{"physicalLocation": {
             "artifactLocation": {"uri": utf8_percent_encode(&finding.path, ESCAPED_IN_URI).to_string()},
-            "region": {"startLine": line, "startColumn": column, "endLine": line, "endColumn": column + width},
+            "region": {"startLine": line, "startColumn": column, "endLine": end_line, "endColumn": end_column},
         }}],
     })
 }
@@ -92,7 +92,7 @@ mod tests {
 
     #[test]
     fn a_result_has_a_relative_uri_a_region_and_a_described_rule() {
-        let run = run_of(&[finding("docs/a b:é.md", "{0}", "see [here](there)")]);
+        let run = run_of(&[finding("docs/a b:é.md", "{0}", "`{0}`: see [here](there)")]);
         let (result, rule) = (&run["results"][0], &run["tool"]["driver"]["rules"][0]);
         let place = &result["locations"][0]["physicalLocation"];
         assert_eq!(place["artifactLocation"]["uri"], "docs/a%20b%3A%C3%A9.md");

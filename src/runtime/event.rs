@@ -96,7 +96,7 @@ impl Bus<'_> {
             if notify.contains(&Route::Webhook)
                 && let Err(error) = self.post(&event, skill)
             {
-                self.host.notice(&format!("the webhook was not told: {error:#}"));
+                self.host.notice(&format!("the event was not sent to the webhook: {error:#}"));
             }
             if notify.is_empty() || notify.contains(&Route::TraceLog) {
                 traced.push(event);

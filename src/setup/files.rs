@@ -25,13 +25,17 @@ pub fn real(path: &Path) -> PathBuf {
 /// Writes a file whole or not at all. It keeps its permissions; a new one gets `mode`, less the umask.
 pub fn write(path: &Path, contents: &[u8], mode: u32) -> Result<()> {
     let write = || -> Result<()> {
-        let folder = path.parent().context("it is no file")?;
+        let folder = path.parent().context("it is not a file")?;
         std::fs::create_dir_all(folder)?;
         let mut builder = tempfile::Builder::new();
         if let Some(permissions) = permissions(mode) {
             builder.permissions(permissions);
         }
-        let mut file = builder.tempfile_in(folder)?;
+        // Git adds nothing below a `.git`, nor an empty folder, so no commit picks up what a kill leaves here.
+        let scratch = tempfile::Builder::new().prefix(".skillweave-").tempdir_in(folder)?;
+        let unseen = scratch.path().join(".git");
+        std::fs::create_dir(&unseen)?;
+        let mut file = builder.tempfile_in(unseen)?;
         file.write_all(contents)?;
         if let Ok(existing) = path.metadata() {
             file.as_file().set_permissions(existing.permissions())?;

@@ -49,7 +49,7 @@ impl Skill for Gate {
                 let (score, false_claims) = (references.score().unwrap_or(1.0), references.ungrounded);
                 ensure!(
                     score >= threshold,
-                    "{} did not hold, at a threshold of {threshold}",
+                    "{} did not hold, and the threshold is {threshold}",
                     count(false_claims, "claim")
                 );
                 Ok(())

@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use anyhow::Result;
+
 use crate::git::{Change, Commit, Repo, Snapshot};
 use crate::judge::Judge;
 use crate::model::settings::Settings;
@@ -39,6 +41,30 @@ pub enum Subject {
     Text,
 }
 
+impl Subject {
+    /// The same, with `head` in place of the snapshot that is verified.
+    pub fn with_head(&self, head: &Arc<Snapshot>) -> Result<Self> {
+        Ok(match self {
+            Self::Change { change, committed, commits } => Self::Change {
+                change: Arc::new(change.with_head(head)?),
+                committed: *committed,
+                commits: commits.clone(),
+            },
+            Self::Audit { paths, .. } => Self::Audit { snapshot: Arc::clone(head), paths: paths.clone() },
+            Self::Text => Self::Text,
+        })
+    }
+
+    /// The snapshot that is verified.
+    pub fn head(&self) -> Option<&Arc<Snapshot>> {
+        match self {
+            Self::Change { change, .. } => Some(&change.head),
+            Self::Audit { snapshot, .. } => Some(snapshot),
+            Self::Text => None,
+        }
+    }
+}
+
 impl Host {
     pub fn change(&self) -> Option<&Arc<Change>> {
         match &self.subject {
@@ -49,11 +75,7 @@ impl Host {
 
     /// The snapshot that is verified.
     pub fn head(&self) -> Option<&Arc<Snapshot>> {
-        match &self.subject {
-            Subject::Change { change, .. } => Some(&change.head),
-            Subject::Audit { snapshot, .. } => Some(snapshot),
-            Subject::Text => None,
-        }
+        self.subject.head()
     }
 
     pub fn commits(&self) -> &[Commit] {

@@ -8,12 +8,14 @@ use serde_json::{Value as Json, json};
 use super::host::{Host, Subject};
 use super::state::INPUT;
 use crate::index::sigmap::{QUERY_FILE, SigMapContext};
+use crate::model::verdict::VerifyResult;
 use crate::runtime::{Capability, Class, Contract, Field, Skill, Step, Value, halt};
 use crate::text::{Text, count};
 
 pub const CONTEXT: Field<Context> = Field::new("context");
 
 const DEFAULT_FOLDER: &str = ".context";
+const NAME_A_MODE: &str = "name what to verify with --staged, --worktree, --all, --base REV or --input FILE; ";
 
 pub struct Context {
     /// As findings name it.
@@ -70,10 +72,7 @@ impl Skill for LoadContext {
         match &mut files.query {
             Some(query) => query.name = query_name,
             None if is_input => {
-                return Err(halt(format!(
-                    "there is no {query_name}; run `sigmap ask`, or name what to verify with --staged, --worktree, \
-                     --base REV, --all or --input FILE"
-                )));
+                return Err(halt(format!("{NAME_A_MODE}there is no {query_name}, which `sigmap ask` writes")));
             }
             None => {}
         }
@@ -81,6 +80,11 @@ impl Skill for LoadContext {
         step.summary(format!("{} listed", count(context.files.files().count(), "file")));
         step.set(CONTEXT, context)
     }
+}
+
+/// What is missing, if a run halted because it names nothing to verify and has no CONTEXT either.
+pub fn lacks_a_subject(result: &VerifyResult) -> Option<&str> {
+    result.reason.as_ref()?.strip_prefix(NAME_A_MODE)
 }
 
 /// SigMap's lines for the changed files. `load-context` reports a CONTEXT that cannot be read.

@@ -17,7 +17,7 @@ mod validate_coverage;
 pub use extract_highlights::{BoundaryJudge, HIGHLIGHTS};
 pub use gate::VERDICT;
 pub use host::{Host, Subject};
-pub use load_context::context_folder;
+pub use load_context::{context_folder, lacks_a_subject};
 pub use state::{INPUT, MESSAGE, SOURCES, Sources};
 pub use validate_coverage::COVERAGE;
 

@@ -84,9 +84,11 @@ impl Skill for ParseInput {
             for (version, parsed) in loaded.docs.iter().zip(map_docs(&loaded.docs, |doc| parse(repo, doc, host))) {
                 match parsed {
                     Ok(parsed) => docs.push(parsed),
-                    Err(why) => {
-                        unread.push(Finding::new(&UNREADABLE_DOC, &version.path, format!("not checked: {why}")))
-                    }
+                    Err(why) => unread.push(Finding::new(
+                        &UNREADABLE_DOC,
+                        &version.path,
+                        format!("`{}` was not checked: {why}", version.path),
+                    )),
                 }
             }
         } else {

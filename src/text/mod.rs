@@ -1,5 +1,6 @@
-//! A named text and positions in it; paths, globs, words, sentences and spelling.
+//! A named text and positions in it; edits, paths, globs, words, sentences and spelling.
 
+pub mod edit;
 pub mod glob;
 pub mod path;
 pub mod sentence;
@@ -106,13 +107,8 @@ impl Text {
         let line = self.line_span(number as usize);
         let from = line.start.max(self.body.floor_char_boundary(span.start.saturating_sub(EXCERPT_MARGIN)));
         let to = line.end.min(self.body.ceil_char_boundary(span.end + EXCERPT_MARGIN));
-        Finding {
-            line: number,
-            column,
-            text: self.body[span].to_owned(),
-            excerpt: Some(self.body[from..to.max(from)].to_owned()),
-            ..Finding::new(rule, &self.name, message)
-        }
+        let finding = Finding::new(rule, &self.name, message).at((number, column), &self.body[span]);
+        Finding { excerpt: Some(self.body[from..to.max(from)].to_owned()), ..finding }
     }
 }
 
@@ -130,6 +126,19 @@ pub fn printable(text: &str) -> String {
             _ => c,
         })
         .collect()
+}
+
+/// The start of a user's text, in backticks and on one line, for a message to name it by.
+pub fn quoted(text: &str) -> String {
+    const MAX_BYTES: usize = 60;
+    let line = text.split_whitespace().collect::<Vec<_>>().join(" ").replace('`', "");
+    format!("`{}`", clipped(&line, MAX_BYTES))
+}
+
+/// At most about so many bytes, with an ellipsis where more followed.
+pub fn clipped(text: &str, bytes: usize) -> String {
+    let end = text.floor_char_boundary(bytes);
+    format!("{}{}", &text[..end], if end < text.len() { "…" } else { "" })
 }
 
 /// `1 claim`, `2 claims`.

@@ -10,7 +10,7 @@ use super::request::Request;
 use super::rules;
 use crate::cards;
 use crate::git::{Kind, Repo, Snapshot};
-use crate::judge::Judge;
+use crate::judge::{self, Judge};
 use crate::model::settings::{CONFIG_PATH, Settings};
 use crate::model::verdict::{Status, VerifyResult};
 use crate::runtime::{Definitions, Folder, Outcome, Pipeline, Policy, Registry, Run};
@@ -87,6 +87,34 @@ impl Session {
 
     pub fn verify(&self) -> Result<VerifyResult> {
         Ok(self.result(&self.prepare(&self.pipeline()?).start()?))
+    }
+
+    /// The verdict on another subject, by the shipped pipeline and the offline judge. It leaves no trace.
+    pub(super) fn verify_again(&self, subject: Subject) -> Result<VerifyResult> {
+        let Host { settings, repo, root, policy, context, waive, .. } = &*self.host;
+        let is_own_policy =
+            policy.as_ref().zip(self.host.head()).is_some_and(|(policy, head)| Arc::ptr_eq(policy, head));
+        let host = Host {
+            settings: settings.clone(),
+            judge: Arc::new(Judge::new(judge::Options::default(), &settings.models, None)),
+            repo: repo.clone(),
+            root: root.clone(),
+            policy: if is_own_policy { subject.head().cloned() } else { policy.clone() },
+            subject,
+            context: context.clone(),
+            waive: waive.clone(),
+            message_only: false,
+        };
+        let again = Self {
+            host: Arc::new(host),
+            registry: skills::registry(),
+            input: None,
+            sources: None,
+            message: self.message.clone(),
+            policy: self.policy.clone(),
+            heeds_trust: false,
+        };
+        Ok(again.result(&again.prepare(&again.pipeline()?).unrecorded().start()?))
     }
 
     /// A run with the request's inputs, services and policy.

@@ -58,7 +58,11 @@ impl Workspace {
             let origin =
                 self.origins(side, reading, claim).next().filter(|_| !self.is_newly_meant(side, reading, claim));
             let path = origin.map_or(context.path, |origin| origin.page.path());
-            let removed = removal(number, path, &|| removal::removed(&context, &now, side.earlier(&self.index), path));
+            let removed = removal(number, path, &|| {
+                let earlier = side.earlier(&self.index);
+                removal::removed(&context, &now, earlier, path)
+                    .or_else(|| removal::renamed_within(&context, &now, earlier, self.origins(side, reading, claim)))
+            });
             match (origin, &*removed) {
                 (Some(origin), Some(removed)) => {
                     let fault = self.broken(&context, removed);

@@ -15,7 +15,7 @@ use crate::text::word::is_among;
 /// The id of a reason, and what it means.
 type Reason = (&'static str, &'static str);
 
-const UNREAD_FORMAT: Reason = ("unread-format", "its format is not one that is read");
+const UNREAD_FORMAT: Reason = ("unread-format", "its format is not supported");
 
 /// Whether the file at `path` is a doc or a card that is read, as far as its path tells.
 pub fn is_doc(path: &str, settings: &DocSettings) -> bool {

@@ -22,6 +22,8 @@ pub struct Fault {
     /// Those that follow from facts, and not from the text.
     pub signals: Vec<Signal>,
     pub message: String,
+    /// The id of the rename or the removal behind it.
+    pub cause: Option<String>,
     pub note: Option<String>,
     pub suggestion: Option<String>,
     pub is_fixable: bool,
@@ -58,12 +60,9 @@ impl Workspace {
             is_bound: removed.is_bound,
             reasons: removed.suppliers.clone(),
             signals: signals.into_iter().filter_map(|(is_raised, signal)| is_raised.then_some(signal)).collect(),
-            message: removed.message.clone(),
-            note: removed
-                .target
-                .declared
-                .as_ref()
-                .map(|declared| format!("it was declared at {}:{}", declared.path, declared.line)),
+            message: removed.cause.message.clone(),
+            cause: Some(removed.cause.id.clone()),
+            note: removed.cause.note.clone(),
             suggestion: removed.successor.as_ref().map(|successor| successor.text.clone()),
             is_fixable: removed.successor.as_ref().is_some_and(|successor| successor.is_certain),
         }
@@ -138,8 +137,9 @@ impl Workspace {
             is_bound: problem.binding == Binding::Bound,
             reasons,
             signals,
-            message: once.map_or(&problem.message, |once| &once.message).clone(),
-            note: None,
+            message: once.map_or(&problem.message, |once| &once.cause.message).clone(),
+            cause: once.map(|once| once.cause.id.clone()),
+            note: once.and_then(|once| once.cause.note.clone()),
             is_fixable: successor.as_ref().is_some_and(|successor| successor.is_certain) && self.history().is_none(),
             suggestion: successor.map(|successor| successor.text).or(slip.map(|slip| slip.meant)),
         }

@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::Workspace;
 use super::assess::Assessment;
+use super::cause::place_of;
 use super::fault::Fault;
 use super::reading::Reading;
 use super::side::Side;
@@ -76,7 +77,10 @@ impl Workspace {
         }
         let finding = level.map(|severity| {
             let finding = reading.page.document.text.finding(rule, context.claim.span.clone(), fault.message);
-            let finding = Finding { severity, suggestion: fault.suggestion, note: fault.note, ..finding };
+            let note = fault.note.or_else(|| {
+                context.claim.reference.scope(context).filter(|_| fault.cause.is_none()).as_ref().map(place_of)
+            });
+            let finding = Finding { severity, cause: fault.cause, suggestion: fault.suggestion, note, ..finding };
             match (exemption, finding.is_error()) {
                 (Some(cause), true) => {
                     finding.with_note(format!("this change exempts it, which the config refuses: {cause}"))
@@ -85,7 +89,7 @@ impl Workspace {
                 (None, _) => Finding { fixable: is_fixable && decide::is_certain(case), ..finding },
             }
         });
-        let tie = tie.map_or(("no-tie", "nothing says that it is this repository's"), Tie::described);
+        let tie = tie.map_or(("no-tie", "nothing ties it to this repository"), Tie::described);
         let reasons =
             reasons.iter().map(|reason| reason.described()).chain(signals.iter().map(|signal| signal.described()));
         Assessment { reasons: std::iter::once(tie).chain(reasons).collect(), finding, ..Assessment::default() }

@@ -2,6 +2,7 @@
 
 mod assess;
 mod blame;
+mod cause;
 mod citations;
 mod comments;
 mod docs;
@@ -13,6 +14,7 @@ mod peers;
 mod reading;
 mod release;
 mod removal;
+mod rewrites;
 mod rot;
 mod side;
 mod standing;
@@ -27,7 +29,7 @@ use std::sync::{Arc, OnceLock};
 use anyhow::Result;
 
 use self::assess::Assessment;
-pub use self::docs::{is_doc, is_unread, why_skipped};
+pub use self::docs::{is_doc, is_unread, standing, why_skipped};
 pub use self::explain::{Explained, Explanation, Verdict};
 use self::reading::Reading;
 use self::release::Release;
@@ -95,7 +97,7 @@ impl Workspace {
 
     /// For an audit of one doc as it stands in an editor, whatever the snapshot has at its path.
     pub fn of_unsaved(snapshot: &Snapshot, path: &str, text: &str, settings: &Settings) -> Result<Self> {
-        Self::of_snapshot(&Arc::new(snapshot.with_text(path, text)?), &[path.to_owned()], settings)
+        Self::of_snapshot(&Arc::new(snapshot.with_texts([(path, text)])?), &[path.to_owned()], settings)
     }
 
     /// For answers about a snapshot.
@@ -124,7 +126,9 @@ impl Workspace {
         let claims = readings.iter().flat_map(|reading| reading.page.claims.iter().map(move |claim| (reading, claim)));
         let open: Vec<_> = claims.filter(|(reading, claim)| self.is_in_question(reading, claim)).collect();
         let mut outcome = Outcome::default();
-        for assessment in self.assess_all(&open) {
+        let mut assessments = self.assess_all(&open);
+        self.confirm_rewrites(&open, &mut assessments);
+        for assessment in assessments {
             match assessment {
                 Assessment { is_old: true, .. } => {}
                 _ if assessment.is_no_reference() => {}

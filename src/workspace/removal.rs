@@ -1,14 +1,18 @@
 //! Whether a change took a claim's target away.
 
+use rustc_hash::FxHashSet;
+
+use super::cause::{Cause, Loss};
+use super::side::Origin;
 use super::suppliers;
 use crate::checks::{Binding, Context, Fit, Problem, Reason, Resolution, Successor, Target};
 use crate::decide::{self, Signal};
 use crate::index::classify::{Area, Audience};
-use crate::index::{Earlier, Moment, Use, manifest};
+use crate::index::{Declared, Earlier, Moment, Use, manifest};
 use crate::languages::{Kind, Runner};
 use crate::model::rule::Rule;
 use crate::model::settings::DocSettings;
-use crate::text::path::{ancestors, file_name, parent};
+use crate::text::path::{ancestors, parent};
 use crate::text::word::is_compound;
 
 /// A claim resolved before some change, and that change took its target away.
@@ -16,7 +20,7 @@ use crate::text::word::is_compound;
 pub struct Removed {
     pub rule: &'static Rule,
     pub target: Target,
-    pub message: String,
+    pub cause: Cause,
     pub successor: Option<Successor>,
     /// What may provide it all the same. For the change under test, only what that change adds.
     pub suppliers: Vec<Reason>,
@@ -37,9 +41,41 @@ pub struct Removed {
 
 /// What a change did to a claim that stood at `origin` before it, and resolves as `now` after it.
 pub fn removed(context: &Context, now: &Resolution, earlier: &Earlier, origin: &str) -> Option<Removed> {
-    let (reference, before) = (&context.claim.reference, Context { index: &earlier.index, path: origin, ..*context });
-    let Resolution::Found(target) = reference.resolve(&before) else { return None };
-    if target.declared.as_ref().is_some_and(|declared| earlier.hides(declared)) {
+    removed_since(&Context { index: &earlier.index, path: origin, ..*context }, context, now, earlier)
+}
+
+/// The same for a keyword or a member whose callee or type the doc has only now renamed. It stood before as one of
+/// `origins`, but equal words are no proof of that, so it takes a certain successor.
+pub fn renamed_within<'a>(
+    context: &Context,
+    now: &Resolution,
+    earlier: &Earlier,
+    origins: impl Iterator<Item = Origin<'a>>,
+) -> Option<Removed> {
+    let is_closed = matches!(now, Resolution::Absent(problem) | Resolution::Mismatch(problem) if problem.is_closed());
+    let is_part = matches!(context.claim.kind, "symbol" | "argument");
+    let mut seen = FxHashSet::from_iter([format!("{:?}", context.claim.reference)]);
+    let mut others = origins
+        .take_while(|_| is_closed && is_part)
+        .filter(|it| it.is_same_doc && it.claim.kind == context.claim.kind)
+        .filter(|it| seen.insert(format!("{:?}", it.claim.reference)));
+    others.find_map(|Origin { page, claim, .. }| {
+        let before = Context { index: &earlier.index, page, claim, path: page.path() };
+        let removed = removed_since(&before, context, now, earlier)?;
+        let owner = context.claim.reference.scope(context)?;
+        let was_owner = |it: Declared| earlier.renamed(&it).is_some_and(|new| new.is_certain && new.name == owner.name);
+        let is_same = claim.reference.scope(&before).is_some_and(|it| it.name == owner.name || was_owner(it));
+        (is_same && removed.successor.as_ref()?.is_certain).then_some(removed)
+    })
+}
+
+fn removed_since(before: &Context, context: &Context, now: &Resolution, earlier: &Earlier) -> Option<Removed> {
+    let (reference, origin) = (&context.claim.reference, before.path);
+    let Resolution::Found(target) = before.claim.reference.resolve(before) else { return None };
+    // A keyword is as right as it was where only its callee has a new name, which is a finding of its own.
+    let is_as_it_was =
+        |it: &Declared| earlier.hides(it) || context.claim.kind == "argument" && earlier.keeps_under_new_owner(it);
+    if target.declared.as_ref().is_some_and(is_as_it_was) {
         return None;
     }
     let is_gone = match &target.declared {
@@ -87,7 +123,7 @@ pub fn removed(context: &Context, now: &Resolution, earlier: &Earlier, origin: &
     };
     let successor = successor();
     let is_renamed = successor.as_ref().is_some_and(|successor| successor.is_certain);
-    let suppliers = suppliers::remaining(context, &before, earlier, &target, problem, is_renamed);
+    let suppliers = suppliers::remaining(context, before, earlier, &target, problem, is_renamed);
     let has_other_name =
         target.declared.as_ref().is_some_and(|declared| declared.kind != Kind::Parameter) && is_renamed;
     let is_bound = problem.is_none_or(|problem| problem.binding == Binding::Bound);
@@ -97,13 +133,16 @@ pub fn removed(context: &Context, now: &Resolution, earlier: &Earlier, origin: &
     };
     Some(Removed {
         rule: problem.map_or(target.rule, |problem| problem.rule),
-        message: message(
+        cause: Loss {
             context,
-            problem.filter(|_| !is_gone || matches!(now, Resolution::Mismatch(_))),
-            &target,
-            successor.as_ref(),
             earlier,
-        ),
+            origin,
+            target: &target,
+            is_gone,
+            problem: problem.filter(|_| !is_gone || matches!(now, Resolution::Mismatch(_))),
+            successor: successor.as_ref(),
+        }
+        .cause(),
         is_namesake: (target.fit == Fit::Chance || is_borrowed() || !is_bound && lives_on_as_a_word(context, &target))
             && !has_other_name
             || went_with_its_project(context, &target, earlier),
@@ -162,34 +201,4 @@ fn has_left(context: &Context, target: &Target, earlier: &Earlier) -> bool {
     Area::of(&target.path) == Area::Product
         && earlier.is_deleted(&target.path)
         && gone.any(|folder| earlier.index.entries(folder).iter().any(is_build_file))
-}
-
-fn message(
-    context: &Context,
-    problem: Option<&Problem>,
-    target: &Target,
-    successor: Option<&Successor>,
-    earlier: &Earlier,
-) -> String {
-    let text = context.text();
-    let commit =
-        earlier.moment.as_ref().and_then(|(history, moment)| history.commit(*moment)).map(|commit| commit.short());
-    let what = match (problem, successor) {
-        (Some(Problem { message, .. }), _) => {
-            return commit.map_or_else(
-                || format!("{message} after this change"),
-                |commit| format!("{message} since commit {commit}"),
-            );
-        }
-        (None, Some(Successor { text: new, is_certain: true })) => {
-            let is_moved = target.declared.is_none()
-                && file_name(text.trim_end_matches('/')) == file_name(new.trim_end_matches('/'));
-            format!("`{text}` was {} to `{new}`", if is_moved { "moved" } else { "renamed" })
-        }
-        (None, _) => match earlier.moved(&target.path).filter(|_| target.declared.is_none()) {
-            Some(now) => format!("`{text}` was moved to {now}"),
-            None => format!("`{text}` was removed"),
-        },
-    };
-    commit.map_or(what.clone(), |commit| format!("{what} in commit {commit}"))
 }

@@ -67,7 +67,7 @@ impl Side {
     }
 
     pub fn earlier(&self, index: &Index) -> &Earlier {
-        self.earlier.get_or_init(|| Earlier::of(index, &self.change().files, None))
+        self.earlier.get_or_init(|| Earlier::of_change(index, self.change()))
     }
 
     /// Whether the file now at `path` was a doc that was read, as far as its path then tells.

@@ -19,7 +19,7 @@ pub fn remaining(
     is_renamed: bool,
 ) -> Vec<Reason> {
     let (reference, is_closed) = (&context.claim.reference, problem.is_some_and(Problem::is_closed));
-    let old_suppliers = LazyCell::new(|| reference.suppliers(before));
+    let old_suppliers = LazyCell::new(|| before.claim.reference.suppliers(before));
     let is_one_of_many = !is_renamed && may_be_one_of_many(context, target, is_closed);
     let counts = |supplier: &Supplier| match &supplier.place {
         // A command that the change opens to any flag may pass this one on.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Report;
 use super::expression::Expression;
-use crate::cards::card::{Card, Check, clipped, unquoted};
+use crate::cards::card::{Card, Check, unquoted};
 use crate::cards::formats::{INVALID, is_card, locate};
 use crate::cards::load::Cards;
 use crate::cards::touched::Touched;
@@ -15,8 +15,8 @@ use crate::decide::{Excuse, excused};
 use crate::git::{Change, File, FileChange, Kind, TextDiff, Unreadable, Version};
 use crate::model::finding::{Finding, Severity};
 use crate::model::rule::Rule;
-use crate::text::Span;
 use crate::text::glob::Globs;
+use crate::text::{Span, clipped, quoted};
 
 pub const FORBIDDEN: Rule = Rule {
     id: "card-forbid",
@@ -93,14 +93,18 @@ pub fn run(policy: &Cards, head: &Cards, change: &Change, whole_branch: bool) ->
 /// The syntax was checked when the card was read, so only the size can be at fault.
 pub fn too_large_to_compile(cards: &Cards, card: &Card, expression: &str) -> Finding {
     let text = cards.text_of(card);
-    text.finding(&INVALID, locate(&text.body, "forbid", expression), "the regular expression is too large to compile")
+    text.finding(
+        &INVALID,
+        locate(&text.body, "forbid", expression),
+        "the expression in `forbid` is too large to compile",
+    )
 }
 
 /// Adds the card's words to a finding, unless it is confidential.
 fn cite(card: &Card, check: &Check, finding: Finding, hidden: &BTreeSet<&str>) -> Finding {
     let finding = Finding { card: Some(card.id.clone()), ..finding };
     if hidden.contains(card.path.as_str()) {
-        return unquoted(finding).with_note(format!("The card is confidential; read it in {}.", card.path));
+        return unquoted(finding).with_note(format!("the card is confidential; read it in {}", card.path));
     }
     let finding = if hidden.contains(finding.path.as_str()) { unquoted(finding) } else { finding };
     let declared = match check {
@@ -142,17 +146,17 @@ impl Checker<'_> {
         for changed in self.in_scope(card).filter(|changed| self.ends_in_scope(card, changed.file)) {
             let Some(diff) = self.diff(changed) else { continue };
             let Some(expression) = expression.for_text(&diff.new.body) else { continue };
-            let offence = |line: Span, message: &str| {
+            let offence = |line: Span, aside: &str| {
                 let found = expression.find(&diff.new.body[line.clone()])?;
+                let message = format!("the card `{}` forbids {}{aside}", card.id, quoted(found.as_str()));
                 Some(diff.new.finding(&FORBIDDEN, line.start + found.start()..line.start + found.end(), message))
             };
             let written = self.written_lines(changed.file, diff);
-            let message = format!("the card `{}` forbids this", card.id);
-            findings.extend(written.iter().filter_map(|line| offence(line.clone(), &message)));
+            findings.extend(written.iter().filter_map(|line| offence(line.clone(), "")));
             if changed.file.old.is_some() && !covers(card, &changed.file.old) {
-                let message = format!("this moves into the scope of the card `{}`, which forbids it", card.id);
                 let lines = (1..=diff.new.body.lines().count()).map(|line| diff.new.line_span(line));
-                let carried = lines.filter(|line| !holds(&written, line)).filter_map(|line| offence(line, &message));
+                let carried = lines.filter(|line| !holds(&written, line));
+                let carried = carried.filter_map(|line| offence(line, ", which this change moves into its scope"));
                 findings.extend(carried.map(|finding| excused(finding, Some(Excuse::Inherited))));
             }
         }
@@ -194,7 +198,11 @@ impl Checker<'_> {
             .collect();
         head.repo.fetch_absent(scope.iter().filter(|file| file.kind == Kind::File).map(|file| file.id));
         let is_elsewhere = scope.into_iter().any(|file| self.read(file).is_some_and(|text| find(&text).is_some()));
-        let message = format!("the card `{}` keeps this, and the change takes it out of the card's scope", card.id);
+        let message = format!(
+            "the card `{}` requires {}, which this change takes out of its scope",
+            card.id,
+            quoted(&old.body[span.clone()])
+        );
         (!is_elsewhere).then(|| old.finding(&NOT_KEPT, span, message))
     }
 
@@ -203,7 +211,8 @@ impl Checker<'_> {
             return None;
         }
         let changed = self.in_scope(card).next()?;
-        let message = format!("the card `{}` requires other files to change along with this one", card.id);
+        let message =
+            format!("the card `{}` requires other files to change along with `{}`", card.id, changed.file.path());
         let finding = match self.diff(changed).and_then(|diff| Some((diff, diff.added_lines().next()?))) {
             Some((diff, line)) => diff.new.finding(&CHANGE_REQUIRED, line.start..line.start, message),
             None => Finding::new(&CHANGE_REQUIRED, changed.file.path(), message),

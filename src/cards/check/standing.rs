@@ -34,20 +34,20 @@ pub fn after(head: &Cards, change: &Change) -> Vec<Finding> {
     for card in head.all().iter().filter(|card| card.is_native() && card.review != Review::Sealed) {
         let moved = || by_id.get(card.id.as_str()).copied().filter(|_| is_written(card));
         let before = former.get(card.path.as_str()).or_else(moved);
-        let (excuse, message) = match (before.map(|card| card.review), card.review) {
+        let (excuse, state) = match (before.map(|card| card.review), card.review) {
             (Some(Review::Sealed | Review::Unsealed), Review::Lapsed | Review::Missing) => {
-                (None, "this change voids the card's review")
+                (None, "is edited by this change, so its review no longer counts")
             }
             (Some(Review::Sealed), Review::Unsealed) => {
-                (Some(Excuse::Advisory), "this change removes the card's digest, so edits to it will go unnoticed")
+                (Some(Excuse::Advisory), "loses its digest in this change, so edits to it will go unnoticed")
             }
-            (None, Review::Lapsed) if is_written(card) => (None, "the card does not match its digest"),
+            (None, Review::Lapsed) if is_written(card) => (None, "does not match the digest of its review"),
             (_, Review::Lapsed) if is_written(card) || touched.calls_up(card) => {
-                (Some(Excuse::Inherited), "the card was edited after its review, so it is not enforced")
+                (Some(Excuse::Inherited), "was edited after its review, so it is not enforced")
             }
             _ => continue,
         };
-        findings.push(excused(lint::about_review(head, card, &REVIEW_LAPSED, message), excuse));
+        findings.push(excused(lint::about_review(head, card, &REVIEW_LAPSED, state), excuse));
     }
     let takes_id = |card: &Card| is_written(card) && former.get(card.path.as_str()).is_none_or(|old| old.id != card.id);
     if head.all().iter().any(takes_id) {

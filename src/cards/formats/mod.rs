@@ -195,9 +195,10 @@ impl Broken {
         let is_misspelt_key = finding.message.contains("unknown key") && finding.message.contains("; did you mean");
         let is_about_level = finding.message.starts_with("sensitivity: unknown value");
         if !is_misspelt_key && !is_about_level && finding.message.contains(['`', '"']) {
-            finding.message = "this card is not valid here; it may be confidential, so it is not quoted".to_owned();
+            finding.message =
+                "this card is not valid at this place, which is not quoted as the card may be confidential".to_owned();
         }
-        unquoted(finding)
+        Finding { message: finding.message.clone(), ..unquoted(finding) }
     }
 }
 

@@ -91,7 +91,7 @@ impl FrontMatter {
     pub fn of(text: &Text) -> Result<(Self, String), Box<Finding>> {
         let fault = |span, message: &str| Box::new(text.finding(&INVALID, span, message));
         let Some(sections) = Sections::at(&text.body, 0) else {
-            return Err(fault(0..0, "a card starts with front matter, between two lines of ---"));
+            return Err(fault(0..0, "this card does not start with front matter, between two lines of ---"));
         };
         // The opening `---` is valid YAML, and keeps the parser's lines those of the file.
         let front = yaml::parse(&text.name, &text.body[..sections.front.end]).map_err(|cause| {
@@ -100,7 +100,9 @@ impl FrontMatter {
             fault(line.start + skipped..line.end, &cause.message)
         })?;
         match tidy(&text.body[sections.body..]) {
-            body if body.is_empty() => Err(fault(sections.front.end..sections.front.end, "the card has no text")),
+            body if body.is_empty() => {
+                Err(fault(sections.front.end..sections.front.end, "this card has no text after its front matter"))
+            }
             body => Ok((front, body)),
         }
     }

@@ -64,8 +64,13 @@ pub fn read(text: &Text) -> Result<Option<Card>, Box<Finding>> {
         text.finding(&INVALID, line.start..line.start, message)
     })?;
     let expiry = card.expires_at.as_deref().map(|date| {
-        let fault =
-            |_| Box::new(text.finding(&INVALID, locate(&text.body, "expires_at", date), "expires_at is not a date"));
+        let fault = |_| {
+            Box::new(text.finding(
+                &INVALID,
+                locate(&text.body, "expires_at", date),
+                "the value of expires_at is not a date, such as 2027-01-31",
+            ))
+        };
         date.parse().or_else(|_| format!("{date}T00:00Z").parse::<Timestamp>()).map_err(fault)
     });
     let expires = expiry.transpose()?.map(|expiry| expiry.as_second());

@@ -32,8 +32,8 @@ impl std::fmt::Display for Departure {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         let when = self.commit.map_or_else(|| "this change".to_owned(), |commit| format!("commit {}", commit.short()));
         match &self.to {
-            Some(to) => write!(formatter, "{} moved to {to} in {when}.", self.from),
-            None => write!(formatter, "{} was deleted in {when}.", self.from),
+            Some(to) => write!(formatter, "{} was moved to {to} in {when}", self.from),
+            None => write!(formatter, "{} was removed in {when}", self.from),
         }
     }
 }

@@ -75,7 +75,7 @@ pub fn lint(cards: &Cards, is_wanted: impl Fn(&str) -> bool) -> Report {
         let remarks = card.remarks.iter().cloned().chain(too_large(cards, card));
         findings.extend(remarks.map(|finding| card.own(finding, &cards.settings)));
         if card.is_native() && card.review == Review::Missing {
-            findings.push(about_review(cards, card, &UNREVIEWED, "nobody has reviewed the card"));
+            findings.push(about_review(cards, card, &UNREVIEWED, "has not been reviewed, so it is not in force"));
         }
     }
     findings.extend(cards.faults().chain(near_duplicates(cards)).chain(unread_files(cards)));
@@ -120,20 +120,24 @@ pub fn decay(cards: &Cards, is_wanted: &impl Fn(&str) -> bool) -> Report {
 
 fn lapsed(cards: &Cards, card: &Card) -> Finding {
     if card.is_native() {
-        return about_review(cards, card, &REVIEW_LAPSED, "the card was edited after its review");
+        return about_review(cards, card, &REVIEW_LAPSED, "was edited after its review, so it is not enforced");
     }
     let text = cards.text_of(card);
-    let finding = text.finding(&REVIEW_LAPSED, locate(&text.body, "expires_at", ""), "the card has expired");
+    let finding = text.finding(
+        &REVIEW_LAPSED,
+        locate(&text.body, "expires_at", ""),
+        format!("the card `{}` has expired", card.id),
+    );
     card.own(excused(finding, Some(Excuse::Advisory)), &cards.settings)
 }
 
-/// Points at the digest, or else at the id, and says how to review.
-pub fn about_review(cards: &Cards, card: &Card, rule: &Rule, message: &str) -> Finding {
+/// Points at the digest, or else at the id, and says how to review. `state` is what is said of the card.
+pub fn about_review(cards: &Cards, card: &Card, rule: &Rule, state: &str) -> Finding {
     let text = cards.text_of(card);
     let (key, value) = if card.review == Review::Lapsed { ("digest", "") } else { ("id", card.id.as_str()) };
     let id = shlex::try_quote(&card.id).unwrap_or_default();
-    let finding = text.finding(rule, locate(&text.body, key, value), message);
-    card.own(finding, &cards.settings).with_note(format!("A reviewer puts it in force: skillweave cards review {id}"))
+    let finding = text.finding(rule, locate(&text.body, key, value), format!("the card `{}` {state}", card.id));
+    card.own(finding, &cards.settings).with_note(format!("once you have read it, run: skillweave cards review {id}"))
 }
 
 /// One finding for each card beyond the first with its id, where the cards that are not `blamed` come first.
@@ -142,7 +146,7 @@ pub fn duplicate_ids(cards: &Cards, blamed: impl Fn(&Card) -> bool) -> Vec<Findi
     let mut holders: FxHashMap<&str, &str> = others.iter().map(|card| (card.id.as_str(), card.path.as_str())).collect();
     let repeated = |card: &&'_ Card, first: &str| {
         let text = cards.text_of(card);
-        let message = format!("{first} has this id too");
+        let message = format!("the card in {first} already has the id `{}`", card.id);
         card.own(text.finding(&DUPLICATE_ID, locate(&text.body, "id", &card.id), message), &cards.settings)
     };
     let mut findings = Vec::new();
@@ -163,7 +167,8 @@ fn near_duplicates(cards: &Cards) -> Vec<Finding> {
         let originals = duplicates::originals(&words.iter().collect::<Vec<_>>(), cards.settings.duplicate_threshold.0);
         for (repeat, original) in originals.into_iter().enumerate().filter_map(|(at, original)| Some((at, original?))) {
             let share = (100.0 * words[repeat].jaccard(&words[original])).floor();
-            let message = format!("the card shares {share}% of its words with {}", group[original].path);
+            let message =
+                format!("the card `{}` shares {share}% of its words with {}", group[repeat].id, group[original].path);
             findings.push(group[repeat].own(at_body(cards, group[repeat], &NEAR_DUPLICATE, message), &cards.settings));
         }
     }
@@ -172,7 +177,7 @@ fn near_duplicates(cards: &Cards) -> Vec<Finding> {
 
 fn too_large(cards: &Cards, card: &Card) -> Option<Finding> {
     let (size, budget) = (tokens(card.body.len()), cards.settings.budgets.largest());
-    let message = || format!("the card has about {size} tokens, and the largest budget is {budget}");
+    let message = || format!("the card `{}` has about {size} tokens, more than any budget ({budget})", card.id);
     (size > budget).then(|| at_body(cards, card, &TOO_LARGE, message()))
 }
 
@@ -189,10 +194,18 @@ fn unread_files(cards: &Cards) -> Vec<Finding> {
     let unread = markdown.filter(|file| Place::of(file.path).is_none() && !file.path.ends_with("/README.md"));
     let finding = |path: &str| {
         if path.ends_with(CARD_SUFFIX) {
-            return Some(Finding::new(&IGNORED_KEY, path, "cards are read only in cards/ and .skillweave/cards/"));
+            return Some(Finding::new(
+                &IGNORED_KEY,
+                path,
+                "this card is not read, as it is outside cards/ and .skillweave/cards/",
+            ));
         }
         let (ending, format, _) = rule_folders(path).find(|(_, format, _)| *format != Format::Cline)?;
-        Some(Finding::new(&IGNORED_KEY, path, format!("{} reads only files that end in {ending} here", format.tool())))
+        Some(Finding::new(
+            &IGNORED_KEY,
+            path,
+            format!("{} ignores this file, as its name does not end in {ending}", format.tool()),
+        ))
     };
     let is_excluded = |path: &str| cards.settings.exclude.iter().any(|pattern| pattern.matches(path));
     unread.filter(|file| !is_excluded(file.path)).filter_map(|file| finding(file.path)).collect()

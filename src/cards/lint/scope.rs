@@ -11,6 +11,7 @@ use crate::git::{Change, FileChange, Snapshot};
 use crate::model::finding::{Finding, Severity};
 use crate::model::rule::Rule;
 use crate::text::glob::Glob;
+use crate::text::quoted;
 
 pub const DEAD_SCOPE: Rule = Rule {
     id: "card-dead-scope",
@@ -71,8 +72,9 @@ impl<'a> Part<'a> {
             Self::Module(module) => ("module", module),
         };
         let text = cards.text_of(card);
-        let mut finding =
-            text.finding(&DEAD_SCOPE, locate(&text.body, key, written), format!("this in `{key}` matches no file"));
+        let span = locate(&text.body, key, written);
+        let part = if text.body[span.clone()] == *written { quoted(written) } else { "an entry".to_owned() };
+        let mut finding = text.finding(&DEAD_SCOPE, span, format!("no file matches {part} in the card's `{key}`"));
         let moved = departure.and_then(|departure| Some((departure.from.as_str(), departure.to.as_deref()?)));
         let suggestion = match moved {
             Some((from, to)) => rewrites(written, from, to).find(|rewritten| self.would_match(card, rewritten, to)),
@@ -126,7 +128,8 @@ pub fn dead_parts(cards: &Cards, card: &Card, history: &History) -> Vec<Finding>
     if is_empty && findings.is_empty() {
         let text = cards.text_of(card);
         let span = locate(&text.body, card.format.glob_key().unwrap_or_default(), "");
-        let finding = text.finding(&DEAD_SCOPE, span, "no file meets every part of the scope");
+        let finding =
+            text.finding(&DEAD_SCOPE, span, format!("no file matches every part of the scope of `{}`", card.id));
         findings.push(excused(finding, (!card.is_native()).then_some(Excuse::Unproven)));
     }
     for part in Part::all_required(card).filter(|part| part.is_dead(snapshot)) {

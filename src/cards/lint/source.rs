@@ -10,7 +10,7 @@ use crate::documents::{Document, is_readable};
 use crate::git::{Change, FileChange, Snapshot};
 use crate::model::finding::{Finding, Severity};
 use crate::model::rule::Rule;
-use crate::text::path;
+use crate::text::{path, quoted};
 
 pub const DEAD_SOURCE: Rule = Rule {
     id: "card-dead-source",
@@ -96,8 +96,10 @@ fn looks_like_file(snapshot: &Snapshot, written: &str) -> bool {
 
 fn finding(cards: &Cards, card: &Card, lack: &Lack, departure: Option<&Departure>) -> Finding {
     let (text, source) = (cards.text_of(card), card.source.as_deref().unwrap_or_default());
-    let message = if *lack == Lack::File { "there is no such file" } else { "the file has no such heading" };
-    let mut finding = text.finding(&DEAD_SOURCE, locate(&text.body, "source", source), message);
+    let span = locate(&text.body, "source", source);
+    let fault = if *lack == Lack::File { "does not exist" } else { "names a heading that its file does not have" };
+    let message = format!("the card's source, {}, {fault}", quoted(&text.body[span.clone()]));
+    let mut finding = text.finding(&DEAD_SOURCE, span, message);
     finding.note = departure.map(ToString::to_string);
     let moved = departure.and_then(|departure| departure.to.clone()).filter(|_| finding.text == source);
     finding.with_suggestion(moved.map(|path| path + &source[written_path(card).len()..]))

@@ -4,8 +4,9 @@ use std::borrow::Cow;
 
 use pulldown_cmark::{Event, Parser, Tag};
 
-use crate::cards::card::{Card, clipped, tokens};
+use crate::cards::card::{Card, tokens};
 use crate::model::settings::cards::{CardSettings, name_of};
+use crate::text::clipped;
 
 /// A first paragraph can be as oversized as its card.
 const MAX_SUMMARY_BYTES: usize = 1000;

@@ -2,8 +2,8 @@
 
 use crate::checks::api::Subject;
 use crate::checks::{Binding, Context, Fit, Problem, Reason, Reference, Resolution, Target};
-use crate::index::Fact;
 use crate::index::classify::Audience;
+use crate::index::{Declared, Fact};
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
 
@@ -30,6 +30,10 @@ impl Reference for Call {
 
     fn subjects(&self) -> Vec<Fact<'_>> {
         Vec::new()
+    }
+
+    fn scope(&self, context: &Context) -> Option<Declared> {
+        self.callee.value(context).declaration().cloned()
     }
 
     fn resolve(&self, context: &Context) -> Resolution {

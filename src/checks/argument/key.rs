@@ -4,7 +4,7 @@ use super::{Place, keyword};
 use crate::checks::symbol::Symbol;
 use crate::checks::{Context, Fit, Problem, Reason, Reference, Resolution, Successor, Supplier, Target, api, names};
 use crate::index::api::{Found, Lookup, Value};
-use crate::index::{Earlier, Fact};
+use crate::index::{Declared, Earlier, Fact};
 use crate::languages::Expr;
 use crate::languages::example::Step;
 use crate::model::finding::Severity;
@@ -120,6 +120,10 @@ impl Reference for Key {
         let known = context.index.api().slots(&scope, self.place.steps.last()?);
         let is_closed = matches!(*self.place.look_up(context), Lookup::Absent(None));
         api::slip(context, &self.name, known.iter().map(|it| it.name.as_str()), is_closed)
+    }
+
+    fn scope(&self, context: &Context) -> Option<Declared> {
+        self.place.scope(context).0.declaration().cloned()
     }
 
     fn successor(&self, context: &Context, target: &Target, earlier: &Earlier) -> Option<Successor> {

@@ -83,6 +83,10 @@ impl Reference for Literal {
         api::slip(context, &self.text, self.choices(context)?.texts.iter().map(String::as_str), true)
     }
 
+    fn scope(&self, context: &Context) -> Option<Declared> {
+        Some(self.choices(context)?.declared)
+    }
+
     /// The value that stands where this one stood, if no other has changed.
     fn successor(&self, context: &Context, _: &Target, earlier: &Earlier) -> Option<Successor> {
         let (old, new) =

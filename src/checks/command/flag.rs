@@ -182,7 +182,7 @@ impl Reference for Flag {
         if let Some(target) = found {
             return Resolution::Found(target);
         }
-        let unowned = format!("nothing in the source takes `{}`", self.name);
+        let unowned = format!("no command of the project takes `{}`", self.name);
         match &self.program {
             Some(program) => self.absent(
                 format!("`{program}` has no flag `{}`", self.name),
@@ -250,6 +250,11 @@ impl Reference for Flag {
             meant: context.rewritten(part, &dashed(part, &slip.meant))?,
             is_misspelling: slip.is_misspelling && is_telling,
         })
+    }
+
+    fn scope(&self, context: &Context) -> Option<Declared> {
+        let tree = context.index.program(self.program.as_ref()?);
+        Place::after(Option::as_ref(&tree)?, &self.before).command().declared.clone()
     }
 
     fn successor(&self, context: &Context, target: &Target, earlier: &Earlier) -> Option<Successor> {

@@ -146,6 +146,10 @@ impl Reference for Subcommand {
         Some(Slip { meant, is_misspelling: false })
     }
 
+    fn scope(&self, context: &Context) -> Option<Declared> {
+        Place::after(Option::as_ref(&context.index.program(&self.program))?, &self.before).command().declared.clone()
+    }
+
     fn successor(&self, context: &Context, target: &Target, earlier: &Earlier) -> Option<Successor> {
         names::successor(context, earlier, target.declared.as_ref()?, &self.name, |new| dashed(&self.name, new))
     }

@@ -141,7 +141,7 @@ impl Reference for Subject {
         Resolution::Absent(Problem {
             rule: &MISNAMED_COMMENT,
             subject: self.word.clone(),
-            message: format!("the comment of `{}` starts with `{}`", self.declared, self.word),
+            message: format!("the doc comment of `{}` calls it `{}`", self.declared, self.word),
             binding: if is_compound(&self.word) && is_alike { Binding::Bound } else { Binding::Loose },
             open: names::openness(context, &self.word).filter(|&reason| reason == Reason::Used),
         })

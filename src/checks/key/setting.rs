@@ -76,7 +76,7 @@ impl Reference for Setting {
                 rule: &UNKNOWN_SETTING,
                 subject: self.name().to_owned(),
                 message: match &self.keys[..self.keys.len() - 1] {
-                    [] => format!("{owner} has no key `{}` at the top", self.name()),
+                    [] => format!("{owner} has no top-level key `{}`", self.name()),
                     above => format!("{owner} has no key `{}` under `{}`", self.name(), above.join(".")),
                 },
                 binding: Binding::Bound,

@@ -6,7 +6,7 @@ use crate::checks::path::with_line;
 use crate::checks::{Binding, Context, Problem, Reason, Resolution, Target};
 use crate::documents::anchor::is_numbered;
 use crate::documents::{Format, is_readable};
-use crate::index::Anchors;
+use crate::index::{Anchors, Earlier, MovedHeading};
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
 use crate::text::spelling::Slip;
@@ -54,7 +54,7 @@ pub fn resolve(context: &Context, file: Target, anchor: Option<&str>) -> Resolut
     let problem = Problem {
         rule: &BROKEN_ANCHOR,
         subject: String::new(),
-        message: format!("{} has no heading for `#{anchor}`", file.path),
+        message: format!("`{}` has no heading with the anchor `#{anchor}`", file.path),
         binding: Binding::Bound,
         open: (!anchors.is_closed || !is_plain || is_numbered(anchor) || is_tooltip(context))
             .then_some(Reason::HiddenAnchors),
@@ -81,6 +81,13 @@ pub fn nearest(context: &Context, place: &str, anchor: &str) -> Option<Slip> {
         |meant: &&str| anchors.has_known_rule && Key::of(meant) == Key::of(anchor) && !anchor.contains('.');
     let meant = anchors.nearest(anchor).filter(|meant| anchors.is_closed || is_respelt(meant))?;
     Some(Slip { meant: context.rewritten(anchor, meant)?, is_misspelling: false })
+}
+
+/// The heading that took the place of the one on a line of the doc at `place`, and its id.
+pub fn successor(context: &Context, earlier: &Earlier, place: &str, line: u32) -> Option<(MovedHeading, String)> {
+    let heading = earlier.moved_heading(&earlier.index.follow(place)?, line)?;
+    let id = Option::as_ref(&*anchors(context, &heading.path)?)?.id_at(heading.line)?.to_owned();
+    Some((heading, id))
 }
 
 /// Whether the doc at `place` may have anchors that its source does not show.

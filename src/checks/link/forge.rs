@@ -40,7 +40,7 @@ impl Reference for Unserved {
         Resolution::Mismatch(Problem {
             rule: &BROKEN_LINK,
             subject: self.path.clone(),
-            message: format!("GitHub serves `{}` only after `tree/` and a branch", self.path),
+            message: format!("the GitHub address of `{}` lacks `tree/` and a branch", self.path),
             binding: Binding::Bound,
             open: None,
         })

@@ -1,10 +1,10 @@
 //! References by name: to a label that some doc sets, and to a link's definition in the same doc.
 
 use super::anchor::{self, BROKEN_ANCHOR};
-use crate::checks::{Binding, Context, Problem, Reason, Reference, Resolution, Supplier, Target};
+use crate::checks::{Binding, Context, Problem, Reason, Reference, Resolution, Successor, Supplier, Target};
 use crate::documents::anchor::{key, keys};
 use crate::documents::{AnchorKind, Format, Pointer, Token, TokenKind};
-use crate::index::Fact;
+use crate::index::{Earlier, Fact};
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
 use crate::text::spelling::Slip;
@@ -71,9 +71,9 @@ impl Reference for Label {
             rule: &BROKEN_ANCHOR,
             subject: name.to_owned(),
             message: if is_page {
-                format!("this page has no id `{name}`")
+                format!("this page has no section or anchor `{name}`")
             } else {
-                format!("no doc sets the label `{name}`")
+                format!("no doc defines the label `{name}`")
             },
             binding: Binding::Bound,
             open: (!is_closed).then_some(Reason::HiddenAnchors),
@@ -89,6 +89,13 @@ impl Reference for Label {
             return anchor::nearest(context, context.path, &self.0);
         }
         Some(Slip { meant: context.index.nearest_label(format(context), &self.0)?, is_misspelling: false })
+    }
+
+    /// AsciiDoc refers to a heading of the same doc by the id that is made of its title.
+    fn successor(&self, context: &Context, target: &Target, earlier: &Earlier) -> Option<Successor> {
+        let (heading, id) = anchor::successor(context, earlier, &target.path, target.line?)?;
+        let is_certain = heading.is_certain && format(context) == Format::AsciiDoc;
+        (heading.path == context.path).then_some(Successor { text: context.rewritten(&self.0, &id)?, is_certain })
     }
 }
 
@@ -114,7 +121,7 @@ impl Reference for Definition {
         Resolution::Absent(Problem {
             rule: &UNDEFINED_LINK,
             subject: self.label.clone(),
-            message: format!("nothing defines the link `{}`", self.label),
+            message: format!("the link label `{}` is not defined in this doc", self.label),
             binding: if self.is_sure { Binding::Bound } else { Binding::Loose },
             open: None,
         })

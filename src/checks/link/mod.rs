@@ -8,8 +8,9 @@ mod hints;
 mod label;
 mod routes;
 mod source;
+mod successor;
 
-use super::path::{likely_meant, names_a_file, takes_its_place};
+use super::path::{likely_meant, names_a_file};
 use super::{Binding, Check, Context, Fit, Problem, Reason, Reference, Resolution, Successor, Supplier, Target};
 use crate::documents::anchor::keys;
 use crate::documents::{Include, Resource, is_readable};
@@ -104,47 +105,14 @@ impl Link {
         Problem {
             rule: self.rule(),
             subject: self.target.clone(),
-            message: format!("`{}` leads to no {}", self.target, if is_route { "page" } else { "file" }),
+            message: match (&self.form, is_route) {
+                (Form::Import | Form::Include(_), _) => format!("the included file `{}` does not exist", self.target),
+                (_, true) => format!("the site has no page at `{}`", self.target),
+                (_, false) => format!("the linked file `{}` does not exist", self.target),
+            },
             binding: if is_loose { Binding::Loose } else { Binding::Bound },
             open,
         }
-    }
-
-    /// The link with another path, in the style of the one that it has.
-    fn respelt(&self, context: &Context, new: &str) -> Option<String> {
-        let old = self.path();
-        let new = if old.starts_with("./") && !new.starts_with("../") { format!("./{new}") } else { new.to_owned() };
-        if !matches!(self.form, Form::Relative | Form::Forge { .. } | Form::Web { .. }) {
-            return context.rewritten(old, &new);
-        }
-        let encoded = |path: &str| path.replace('%', "%25").replace(' ', "%20").replace('(', "%28").replace(')', "%29");
-        context.rewritten(old, &encoded(&new)).or_else(|| context.rewritten(&encoded(old), &encoded(&new)))
-    }
-
-    /// How the link must name the file that was at `place`, and is at `now`.
-    fn path_to(&self, context: &Context, place: &str, now: &str) -> Option<String> {
-        let written = self.path();
-        let (place, now) = match (place.rsplit_once('.'), now.rsplit_once('.')) {
-            _ if file_name(place) == file_name(written) => (place, now),
-            // A name may leave the extension out. A route has rules of its own.
-            (Some((place, _)), Some((now, _))) if file_name(place) == file_name(written) => {
-                matches!(self.form, Form::Source | Form::Resource(_)).then_some((place, now))?
-            }
-            _ => return None,
-        };
-        let is_beside = |folder| !written.starts_with('/') && path::join(folder, written).as_deref() == Some(place);
-        let is_relative = match self.form {
-            Form::Relative => {
-                !written.starts_with('/') && (written != place || now == place || is_beside(context.folder()))
-            }
-            Form::Forge { .. } | Form::Navigation | Form::FromProject => false,
-            _ => written.starts_with('.') || is_beside(context.folder()) && !self.target.contains([':', '$']),
-        };
-        if is_relative {
-            return Some(path::relative_to(context.folder(), now));
-        }
-        let below = now.strip_prefix(place.strip_suffix(written.trim_start_matches('/'))?)?;
-        Some(if written.starts_with('/') { format!("/{below}") } else { below.to_owned() })
     }
 }
 
@@ -212,19 +180,6 @@ impl Reference for Link {
     }
 
     fn successor(&self, context: &Context, target: &Target, earlier: &Earlier) -> Option<Successor> {
-        if let Ok(Located::File(place)) = self.locate(context) {
-            return anchor::nearest(context, &place, self.anchor.as_deref()?)
-                .map(|slip| Successor { text: slip.meant, is_certain: false });
-        }
-        let now = earlier.moved(&target.path).unwrap_or_else(|| target.path.clone());
-        context.index.has_path(&now)?.then_some(())?;
-        let path = self.path_to(context, &target.path, &now)?;
-        // Each form has its own rules, so the new link is tried by them.
-        let (before, after) = self.target.rsplit_once(self.path())?;
-        let moved = Self { target: format!("{before}{path}{after}"), anchor: None, form: self.form.clone() };
-        let Ok(Located::File(found) | Located::Guess(found)) = moved.locate(context) else { return None };
-        let text =
-            self.respelt(context, &path).filter(|text| text != context.text() && path::is_within(&found, &now))?;
-        Some(Successor { text, is_certain: takes_its_place(context, &target.path, &now) })
+        self.rewritten(context, target, earlier)
     }
 }

@@ -110,7 +110,7 @@ impl Diff {
     pub fn notices(&self) -> Vec<String> {
         let failures = self.change.files.iter().zip(&self.contents).filter_map(|(file, contents)| {
             let why = contents.get()?.as_ref().err().filter(|why| **why != Unreadable::Binary)?;
-            Some(format!("it was not held against {}: {why}", file.path()))
+            Some(format!("it was not checked against {}: {why}", file.path()))
         });
         let mut notices: Vec<_> = failures.collect();
         if let Some(search) = self.search.borrow().as_ref().filter(|search| search.unread > 0) {

@@ -62,6 +62,7 @@ enum Standing {
 
 struct Fault {
     rule: &'static Rule,
+    /// The message, with `{}` for the subject.
     reason: &'static str,
     /// Whether the evidence leaves no other reading.
     certain: bool,
@@ -106,7 +107,9 @@ pub fn check(text: &Text, change: &Arc<Change>, settings: &Settings) -> Report {
             Standing::Unverifiable => report.unverifiable += 1,
             Standing::Fails(Fault { rule, reason, certain, meant }) => {
                 let is_proven = certain && statement.force == Force::Firm && !diff.is_partial();
-                let finding = text.finding(rule, statement.subject.span.clone(), reason);
+                let span = statement.subject.span.clone();
+                let finding =
+                    text.finding(rule, span.clone(), reason.replace("{}", &format!("`{}`", &text.body[span])));
                 report.faults.push((finding.with_suggestion(meant), is_proven));
             }
         }

@@ -28,7 +28,7 @@ fn not_added(subject: &Subject, diff: &Diff) -> Standing {
     if !diff.surrounds(name) {
         return Standing::fails(
             &NOT_ADDED,
-            "no line that the change adds has this name",
+            "the change does not add {}: no added line has that name",
             is_meant_exactly(subject, diff),
         );
     }
@@ -42,7 +42,7 @@ fn not_added(subject: &Subject, diff: &Diff) -> Standing {
     });
     match items.reduce(|all, one| all && one) {
         Some(true) if !diff.removes(name) => {
-            Standing::fails(&NOT_ADDED, "this was defined before the change", is_marked(subject))
+            Standing::fails(&NOT_ADDED, "the change does not add {}: it was declared before", is_marked(subject))
         }
         _ => Standing::Unverifiable,
     }
@@ -53,12 +53,16 @@ fn not_removed(subject: &Subject, diff: &Diff) -> Standing {
     if !diff.surrounds(name) {
         return Standing::fails(
             &NOT_REMOVED,
-            "no line that the change removes has this name",
+            "the change does not remove {}: no removed line has that name",
             is_meant_exactly(subject, diff),
         );
     }
     if diff.files().any(|(file, contents)| !items_named(name, file.path(), &contents.texts.new).is_empty()) {
-        return Standing::fails(&NOT_REMOVED, "this is still defined after the change", is_marked(subject));
+        return Standing::fails(
+            &NOT_REMOVED,
+            "the change does not remove {}: it is still declared",
+            is_marked(subject),
+        );
     }
     Standing::Unverifiable
 }
@@ -82,10 +86,10 @@ fn outside_the_change(statement: &Statement, diff: &Diff) -> Standing {
     if diff.head_lacks(&subject.key) {
         // "Fix `TimeoutError`" names a symptom, which the repository need not spell out.
         let certain = is_acted_on && (action != Action::Affect || subject.shape == Shape::Code);
-        return Standing::fails(&UNKNOWN_REFERENCE, "no file has this name before or after the change", certain);
+        return Standing::fails(&UNKNOWN_REFERENCE, "{} is in no file, before or after the change", certain);
     }
     if is_acted_on && action == Action::Edit {
-        return Standing::fails(&NOT_CHANGED, "no file that has this name is changed", false);
+        return Standing::fails(&NOT_CHANGED, "the change touches no file that has {}", false);
     }
     Standing::Unverifiable
 }

@@ -33,10 +33,10 @@ pub fn judge(statement: &Statement, diff: &Diff) -> Standing {
         let mut programs = diff.files().filter(|(file, _)| is_code(file.path()));
         may_be_output(written) && programs.any(|(_, contents)| contents.texts.new.body.contains(name))
     };
-    let untouched = |certain| Standing::fails(&NOT_CHANGED, "the change does not touch this file", certain);
+    let untouched = |certain| Standing::fails(&NOT_CHANGED, "the change does not touch {}", certain);
     match action {
-        Action::Add => Standing::fails(&NOT_ADDED, "this file was there before the change", !is_changed),
-        Action::Remove => Standing::fails(&NOT_REMOVED, "this file is still there after the change", true),
+        Action::Add => Standing::fails(&NOT_ADDED, "the change does not add {}: it existed before", !is_changed),
+        Action::Remove => Standing::fails(&NOT_REMOVED, "the change does not remove {}: it still exists", true),
         Action::Edit => {
             // A commit that seems empty may change permissions.
             let certain = !diff.change.files.is_empty() && !is_template_changed();
@@ -101,8 +101,10 @@ fn absent(statement: &Statement, diff: &Diff) -> Standing {
         Action::Cite => is_in_known_folder && !head.files().any(|file| names(path::file_name(written), file.path)),
     };
     match action {
-        Action::Add => Standing::fails(&NOT_ADDED, "the change adds no such file", certain),
-        Action::Remove => Standing::fails(&NOT_REMOVED, "there was no such file to remove", certain),
-        _ => Standing::fails(&UNKNOWN_REFERENCE, "no such file exists before or after the change", certain),
+        Action::Add => Standing::fails(&NOT_ADDED, "the change adds no file {}", certain),
+        Action::Remove => {
+            Standing::fails(&NOT_REMOVED, "the change does not remove {}: there was no such file", certain)
+        }
+        _ => Standing::fails(&UNKNOWN_REFERENCE, "there is no file {}, before or after the change", certain),
     }
 }

@@ -30,8 +30,10 @@ pub fn misses(statements: &[Statement], diff: &Diff) -> bool {
 }
 
 pub fn finding(text: &Text, statements: &[Statement]) -> Finding {
-    let first = asserted(statements).next().map(|statement| statement.subject.span.clone());
-    text.finding(&RULE, first.unwrap_or_default(), "no changed file has this, or anything else that the message names")
+    let first = asserted(statements).next().map(|statement| statement.subject.span.clone()).unwrap_or_default();
+    let message =
+        format!("no changed file has `{}`, or anything else that the message names", &text.body[first.clone()]);
+    text.finding(&RULE, first, message)
 }
 
 fn asserted(statements: &[Statement]) -> impl Iterator<Item = &Statement> {

@@ -88,6 +88,9 @@ impl Reference for Glob {
         let now = earlier
             .moved(&target.path)
             .filter(|now| target.path == folder && self.matches_under(context.index, now))?;
-        Some(Successor { text: context.text().replacen(folder, &now, 1), is_certain: true })
+        Some(Successor {
+            text: context.text().replacen(folder, &now, 1),
+            is_certain: earlier.went_only_to(folder, &now),
+        })
     }
 }

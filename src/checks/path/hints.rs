@@ -1,8 +1,9 @@
 //! What can be told of a path that is not there: what it was meant to be, and whether the source makes it.
 
+use super::places;
 use crate::checks::{Context, Reason, Supplier};
-use crate::index::Use;
 use crate::index::classify::Area;
+use crate::index::{Earlier, Use};
 use crate::languages::is_code;
 use crate::languages::lexer::is_word_byte;
 use crate::text::path::{file_name, parent};
@@ -42,13 +43,24 @@ pub fn under_misspelt_folder(context: &Context, wanted: &str) -> Option<Slip> {
 }
 
 /// Whether the file that git pairs with the one at `old` stands for all of it. It does not where it was put aside under an
-/// ending such as `.bak`, or is one of several that the old one was split into.
-pub fn takes_its_place(context: &Context, old: &str, new: &str) -> bool {
+/// ending such as `.bak`, or is one of several that the old one was split or copied into.
+pub fn takes_its_place(context: &Context, earlier: &Earlier, old: &str, new: &str) -> bool {
     let name = file_name(old);
     let start = &old[..old.len() - name.len() + name.find('.').filter(|&at| at > 0).unwrap_or(name.len())];
     let is_part = |path: &str| path.strip_prefix(start).is_some_and(|rest| rest.starts_with(['/', '-', '_']));
     let is_split = is_part(new) && context.index.under(parent(old)).any(|file| file.path != new && is_part(file.path));
-    !is_split && !file_name(new).starts_with(&format!("{name}."))
+    !is_split && !file_name(new).starts_with(&format!("{name}.")) && (old == new || earlier.went_only_to(old, new))
+}
+
+/// The shortest end of `path`, from `least` on, that a reader of the doc could take for nothing else.
+pub fn telling_end<'a>(context: &Context, path: &'a str, least: &str) -> &'a str {
+    let starts = path.rmatch_indices('/').map(|(at, _)| at + 1).chain([0]);
+    let is_telling = |end: &&str| match places(context, end).iter().find(|it| context.index.has_path(it) == Some(true))
+    {
+        Some(nearest) => nearest == path,
+        None => context.index.ending_in(end) == [path],
+    };
+    starts.map(|start| &path[start..]).filter(|end| end.len() >= least.len()).find(is_telling).unwrap_or(path)
 }
 
 /// The programs of the project that spell the path out, whole or in parts, and so make it or look for it.

@@ -68,7 +68,7 @@ pub fn with_line(context: &Context, target: Target, line: Option<u32>, binding: 
     match line.zip(length) {
         Some((line, length)) if line as usize > length => Resolution::Mismatch(Problem {
             rule: &MISSING_LINE,
-            message: format!("{} has {}, and so no line {line}", target.path, count(length, "line")),
+            message: format!("`{}` has no line {line}, as it has only {}", target.path, count(length, "line")),
             subject: target.path,
             binding,
             open: None,
@@ -248,9 +248,9 @@ impl Reference for Path {
         } else {
             let folder = place.strip_suffix(plain)?;
             let is_bare = !plain.contains('/') && !folder.is_empty() && file_name(&now) != plain;
-            context
-                .rewritten(plain, if is_bare { file_name(&now) } else { now.strip_prefix(folder).unwrap_or(&now) })?
+            let least = if is_bare { file_name(&now) } else { now.strip_prefix(folder).unwrap_or(&now) };
+            context.rewritten(plain, hints::telling_end(context, &now, least))?
         };
-        (text != context.text()).then(|| Successor { text, is_certain: takes_its_place(context, place, &now) })
+        (text != context.text()).then(|| Successor { text, is_certain: takes_its_place(context, earlier, place, &now) })
     }
 }

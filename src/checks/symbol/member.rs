@@ -9,7 +9,7 @@ use crate::checks::{
 };
 use crate::index::api::{Found, Lookup, Open, Value};
 use crate::index::classify::Area;
-use crate::index::{Earlier, Fact, Use};
+use crate::index::{Declared, Earlier, Fact, Use};
 use crate::languages::{Ecosystem, Expr, Kind, Mark};
 use crate::model::rule::Rule;
 use crate::text::spelling::Slip;
@@ -118,7 +118,7 @@ impl Member {
         };
         let message = match own {
             _ if is_module => format!("`{owner}` does not export `{name}`"),
-            "" => format!("its type has no {noun} `{name}`"),
+            "" => format!("the type of this value has no {noun} `{name}`"),
             _ => format!("`{owner}` has no {noun} `{name}`"),
         };
         let is_plain = is_module && context.claim.site != Site::Fence && !self.is_import && !self.is_marked();
@@ -248,6 +248,10 @@ impl Reference for Member {
             let name = slip.meant.trim_end_matches("()").rsplit(['.', ':', '#']).next()?;
             matches!(*subject.member(context, name), Lookup::Found(_)).then_some(slip)
         })
+    }
+
+    fn scope(&self, context: &Context) -> Option<Declared> {
+        self.subject(context).value(context).declaration().cloned()
     }
 
     fn successor(&self, context: &Context, target: &Target, earlier: &Earlier) -> Option<Successor> {

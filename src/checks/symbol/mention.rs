@@ -50,12 +50,14 @@ pub fn extract(passage: &Passage, claims: &mut Claims) {
         };
         let address = passage.document.address_at(span.start).map(str::to_owned);
         let mention = Mention { of, address, file: source.filter(|_| is_readers).map(str::to_owned) };
-        // The claim about `shop_config.get()` is about the method alone.
+        // The claim about `shop_config.get()` is about the method alone, and that about `A.b.c` leaves `A` out.
+        let rest = &text[word.at + word.text.len()..];
         let is_receiver = passage.is_code_span()
             && word.at == 0
-            && text.starts_with(char::is_lowercase)
-            && text[word.text.len()..].starts_with('.')
-            && text.contains('(');
+            && rest.starts_with('.')
+            && (text.starts_with(char::is_lowercase) && text.contains('(')
+                || text.starts_with(char::is_uppercase)
+                    && rest[1..].split('(').next().is_some_and(|it| it.contains('.')));
         if is_receiver { claims.add_over(span, mention) } else { claims.add(span, mention) }
     });
 }

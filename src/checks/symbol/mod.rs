@@ -186,10 +186,14 @@ impl Reference for Symbol {
 
     fn successor(&self, context: &Context, target: &Target, earlier: &Earlier) -> Option<Successor> {
         if let Some(owner) = self.owner().filter(|owner| context.index.types(owner).next().is_none()) {
-            return earlier
-                .index
-                .types(owner)
-                .find_map(|lost| names::successor(context, earlier, &lost, owner, str::to_owned));
+            let mut types = earlier.index.types(owner);
+            let of_type = types.find_map(|lost| names::successor(context, earlier, &lost, owner, str::to_owned))?;
+            // The member may have been renamed with its type.
+            let rename = target.declared.as_ref().filter(|it| it.name == self.name).and_then(|it| earlier.renamed(it));
+            return Some(match rename.filter(|it| it.is_certain).zip(of_type.text.rsplit_once(&self.name)) {
+                Some((new, (start, end))) => Successor { text: format!("{start}{}{end}", new.name), ..of_type },
+                None => of_type,
+            });
         }
         let declared = target.declared.as_ref()?;
         names::successor(context, earlier, declared, &self.name, |new| in_style_of(&self.name, &declared.name, new))

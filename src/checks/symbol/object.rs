@@ -187,6 +187,10 @@ impl Reference for Object {
         self.step(context).ok()?.nearest(context)
     }
 
+    fn scope(&self, context: &Context) -> Option<Declared> {
+        self.step(context).ok()?.scope(context)
+    }
+
     fn successor(&self, context: &Context, target: &Target, earlier: &Earlier) -> Option<Successor> {
         let part = self.step(context).ok()?;
         // Where a type has gone, the target that was lost is still its member.

@@ -46,7 +46,7 @@ impl Symbol {
             let message = format!("`{owner}` has no member `{}`", self.name);
             return self.absent(message, Binding::Loose, Some(Reason::DeclaredElsewhere));
         }
-        let message = format!("nothing in the source declares `{owner}`");
+        let message = format!("`{owner}` is not declared in the repository");
         self.absent(message, Binding::Loose, names::openness(context, owner).or(Some(Reason::Foreign)))
     }
 
@@ -71,7 +71,7 @@ impl Symbol {
         match self.in_repository(context) {
             Resolution::Found(_) if is_used_there => Resolution::Unknown(Reason::Used),
             _ => self.absent(
-                format!("{} does not declare `{name}`", first.path),
+                format!("`{}` does not declare `{name}`", first.path),
                 Binding::Bare,
                 is_used_there.then_some(Reason::Used),
             ),
@@ -105,7 +105,7 @@ impl Symbol {
             _ => Binding::Plain,
         };
         let open = self.is_defined_in_doc.then_some(Reason::DefinedInDoc).or_else(|| names::openness(context, name));
-        self.absent(format!("nothing in the source declares `{name}`"), binding, open)
+        self.absent(format!("`{name}` is not declared in the repository"), binding, open)
     }
 
     /// How well a declaration fits a name that is written without a type.

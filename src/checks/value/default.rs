@@ -238,6 +238,10 @@ impl Reference for Stated {
         })
     }
 
+    fn scope(&self, context: &Context) -> Option<Declared> {
+        self.candidates(context).0.into_iter().find(|it| default_of(it).is_some())
+    }
+
     fn successor(&self, context: &Context, target: &Target, _: &Earlier) -> Option<Successor> {
         let (old, candidates) = (target.declared.as_ref()?, self.candidates(context).0);
         let now = candidates.iter().find(|it| it.path == old.path && it.owner == old.owner)?;

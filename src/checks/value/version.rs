@@ -152,7 +152,7 @@ impl Reference for Minimum {
             rule: &WRONG_VERSION,
             subject: self.toolchain.1.to_owned(),
             message: format!(
-                "{} asks for {} {}, not {}",
+                "{} requires {} {}, not {}",
                 declared.path,
                 self.toolchain.0,
                 version_of(declared),

@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::cards::{self, Cards};
 use crate::cli::{Exit, output};
 use crate::model::finding::{self, Finding};
-use crate::report::{self, Format, Outline};
+use crate::report::{self, Format, Layout, Outline};
 use crate::text::count;
 use crate::text::path;
 use crate::verify::rules;
@@ -38,14 +38,14 @@ pub fn run(args: &Args) -> Result<Exit> {
     linted.notices.iter().chain(&references.limits).for_each(output::notice);
     findings.extend(references.findings);
     finding::sort(&mut findings);
-    let errors = findings.iter().filter(|finding| finding.is_error()).count();
     let outline = Outline::of_findings(&findings);
     match args.format {
         Format::Text => {
-            let (errors, warnings) = (count(errors, "error"), count(findings.len() - errors, "warning"));
-            output::rendered(&report::text::findings(&findings))?;
-            output::print(format_args!("skillweave: linted {}: {errors} and {warnings}", count(linted.checked, "card")))
+            output::rendered(&report::text::findings(&findings, Layout { is_verbose: true, width: output::width() }))?;
+            let found = report::text::tally(&findings).unwrap_or("no findings".to_owned());
+            output::print(format_args!("skillweave: linted {}: {found}", count(linted.checked, "card")))
         }
+        Format::Short => output::rendered(&report::short::render(&findings)),
         Format::Json => output::json(&json!({"findings": findings})),
         Format::Sarif => output::rendered(&report::sarif::render(&outline, &rules::all().collect::<Vec<_>>())?),
         Format::Github => output::rendered(&report::github::render(&outline)),

@@ -17,11 +17,14 @@ use crate::verify::cards_near;
 const MAX_NAMED: usize = 20;
 
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("subject").args(["staged", "base", "paths"]))]
+#[command(group = clap::ArgGroup::new("subject").args(["staged", "worktree", "base", "paths"]))]
 pub struct Args {
     /// For the staged change
     #[arg(long)]
     staged: bool,
+    /// For the uncommitted and untracked files
+    #[arg(long)]
+    worktree: bool,
     /// For HEAD against its merge base with REV, whose cards and settings are used
     #[arg(long, value_name = "REV")]
     base: Option<String>,
@@ -65,7 +68,9 @@ pub fn run(args: Args) -> Result<Exit> {
     let Args { query: text, tags, task, phase, budget, format, .. } = args;
     let query = Query { text, tags, task, phase, budget, ..subject };
     if query.paths.is_none() && query.text.is_none() && query.tags.is_empty() {
-        output::notice("without --staged, --base, --path, --query or --tag, only `always` cards are selected");
+        output::notice(
+            "without --staged, --worktree, --base, --path, --query or --tag, only `always` cards are selected",
+        );
     }
     let cards = super::load(&snapshot)?;
     for card in cards.all().iter().filter(|card| card.review == Review::Lapsed) {
@@ -84,8 +89,9 @@ pub fn run(args: Args) -> Result<Exit> {
 impl Args {
     /// The snapshot whose cards count, and a query for the paths in question.
     fn subject(&self) -> Result<(Arc<Snapshot>, Query)> {
-        if self.staged {
-            let change = Change::uncommitted(Snapshot::of_index(&crate::cli::repo()?)?)?;
+        if self.staged || self.worktree {
+            let read = if self.staged { Snapshot::of_index } else { Snapshot::of_worktree };
+            let change = Change::uncommitted(read(&crate::cli::repo()?)?)?;
             return Ok((Arc::clone(&change.head), Query::of_change(&change)));
         }
         if let Some(base) = &self.base {

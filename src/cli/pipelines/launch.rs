@@ -150,7 +150,7 @@ impl<'a> Launcher<'a> {
                 Ok(Launched::Ran(ran)) => {
                     chain.push(name.clone());
                     let Ran { result, .. } = &*ran;
-                    let (word, summary) = (text::word(result), text::summary_or(result, &ran.work()));
+                    let (word, summary) = (text::word(result), text::summary_or(result, Some(&ran.work())));
                     notices.extend(result.notices.iter().cloned());
                     notices.push(format!("after `{ended}`, `{name}` {word}: {summary} (run {})", result.run_id));
                     notices.extend(self.follow([name, pipeline.name()], result, chain));
@@ -165,7 +165,7 @@ impl<'a> Launcher<'a> {
     }
 
     pub fn show(&self, launched: &Launched) -> Result<()> {
-        let Display { format, quiet } = self.display;
+        let Display { format, quiet, .. } = self.display;
         if format == Format::Json {
             self.notices(launched);
             return output::json(&launched.json());
@@ -180,10 +180,10 @@ impl<'a> Launcher<'a> {
                     output::print(ran.outputs_as_text())?;
                 }
                 let fresh = ran.result.findings.iter().filter(|finding| !ran.shown_before.contains(finding));
-                output::rendered(&text::findings(fresh))?;
-                output::rendered(&text::verdict(&ran.result, Some(&ran.pipeline), &ran.work()))
+                output::rendered(&text::findings(fresh, self.display.layout()))?;
+                output::rendered(&text::verdict(&ran.result, Some(&ran.pipeline), Some(&ran.work())))
             }
-            Launched::Ran(ran) => self.display.show(&ran.result).map(drop),
+            Launched::Ran(ran) => self.display.show(&ran.result),
             Launched::Held { .. } => {
                 self.notices(launched);
                 Ok(())

@@ -31,7 +31,7 @@ use crate::verify::{Request, Session, read_text};
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
 pub enum Command {
-    /// Run a pipeline, or those that a schedule, an event or an edit calls for
+    /// Run a pipeline now, on a schedule, for an event or on each edit
     Run(Box<run::Command>),
     /// Check a pipeline and its skills, and show what it needs
     Validate(validate::Command),
@@ -50,7 +50,7 @@ pub enum Command {
         #[arg(long, value_enum, default_value_t)]
         format: Format,
     },
-    /// Run a skill against its golden anchors
+    /// Run a skill against its examples, the golden anchors
     Test(test::Command),
     /// Write a pipeline or a skill to start from
     #[command(subcommand)]

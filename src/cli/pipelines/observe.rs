@@ -36,12 +36,14 @@ pub enum Command {
         #[arg(long, value_enum, default_value_t)]
         format: Format,
     },
-    /// Show how well pipelines have run lately, and what they cost; an alert exits with 1
+    /// Show how the latest runs went and what they cost
+    ///
+    /// An alert exits with 1.
     Health {
         #[arg(long, value_enum, default_value_t)]
         format: Format,
     },
-    /// Show trends, repeated failures, the docs that break most and the cards that never apply
+    /// Show trends, the docs that break most, and unused cards
     Memory {
         #[arg(long, value_enum, default_value_t)]
         format: Format,

@@ -52,9 +52,10 @@ pub struct Command {
 }
 
 pub fn run(command: Command) -> Result<Exit> {
-    let can_hold_several = matches!(command.display.format, Format::Text | Format::Json | Format::Github);
+    let can_hold_several =
+        matches!(command.display.format, Format::Text | Format::Short | Format::Json | Format::Github);
     let is_single = command.resume.is_some() || (command.pipeline.is_some() && !command.watch);
-    ensure!(is_single || can_hold_several, "this format holds one run; name a pipeline, without --watch");
+    ensure!(is_single || can_hold_several, "this format can show only one run; name a pipeline, without --watch");
     match (&command.resume, &command.event, &command.pipeline) {
         (Some(run), ..) => command.resume(resume::enter(run)?),
         (_, Some(file), _) => command.answer_event(file),
@@ -99,7 +100,7 @@ impl Command {
         for (name, pipeline) in self.waiting_for(&session, Kind::Cron)? {
             let schedule = pipeline.trigger.cron.as_ref().with_context(|| format!("`{name}` has no `cron` line"))?;
             let since = Store::at(&session.host.root).swap_last_asked(pipeline.name(), now.timestamp());
-            if schedule.is_due(since.context("cannot keep the time of this call")?, &now) {
+            if schedule.is_due(since.context("cannot record the time of this call")?, &now) {
                 due.push((name, pipeline));
             }
         }

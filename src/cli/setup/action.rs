@@ -10,7 +10,7 @@ use super::{open, request};
 use crate::cli::{Exit, output, repo};
 use crate::model::settings::Share;
 use crate::model::verdict::VerifyResult;
-use crate::report::{self, DESCRIPTION, Format, github, markdown};
+use crate::report::{self, DESCRIPTION, Format, Layout, github, markdown};
 use crate::setup::action::{Event, Plan};
 use crate::setup::files;
 use crate::text::{Text, decode};
@@ -41,7 +41,7 @@ pub(super) fn run(command: &Command) -> Result<Exit> {
 
 fn verify(command: &Command) -> Result<VerifyResult> {
     let variable =
-        |name| std::env::var(name).with_context(|| format!("{name} is not set: this is no GitHub Actions run"));
+        |name| std::env::var(name).with_context(|| format!("{name} is not set: this is not a GitHub Actions run"));
     let path = variable("GITHUB_EVENT_PATH")?;
     let payload = std::fs::read(&path).with_context(|| format!("cannot read the event file {path}"))?;
     let event = Event::parse(&variable("GITHUB_EVENT_NAME")?, &decode(&payload))?;
@@ -59,9 +59,10 @@ fn verify(command: &Command) -> Result<VerifyResult> {
 }
 
 fn publish(result: &VerifyResult, sarif: Option<&Path>) -> Result<Exit> {
-    let write = |path: &Path, format| files::write(path, report::render(result, format)?.as_str().as_bytes(), 0o666);
-    output::rendered(&report::render(result, Format::Github)?)?;
-    append("GITHUB_STEP_SUMMARY", report::render(result, Format::Markdown)?.as_str())?;
+    let render = |format| report::render(result, format, Layout::default());
+    let write = |path: &Path, format| files::write(path, render(format)?.as_str().as_bytes(), 0o666);
+    output::rendered(&render(Format::Github)?)?;
+    append("GITHUB_STEP_SUMMARY", render(Format::Markdown)?.as_str())?;
     if let Some(sarif) = sarif {
         write(&std::path::absolute(sarif)?, Format::Sarif)?;
     }

@@ -13,7 +13,7 @@ use crate::cards::Agent;
 use crate::cli::{Exit, output, repo};
 use crate::git::Repo;
 use crate::model::verdict::VerifyResult;
-use crate::report::text;
+use crate::report::{Layout, text};
 use crate::setup::agents::{self, AgentSettings, Call, Conversation, MAX_ANSWER_BYTES, Moment};
 use crate::setup::hooks::on_path;
 use crate::text::decode;
@@ -96,12 +96,17 @@ fn cards(repo: &Arc<Repo>, call: &Call, paths: Vec<String>) -> Result<Option<Str
 /// The errors, as many as the agent will be shown.
 fn reason(result: &VerifyResult) -> String {
     let mut reason = format!("skillweave does not pass the uncommitted changes: {}.\n\n", text::summary(result));
-    for finding in result.findings.iter().filter(|finding| finding.is_error()) {
-        let shown = anstream::adapter::strip_str(text::findings([finding]).as_str()).to_string();
+    let (errors, layout): (Vec<_>, _) =
+        (result.findings.iter().filter(|it| it.is_error()).collect(), Layout::default());
+    for diagnostic in text::diagnostics(&errors, layout) {
+        let shown = anstream::adapter::strip_str(diagnostic.render(layout).as_str()).to_string();
         if reason.len() + shown.len() > MAX_ANSWER_BYTES {
             break;
         }
         reason += &shown;
     }
-    reason + "Mend the text or the code, so that they agree. `skillweave verify --worktree` shows every finding."
+    if errors.iter().any(|error| error.fixable) {
+        reason += "`skillweave verify --worktree --fix` applies the renames. ";
+    }
+    reason + "Make the text and the code agree. `skillweave verify --worktree --format short` lists every finding."
 }

@@ -144,11 +144,11 @@ fn pipelines(session: &Session) -> Result<State> {
 
 fn clone(repo: &Repo) -> State {
     if repo.is_shallow() {
-        State::Impaired("shallow, so what once existed is not known; run `git fetch --unshallow`".to_owned())
+        State::Impaired("shallow, so older removals are unknown; run `git fetch --unshallow`".to_owned())
     } else if repo.promisor().is_some() {
         State::Sound("partial; files are fetched as they are needed".to_owned())
     } else {
-        State::Sound("whole".to_owned())
+        State::Sound("complete".to_owned())
     }
 }
 

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use super::{open, request};
 use crate::cli::pipelines::fire_hook;
-use crate::cli::verify::Display;
+use crate::cli::verify::{Display, Steps};
 use crate::cli::{Exit, output, repo};
 use crate::git::{Change, Repo, Snapshot};
 use crate::setup::hooks::Hook;
@@ -20,23 +20,25 @@ pub(super) fn run(hook: Hook, file: Option<PathBuf>) -> Result<Exit> {
     // The hook before it has judged the files and printed the commit's one line.
     let message_only = message.is_some();
     let mode = if message_only { Mode::Staged } else { mode(&repo)? };
-    let is_staged = matches!(mode, Mode::Staged);
+    let repeated =
+        if matches!(mode, Mode::Staged) && !message_only && has_own_index() { Mode::Worktree } else { mode.clone() };
     let session = open(&repo, Request { message, message_only, ..request(mode)? })?;
-    let result = session.verify()?;
-    let exit = Display { quiet: message_only, ..Display::default() }.show(&result)?;
-    match file {
-        _ if exit == Exit::Passed => {}
-        Some(file) => {
-            let file = file.to_string_lossy();
-            output::notice(format_args!("to mend the message: git commit --edit --file {}", shlex::try_quote(&file)?));
-        }
-        _ if is_staged && result.findings.iter().any(|finding| finding.fixable) => {
-            output::notice("`skillweave verify --staged --fix` applies the renames");
-        }
-        _ => {}
+    let (result, steps) = (session.verify()?, Steps::new(&repeated, &session));
+    let display = Display { quiet: message_only, ..Display::default() };
+    display.show(&result)?;
+    let mut next = steps.after(&result, display.layout());
+    if let Some(file) = file.filter(|_| !result.grounded) {
+        let command = format!("git commit --edit --file {}", shlex::try_quote(&file.to_string_lossy())?);
+        next.insert(0, ("to edit the message".to_owned(), command));
     }
+    output::steps(&next)?;
     let fired = fire_hook(&session, hook, &result)?;
-    Ok(Exit::passed_if(exit == Exit::Passed && fired == Exit::Passed))
+    Ok(Exit::passed_if(result.grounded && fired == Exit::Passed))
+}
+
+/// `git commit -a` and `git commit PATH` stage in an index of their own, which is gone once the commit is refused.
+fn has_own_index() -> bool {
+    std::env::var("GIT_INDEX_FILE").is_ok_and(|index| index.ends_with(".lock"))
 }
 
 /// pre-commit passes no file where its config's `files` or `exclude` happens to filter out the message.

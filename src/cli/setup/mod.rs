@@ -22,14 +22,14 @@ use crate::verify::{Mode, Request, Session};
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
 pub enum Command {
-    /// Guard this repository: install the hooks, and say what they will check
+    /// Install the git hooks, and say what they will read
     Init,
     /// Install or remove the hooks of git or of a coding agent
     #[command(subcommand)]
     Hooks(hooks::Command),
-    /// Say whether the hooks will run, the settings are sound and the clone is whole
+    /// Check the hooks, the config and the clone
     Doctor,
-    /// Verify the event of a GitHub Actions run; for the action to call
+    /// Verify a GitHub Actions event; the action calls this
     Action(action::Command),
     /// Print the JSON Schema of a kind of file, for an editor
     Schema { file: schema::File },

@@ -44,15 +44,17 @@ fn role_before(before: &str) -> Option<(&str, &str)> {
 }
 
 fn reference(builder: &mut Builder, target: &str, label: &str, is_named: bool) {
+    // A label may spell its address, so only their places tell whether there are two.
+    let has_address = !std::ptr::eq(target, label);
     match target.strip_suffix('_') {
-        _ if target == label && is_named => builder.target(Pointer::Definition { is_sure: true }, target),
-        _ if target == label => {}
+        _ if !has_address && is_named => builder.target(Pointer::Definition { is_sure: true }, target),
+        _ if !has_address => {}
         Some(name) if !name.contains('/') => {
             builder.target(Pointer::Definition { is_sure: true }, name.trim_matches('`'))
         }
         _ => builder.target_as(Pointer::Url, target, &target.split_whitespace().collect::<String>()),
     }
-    if target != label && is_named {
+    if has_address && is_named {
         builder.anchor(AnchorKind::Definition, label, builder.span_of(label).start);
     }
 }

@@ -48,7 +48,7 @@ pub fn judge(
         let opening = chosen[at].first().map(|&passage| Passage::new(index.locate(passage)));
         let (score, reason) = match answers[at] {
             _ if opening.is_none() => (0.0, "the sources are empty".to_owned()),
-            None => (0.0, "this sentence is too long for the model; split it".to_owned()),
+            None => (0.0, "it is too long for the model; split it".to_owned()),
             Some(answer) => decide(answer, &by_words),
         };
         Ruling { span: by_words.span, score, reason, nearest: by_words.nearest.or(opening) }
@@ -60,10 +60,12 @@ fn decide(answer: Entailment, by_words: &Ruling) -> (f64, String) {
     let doubt = (!by_words.holds(SUPPORTED)).then_some(&by_words.reason);
     let cut = if doubt.is_some() { SURE } else { LIKELIER_THAN_NOT };
     let finding = match answer {
-        _ if answer.entails >= cut => return (calibrated(answer.entails, cut), "the sources entail this".to_owned()),
-        _ if answer.entails >= LIKELIER_THAN_NOT => "the model is not sure of this",
-        _ if answer.contradicts >= LIKELIER_THAN_NOT => "the sources contradict this",
-        _ => "this does not follow from the sources",
+        _ if answer.entails >= cut => {
+            return (calibrated(answer.entails, cut), "it follows from the sources".to_owned());
+        }
+        _ if answer.entails >= LIKELIER_THAN_NOT => "the model is not sure of it",
+        _ if answer.contradicts >= LIKELIER_THAN_NOT => "the sources contradict it",
+        _ => "it does not follow from the sources",
     };
     (calibrated(answer.entails, cut), doubt.map_or(finding.to_owned(), |doubt| format!("{finding}: {doubt}")))
 }

@@ -15,7 +15,7 @@ use serde_json::Value as Json;
 const VOCABULARY: &str = "deberta.embeddings.word_embeddings.weight";
 /// The header's length stands before it, as a little-endian `u64`.
 const HEADER_START: u64 = 8;
-const DAMAGED: &str = "it is cut short or no safetensors file; download it again";
+const DAMAGED: &str = "it is cut short or is not a safetensors file; download it again";
 
 #[derive(Deserialize)]
 struct Stored {

@@ -68,7 +68,7 @@ impl Alignment<'_> {
             !own.is_empty() && own.iter().all(loses) && is_firm && !is_beside && !are_listed(rival.words, word, other)
         };
         (is_displaced && !self.restates_by_opposite(at)).then(|| Conflict {
-            reason: format!("the source has \"{}\" where this has \"{}\"", other.written, word.written),
+            reason: format!("the source has \"{}\" where the sentence has \"{}\"", other.written, word.written),
             passage: Some(rival.passage),
         })
     }
@@ -101,9 +101,9 @@ impl Alignment<'_> {
         let reason = if place.fit < SAME_PLACE {
             return None;
         } else if is_negated(self.claim, at) && is_affirmed(place.words, place.at, self.claim) {
-            format!("this negates \"{}\", and the source does not", word.written)
+            format!("it negates \"{}\", and the source does not", word.written)
         } else if is_negated(place.words, place.at) && is_affirmed(self.claim, at, place.words) {
-            format!("the source negates \"{}\", and this does not", word.written)
+            format!("the source negates \"{}\", and the sentence does not", word.written)
         } else {
             return None;
         };

@@ -131,8 +131,8 @@ fn explain(credits: &[(&Word, f64)]) -> String {
         (Some(new), _) => format!("the sources say nothing of {new}"),
         (None, Some(far)) => format!("the sources mention {far} only in another context"),
         _ if credits.is_empty() || credits.iter().any(|(_, credit)| *credit == 0.0) => {
-            "the sources do not say this".to_owned()
+            "the sources do not say so".to_owned()
         }
-        _ => "the sources say this".to_owned(),
+        _ => "the sources say so".to_owned(),
     }
 }

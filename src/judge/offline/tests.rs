@@ -38,20 +38,20 @@ fn restatements_are_supported() {
 #[test]
 fn each_kind_of_small_edit_is_named() {
     for (sentence, reason) in [
-        ("Refunds expire after 60 days.", r#"the source has "30" where this has "60""#),
-        ("Refunds expire after 30 hours.", r#"the source has "days" where this has "hours""#),
-        ("The worker retries a failed payment five times.", r#"the source has "three" where this has "five""#),
-        ("The Basic plan costs $45 a month.", r#"the source has "10" where this has "45""#),
-        ("The service moved to Frankfurt in June 2021.", r#"the source has "March" where this has "June""#),
-        ("Refunds are stored in Redis.", r#"the source has "Postgres" where this has "Redis""#),
-        ("Valkey holds the sessions of the dashboard.", r#"the source has "Redis" where this has "Valkey""#),
+        ("Refunds expire after 60 days.", r#"the source has "30" where the sentence has "60""#),
+        ("Refunds expire after 30 hours.", r#"the source has "days" where the sentence has "hours""#),
+        ("The worker retries a failed payment five times.", r#"the source has "three" where the sentence has "five""#),
+        ("The Basic plan costs $45 a month.", r#"the source has "10" where the sentence has "45""#),
+        ("The service moved to Frankfurt in June 2021.", r#"the source has "March" where the sentence has "June""#),
+        ("Refunds are stored in Redis.", r#"the source has "Postgres" where the sentence has "Redis""#),
+        ("Valkey holds the sessions of the dashboard.", r#"the source has "Redis" where the sentence has "Valkey""#),
         (
             "The move increased latency for European merchants.",
-            r#"the source has "reduced" where this has "increased""#,
+            r#"the source has "reduced" where the sentence has "increased""#,
         ),
-        ("Signing a webhook is required.", r#"the source has "optional" where this has "required""#),
-        ("Card numbers are written to the log.", r#"the source negates "written", and this does not"#),
-        ("The worker doesn't retry a failed payment.", r#"this negates "retry", and the source does not"#),
+        ("Signing a webhook is required.", r#"the source has "optional" where the sentence has "required""#),
+        ("Card numbers are written to the log.", r#"the source negates "written", and the sentence does not"#),
+        ("The worker doesn't retry a failed payment.", r#"it negates "retry", and the source does not"#),
         (
             "`issue_refund` calls `settle_batch`.",
             r#"the source has "issue_refund" and "settle_batch" the other way round"#,

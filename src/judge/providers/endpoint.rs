@@ -46,7 +46,7 @@ impl Endpoint {
         // The address is not repeated, since it may hold a password.
         let address = Url::parse(&address).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
         let address = address.with_context(|| {
-            format!("the address in {} or your config is no http:// or https:// URL", dialect.address_variable)
+            format!("the address in {} or your config is not an http:// or https:// URL", dialect.address_variable)
         })?;
         if let Some((name, key)) = &key {
             let is_plain = key.bytes().all(|byte| byte.is_ascii_graphic() && !b"\"\\".contains(&byte));

@@ -92,15 +92,15 @@ impl Breach {
         let written = &diff.body[diff.line_span(line)];
         let added = written.strip_prefix('+');
         let text = added.or(written.strip_prefix('-')).unwrap_or(written).trim();
+        let indentation = added.map_or(0, |line| line.chars().take_while(|c| c.is_whitespace()).count() as u32);
+        let message = format!("this change goes against the card `{}`: {}", card.id, one_line(&self.reason));
+        let start = (patch.line_in_file(&diff.name, line) as u32, indentation + 1);
         Some(Finding {
             severity: decide::against_card(&AGAINST_CARD, card.is_binding),
-            line: patch.line_in_file(&diff.name, line) as u32,
-            column: added.map_or(0, |line| line.chars().take_while(|c| c.is_whitespace()).count() as u32) + 1,
-            text: text.to_owned(),
             excerpt: added.map(str::to_owned),
             note: Some(format!("the card says: {}", one_line(&card.text[rule]))),
             card: Some(card.id.to_owned()),
-            ..Finding::new(&AGAINST_CARD, &diff.name, format!("against {}: {}", card.id, one_line(&self.reason)))
+            ..Finding::new(&AGAINST_CARD, &diff.name, message).at(start, text)
         })
     }
 }

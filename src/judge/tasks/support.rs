@@ -110,7 +110,7 @@ impl Answer {
         let (verdict, score, reason) = match (self.verdict, &quoted) {
             (Verdict::Supported, Ok(_)) => (Verdict::Supported, score, reason),
             (Verdict::Supported, Err(fault)) => {
-                (Verdict::Unsupported, 0.0, format!("the model calls this supported, but {fault}"))
+                (Verdict::Unsupported, 0.0, format!("the model calls it supported, but {fault}"))
             }
             (Verdict::Contradicted, Err(_)) => (Verdict::Unsupported, score.min(UNSUPPORTED_CEILING), reason),
             (verdict, _) => (verdict, score.min(UNSUPPORTED_CEILING), reason),

@@ -67,7 +67,7 @@ fn field_problems(nodes: &[Node], at: usize, sources: &[Source], inputs: &[&str]
         if let Some(other) = owner(earlier, field) {
             problem("skill", format!("`{field}` has two owners: `{other}` and `{name}` both write it"));
         } else if inputs.contains(&field) {
-            problem("skill", format!("`{field}` has two owners: it is the caller's, and `{name}` writes it"));
+            problem("skill", format!("`{field}` has two owners: the caller gives it, and `{name}` writes it"));
         }
     }
 

@@ -98,7 +98,7 @@ impl SkillFile {
         let is_reserved =
             |field: &&String| output::RESERVED.contains(&field.as_str()) || [ITEM, GUIDANCE].contains(&field.as_str());
         if let Some(field) = self.writes.keys().find(is_reserved) {
-            return at(&format!("writes.{field}"), &format!("`{field}` is the runtime's; choose another name"));
+            return at(&format!("writes.{field}"), &format!("`{field}` is reserved; choose another name"));
         }
         if !self.memory.reads.is_empty() && (self.findings || !self.writes.is_empty()) {
             return at("memory.reads", "memory never changes a verdict, so a skill that reads it writes only memory");

@@ -113,20 +113,12 @@ impl Output {
 
 impl Reported {
     fn finding(self, skill: &str) -> Finding {
-        Finding {
-            rule: self.rule.unwrap_or_else(|| skill.to_owned()),
-            severity: self.severity.unwrap_or(Severity::Error),
-            path: self.path,
-            line: self.line.unwrap_or(1).max(1),
-            column: self.column.unwrap_or(1).max(1),
-            text: self.text.unwrap_or_default(),
-            message: self.message,
-            suggestion: self.suggestion,
-            note: None,
-            card: None,
-            excerpt: self.excerpt,
-            fixable: false,
-        }
+        let (rule, severity) =
+            (self.rule.unwrap_or_else(|| skill.to_owned()), self.severity.unwrap_or(Severity::Error));
+        let start = (self.line.unwrap_or(1).max(1), self.column.unwrap_or(1).max(1));
+        let finding =
+            Finding::of_rule_id(rule, severity, self.path, self.message).at(start, self.text.unwrap_or_default());
+        Finding { suggestion: self.suggestion, excerpt: self.excerpt, ..finding }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod earlier;
 mod manager;
+mod snippets;
 
 use std::path::{Path, PathBuf};
 

@@ -1,5 +1,6 @@
 //! The cards' checks, and what a change may do to the cards themselves, through `verify`.
 
+use predicates::prelude::*;
 use predicates::str::contains;
 use serde_json::{Value, json};
 
@@ -174,7 +175,8 @@ fn fix_follows_a_move_into_the_scope_and_keeps_the_review() {
 fn a_branch_that_moves_a_scope_with_its_card_keeps_the_text_and_is_still_checked() {
     let repo = shop(&format!("keep: MAX_REFUND\n  - {NO_FLOATS}"));
     repo.git(&["mv", "src/billing", "src/payments"]);
-    repo.skillweave(&["verify", "--staged", "--fix"]).assert().code(1).stdout(contains("card-keep"));
+    repo.skillweave(&["verify", "--staged"]).assert().code(1).stdout(contains("card-keep"));
+    repo.skillweave(&["verify", "--staged", "--fix"]).assert().code(1).stdout(contains("card-keep").not());
     repo.stage(&[("src/payments/pay.rs", &format!("{PAY_TEXT}f32\n"))]);
     repo.commit("Rename billing");
     assert_eq!(

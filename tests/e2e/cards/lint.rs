@@ -76,7 +76,10 @@ fn a_dead_scope_says_where_the_files_went() {
     assert_eq!(findings(&result, "error"), dead);
     let finding = &result["findings"][1];
     assert_eq!(finding["suggestion"], "src/payments/**");
-    assert_eq!(finding["note"], format!("src/billing/pay.rs moved to src/payments/pay.rs in commit {}.", &moved[..7]));
+    assert_eq!(
+        finding["note"],
+        format!("src/billing/pay.rs was moved to src/payments/pay.rs in commit {}", &moved[..7])
+    );
 }
 
 #[test]

@@ -52,7 +52,9 @@ fn a_reviewer_is_told_of_a_scope_that_will_not_work() {
     let repo = with_new_card();
     repo.git(&["config", "user.name", "maintainers"]);
     let written = repo.read(PATH);
-    for (old, new, told) in [("src/**", "scr/**", "matches no file"), ("paths:", "path:", "did you mean `paths`?")] {
+    for (old, new, told) in
+        [("src/**", "scr/**", "no file matches `scr/**`"), ("paths:", "path:", "did you mean `paths`?")]
+    {
         repo.write(PATH, written.replace(old, new));
         repo.skillweave(&["cards", "review", ID]).assert().success().stderr(contains(told));
     }

@@ -36,6 +36,9 @@ fn both_sides_of_a_rename_and_a_deleted_file_are_in_scope() {
     assert_eq!(selected(&repo, &["--staged"]), ["money", "web"]);
     repo.git(&["rm", "--quiet", "--force", "src/web/pay.rs"]);
     assert_eq!(selected(&repo, &["--staged"]), ["money"]);
+    repo.git(&["reset", "--quiet"]);
+    assert_eq!(selected(&repo, &["--staged"]), [""; 0]);
+    assert_eq!(selected(&repo, &["--worktree"]), ["money"]);
 }
 
 #[test]

@@ -6,6 +6,7 @@ use super::expectation::Expectation;
 use super::files::{self, Edit};
 
 pub const EXPECT: &str = "== expect ==";
+pub const OUTPUT: &str = "== output ==";
 
 #[derive(Default)]
 pub struct Case {
@@ -16,6 +17,10 @@ pub struct Case {
     pub run: Option<Vec<String>>,
     /// The words that a provider's model objects to.
     pub model: Option<String>,
+    /// What a person sees, in a terminal of 80 columns.
+    pub output: Option<String>,
+    /// The files that `--fix` rewrites, as it leaves them.
+    pub fixed: Option<Vec<Edit>>,
     pub expected: Option<Vec<Expectation>>,
 }
 
@@ -67,6 +72,8 @@ impl Case {
             ("input", _) => set_once(&mut self.input, files::contents(body, &options)?)?,
             ("run", []) => set_once(&mut self.run, shlex::split(&text).context("a quote is not closed")?)?,
             ("model", []) if body.len() == 1 => set_once(&mut self.model, text)?,
+            ("output", []) => set_once(&mut self.output, text)?,
+            ("fixed", []) => set_once(&mut self.fixed, only_files(body)?)?,
             ("expect", []) => {
                 let lines = body.iter().filter(|line| !line.trim().is_empty());
                 self.expected = Some(lines.map(|line| Expectation::parse(line)).collect::<Result<_>>()?);

@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::case::{Case, EXPECT};
 use super::expectation::{self, Expectation};
 use super::run::Run;
+use super::{fixing, output};
 
 pub fn check(text: &str) -> Result<()> {
     let case = Case::parse(text)?;
@@ -18,7 +19,13 @@ pub fn check(text: &str) -> Result<()> {
         ensure!(!expected.iter().any(|it| matches!(it, Expectation::Reported(_))), "`passes` stands beside a finding");
     }
     let run = Run::set_up(&case)?;
-    all([same_findings(&run, expected), explain_agrees(&run, expected), filter_hides_nothing(&run)])
+    all([
+        same_findings(&run, expected),
+        explain_agrees(&run, expected),
+        filter_hides_nothing(&run),
+        output::check(&run),
+        fixing::check(&run),
+    ])
 }
 
 /// Fails with every fault, since the first often does not tell the cause.
@@ -113,6 +120,7 @@ pub fn updated(text: &str) -> Result<String> {
     }
     ensure!(!lines.is_empty(), "there is nothing to expect; name the text that is no reference with `ignored`");
 
+    let text = &*output::updated(text, &run)?;
     let before = text.rsplit_once(EXPECT).filter(|_| case.expected.is_some()).map_or(text, |(before, _)| before);
     let lines: String = lines.iter().map(|line| format!("{line}\n")).collect();
     Ok(format!("{}\n\n{EXPECT}\n{lines}", before.trim_end_matches(['\r', '\n'])))

@@ -6,7 +6,9 @@ mod examples;
 mod expectation;
 mod explanation;
 mod files;
+mod fixing;
 mod model;
+mod output;
 mod run;
 
 use std::path::{Path, PathBuf};
@@ -42,14 +44,12 @@ fn path_of(name: &str) -> PathBuf {
 fn try_case(name: &str) -> Result<()> {
     ensure!(name.ends_with(".case"), "its name does not end in `.case`");
     let mut text = std::fs::read_to_string(path_of(name))?;
-    if let Some(rule) = examples::rule_of(name) {
-        return examples::check(rule, &text);
-    }
+    let rule = examples::rule_of(name);
     if std::env::var_os("UPDATE_CASES").is_some() {
-        text = check::updated(&text)?;
+        text = rule.map_or_else(|| check::updated(&text), |rule| examples::updated(rule, &text))?;
         std::fs::write(path_of(name), &text)?;
     }
-    check::check(&text)
+    rule.map_or_else(|| check::check(&text), |rule| examples::check(rule, &text))
 }
 
 fn indented(error: &anyhow::Error) -> String {

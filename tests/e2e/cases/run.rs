@@ -35,6 +35,32 @@ impl<'a> Run<'a> {
 
     /// What the case's own command gives.
     pub fn verdict(&self) -> Result<Value> {
+        let mut verdict = json(&self.args(), &self.own_command(&["--format", "json"])?)?;
+        for finding in verdict["findings"].as_array_mut().context("the result has no `findings`")? {
+            if let Some((_, name)) = [INPUT, MESSAGE].into_iter().find(|(path, _)| finding["path"] == *path) {
+                finding["path"] = name.into();
+            }
+        }
+        Ok(verdict)
+    }
+
+    /// What it prints for a person.
+    pub fn text(&self) -> Result<String> {
+        Ok(String::from_utf8(self.own_command(&[])?.stdout)?.trim_end().to_owned())
+    }
+
+    /// Runs it with `--fix`, stages the result, and gives each file that this changed.
+    pub fn fix(&self) -> Result<Vec<(String, Vec<u8>)>> {
+        json(&self.args(), &self.own_command(&["--fix", "--format", "json"])?)?;
+        let changed = self.git(&["diff", "--name-only", "-z"])?;
+        self.git(&["add", "--update"])?;
+        changed
+            .split_terminator('\0')
+            .map(|path| Ok((path.to_owned(), std::fs::read(self.sandbox.root.join(path))?)))
+            .collect()
+    }
+
+    fn args(&self) -> Vec<&str> {
         let mut args = match &self.case.run {
             Some(args) => args.iter().map(String::as_str).collect(),
             None if self.case.input.is_some() => vec!["verify"],
@@ -43,16 +69,16 @@ impl<'a> Run<'a> {
         };
         args.extend(self.case.input.iter().flat_map(|_| ["--input", INPUT.0]));
         args.extend(self.case.message.iter().flat_map(|_| ["--message", MESSAGE.0]));
-        let mut verdict = match self.case.model.clone().map(model::objecting_to) {
-            Some(provider) => json(&args, &provider.run(&self.sandbox, &args, &["--judge", "openai"]))?,
-            None => self.skillweave(&args)?,
+        args
+    }
+
+    fn own_command(&self, more: &[&str]) -> Result<Output> {
+        let (args, provider) = ([&self.args(), more].concat(), self.case.model.clone().map(model::objecting_to));
+        let mut command = match &provider {
+            Some(provider) => provider.skillweave(&self.sandbox, &[&args[..], &["--judge", "openai"]].concat()),
+            None => self.sandbox.skillweave(&args),
         };
-        for finding in verdict["findings"].as_array_mut().context("the result has no `findings`")? {
-            if let Some((_, name)) = [INPUT, MESSAGE].into_iter().find(|(path, _)| finding["path"] == *path) {
-                finding["path"] = name.into();
-            }
-        }
-        Ok(verdict)
+        Ok(command.env("COLUMNS", "80").output()?)
     }
 
     pub fn skillweave(&self, args: &[&str]) -> Result<Value> {

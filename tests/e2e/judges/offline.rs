@@ -10,7 +10,7 @@ fn it_names_the_sentence_and_shows_the_nearest_evidence() {
     let output = answering(ANSWER).skillweave(VERIFY).assert().code(1).get_output().stdout.clone();
     let report = String::from_utf8(output).unwrap();
     assert_says(&report, "answer.md:3:1");
-    assert_says(&report, r#"the source has "30" where this has "60""#);
+    assert_says(&report, r#"the source has "30" where the sentence has "60""#);
     assert_says(&report, "nearest evidence, notes.md:3: Refunds expire after 30 days.");
 }
 

@@ -66,7 +66,7 @@ fn files_that_are_too_large_to_read_are_reported() {
     let notices = notices(&sandbox, &verify(&sandbox, &["--staged"], "Fix a crash in `ghost_fn()`"));
     let about_the_message: Vec<_> = notices.iter().filter_map(|notice| notice.strip_prefix(": ")).collect();
     let expected = [
-        "it was not held against data.csv: it is larger than 16 MiB",
+        "it was not checked against data.csv: it is larger than 16 MiB",
         "1 file could not be searched for what it names",
     ];
     assert_eq!(about_the_message, expected);

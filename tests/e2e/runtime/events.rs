@@ -45,7 +45,7 @@ fn a_failed_delivery_is_reported_and_leaves_the_verdict_alone() {
     let address = format!("{}/private-part", broken.address);
     run(&repo, &address).assert().success().stderr(contains("it answered 500").and(contains("private-part").not()));
     run(&repo, "").assert().success().stderr(contains("SKILLWEAVE_WEBHOOK_URL is not set"));
-    run(&repo, "no address").assert().success().stderr(contains("the webhook was not told"));
+    run(&repo, "no address").assert().success().stderr(contains("was not sent to the webhook"));
 
     repo.write(".skillweave/config.yaml", "policy: {deny: net}");
     run(&repo, &address).assert().success().stderr(contains("the policy denies `net`"));

@@ -56,7 +56,10 @@ fn health_counts_a_block_as_a_success_and_an_alert_fails_only_health() {
     (0..2).for_each(|_| drop(repo.run_steps("[{skill: fail}]")));
     repo.mend_doc();
     repo.skillweave(&["verify", "--worktree"]).assert().success().stderr(contains("alert: health is 75, below 80"));
-    repo.skillweave(&["health"]).assert().code(1).stdout(contains("B (75)"));
+    repo.skillweave(&["health"])
+        .assert()
+        .code(1)
+        .stdout(contains("B (75) over the last 4 runs, of which 25% were blocked"));
     assert_eq!(repo.json(&["health"])["metrics"]["block_rate"], 0.25);
 }
 

@@ -19,7 +19,12 @@ fn init_guards_a_repository_names_what_it_found_and_adds_no_file() {
         said(sandbox.skillweave(&["init"]).current_dir(sandbox.root.join("src")).assert().success().get_output());
     assert_says(
         &said,
-        &["1 doc: README.md", "2 rule files: AGENTS.md, .cursor/rules/pay.mdc", "no cards", "--agent cursor"],
+        &[
+            "1 doc: README.md",
+            "2 rule files: AGENTS.md, .cursor/rules/pay.mdc",
+            "the source, in rust",
+            "--agent cursor",
+        ],
     );
     assert_eq!(sandbox.git(&["status", "--porcelain", "--ignored"]), "");
     break_the_doc(&sandbox);

@@ -42,7 +42,7 @@ fn a_doc_past_16_mib_is_named_and_a_data_file_of_that_size_is_no_fault() {
     assert_eq!(verify(&repo)["grounded"], true);
     repo.write("dump.md", repo.read("data.csv"));
     let result = verify(&repo);
-    assert_eq!(result["findings"][0]["message"], "not checked: it is larger than 16 MiB");
+    assert_eq!(result["findings"][0]["message"], "`dump.md` was not checked: it is larger than 16 MiB");
     assert_eq!(result["halted_at"], "validate-coverage");
 
     let refused = repo.limited(CAPS, &["verify", "--input", "dump.md"]);

@@ -6,6 +6,7 @@ mod commits;
 mod escapes;
 mod faults;
 mod filter;
+mod fixing;
 mod fuzz;
 mod garble;
 mod limits;

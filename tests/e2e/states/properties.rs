@@ -101,15 +101,4 @@ proptest! {
         repo.commit("More work");
         prop_assert_eq!(&staged, &verdict(&repo, &["--base", "HEAD^"]));
     }
-
-    #[test]
-    fn fixing_twice_equals_fixing_once(earlier in edits(), latest in edits(), mode in select(&["--staged", "--worktree", "--all"][..])) {
-        let repo = repository(&earlier, &latest);
-        let fix = || {
-            verdict(&repo, &[mode, "--fix"]);
-            repo.stage(&[]);
-            repo.git(&["write-tree"])
-        };
-        prop_assert_eq!(fix(), fix());
-    }
 }

@@ -34,8 +34,8 @@ fn one_line_reads_as_sentences() {
     shop_with(&[("CLAUDE.md", GUIDE)]).skillweave(&["explain", "CLAUDE.md:3"]).assert().success().stdout(
         "\
 CLAUDE.md:3:17: link `absent.md`: error[broken-link]
-    `absent.md` leads to no file
-    bound: its syntax says that it is this repository's
+    the linked file `absent.md` does not exist
+    bound: its syntax ties it to this repository
 ",
     );
 }
@@ -68,8 +68,9 @@ fn a_skipped_doc_says_why_and_the_verdict_names_it() {
     let skipped =
         json!([{"path": "CHANGELOG.md", "reason": "record"}, {"path": "tests/fixtures/a.md", "reason": "test-data"}]);
     assert_eq!(repo.json(&["verify", "--all"])["docs"], json!({"checked": 1, "skipped": skipped}));
-    let named = "2 docs skipped (CHANGELOG.md and tests/fixtures/a.md)";
-    repo.skillweave(&["verify", "--all"]).assert().success().stdout(contains(named));
+    repo.skillweave(&["verify", "--all"]).assert().success().stdout(contains("; 2 docs skipped\n"));
+    let listed = "Skipped\n  record     CHANGELOG.md\n  test-data  tests/fixtures/a.md\n";
+    repo.skillweave(&["verify", "--all", "--verbose"]).assert().success().stdout(contains(listed));
 }
 
 #[test]

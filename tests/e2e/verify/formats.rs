@@ -8,7 +8,10 @@ use crate::shop::shop_with;
 #[test]
 fn init_and_doctor_count_the_docs_in_a_format_that_is_not_read() {
     let repo = shop_with(&[("guide.org", "* Refunds\n"), ("guide.rst", "Refunds\n=======\n")]);
-    repo.skillweave(&["init"]).assert().success().stdout(contains("not read:\n  1 doc: guide.org"));
+    repo.skillweave(&["init"])
+        .assert()
+        .success()
+        .stdout(contains("not read:\n  1 doc in an unsupported format: guide.org"));
     repo.skillweave(&["doctor"]).assert().stdout(contains("1 skipped in a format that is not read, such as guide.org"));
 }
 

@@ -1,4 +1,4 @@
-//! `skillweave verify`.
+//! The flags that say what to verify, which `verify` and `run` share.
 
 use std::path::{Path, PathBuf};
 
@@ -6,32 +6,17 @@ use anyhow::{Result, ensure};
 use clap::ArgGroup;
 use serde::{Deserialize, Serialize};
 
-use super::judge::JudgeArgs;
-use super::{Exit, output, pipelines};
+use crate::cli::judge::JudgeArgs;
 use crate::git::Repo;
 use crate::model::settings::Share;
-use crate::model::verdict::VerifyResult;
-use crate::report::{self, Format};
-use crate::text::count;
-use crate::verify::{Mode, PolicyFrom, Request, Session, fix, read_text};
-
-#[derive(clap::Args)]
-pub struct Command {
-    #[command(flatten)]
-    what: Args,
-    /// Apply the renames that are certain to the files on disk
-    #[arg(long, help_heading = "Output")]
-    fix: bool,
-    #[command(flatten)]
-    display: Display,
-}
+use crate::verify::{Mode, PolicyFrom, Request, Session, read_text};
 
 // What to verify, and how strictly. A doc comment here would replace its command's summary in the help.
 #[derive(Clone, clap::Args, Serialize, Deserialize)]
 #[command(next_help_heading = "What to verify")]
 #[command(group(ArgGroup::new("mode").args(["staged", "worktree", "base", "all", "input"])))]
 #[command(group(ArgGroup::new("change").args(["staged", "worktree", "base"])))]
-#[command(group(ArgGroup::new("committed").args(["base", "all"])))]
+#[command(group(ArgGroup::new("committed").args(["base", "all"]).multiple(true)))]
 pub struct Args {
     /// The index against HEAD, as the pre-commit hook does
     #[arg(long)]
@@ -81,6 +66,25 @@ impl Args {
         Self { judge: given.judge.clone(), ..self }
     }
 
+    /// `verify PATH…` is `verify --all PATH…`.
+    pub(super) fn with_paths(mut self, paths: Vec<PathBuf>) -> Self {
+        if !paths.is_empty() {
+            self.all.get_or_insert_default().extend(paths);
+        }
+        self
+    }
+
+    pub(super) fn mode(&self) -> Mode {
+        let (head, policy_from) = (self.head.clone(), self.policy_from.unwrap_or_default());
+        match (self.base.clone(), self.all.clone()) {
+            _ if self.staged => Mode::Staged,
+            _ if self.worktree => Mode::Worktree,
+            (Some(base), _) => Mode::Range { base, head, policy_from },
+            (_, Some(paths)) => Mode::Audit { paths, head },
+            _ => Mode::Text,
+        }
+    }
+
     pub fn open(self) -> Result<Session> {
         let named = || self.input.iter().chain(&self.message).chain(&self.sources);
         ensure!(named().filter(|path| *path == "-").count() < 2, "only one file can be the standard input");
@@ -90,13 +94,7 @@ impl Args {
             };
             ensure!(!self.sources.iter().any(is_input), "{} cannot be a source for itself", input.display());
         }
-        let mode = match (self.base, self.all) {
-            _ if self.staged => Mode::Staged,
-            _ if self.worktree => Mode::Worktree,
-            (Some(base), _) => Mode::Range { base, head: self.head, policy_from: self.policy_from.unwrap_or_default() },
-            (_, Some(paths)) => Mode::Audit { paths, head: self.head },
-            _ => Mode::Text,
-        };
+        let mode = self.mode();
         let context = self.context.or_else(|| variable("SIGMAP_CONTEXT_DIR").map(PathBuf::from));
         let request = Request {
             mode,
@@ -120,68 +118,4 @@ pub fn waiver_from_environment() -> Option<String> {
 
 fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.is_empty())
-}
-
-// How a verdict is shown.
-#[derive(Clone, Copy, Default, clap::Args)]
-#[command(next_help_heading = "Output")]
-pub struct Display {
-    /// How to print the verdict
-    #[arg(long, value_enum, default_value_t)]
-    pub format: Format,
-    /// Leave out notices and progress, and print nothing for a pass with no findings
-    #[arg(long, short)]
-    pub quiet: bool,
-}
-
-impl Display {
-    pub(super) fn show(self, result: &VerifyResult) -> Result<Exit> {
-        // Annotations carry the notices, and a workflow's log would read commands out of bare ones.
-        if !self.quiet && self.format != Format::Github {
-            result.notices.iter().for_each(output::notice);
-        }
-        let is_silent = self.quiet && self.format == Format::Text && result.grounded && result.findings.is_empty();
-        if !is_silent {
-            output::rendered(&report::render(result, self.format)?)?;
-        }
-        Ok(Exit::passed_if(result.grounded))
-    }
-}
-
-pub(super) fn run(Command { what, fix, display }: Command) -> Result<Exit> {
-    let (progress, is_staged) = (output::Progress::start(display.quiet), what.staged);
-    let session = what.open()?;
-    let pipeline = session.pipeline()?;
-    let mut result = session.result(&session.prepare(&pipeline).progress(progress.reporter()).start()?);
-    drop(progress);
-    result.notices.extend(pipelines::follow(&session, pipeline.name(), &result));
-    let exit = display.show(&result)?;
-    let fixable = result.findings.iter().filter(|finding| finding.fixable).count();
-    if fix && !result.findings.is_empty() {
-        report_fixes(&fix::apply(&session, &result.findings), &session, is_staged);
-    } else if fixable > 0 && !display.quiet && display.format == Format::Text {
-        output::notice(format_args!("--fix can rewrite {}", count(fixable, "reference")));
-    }
-    Ok(exit)
-}
-
-fn report_fixes(fixes: &[fix::Fix], session: &Session, is_staged: bool) {
-    if fixes.is_empty() {
-        return output::notice("nothing is certain enough to fix");
-    }
-    let mut mended = Vec::new();
-    for fix::Fix { path, rewritten } in fixes {
-        match rewritten {
-            Ok(0) => output::notice(format_args!("{path} is already mended on disk")),
-            Ok(number) => output::notice(format_args!("rewrote {} in {path}", count(*number, "reference"))),
-            Err(cause) => output::notice(format_args!("left {path} alone: {cause:#}")),
-        }
-        mended.extend(rewritten.is_ok().then_some(*path));
-    }
-    let Some(snapshot) = session.host.head().filter(|_| !mended.is_empty()) else { return };
-    let here = snapshot.repo.relative_path(Path::new(".")).unwrap_or_default();
-    let paths: Vec<_> = mended.iter().map(|path| crate::text::path::relative_to(&here, path)).collect();
-    let quoted = shlex::try_join(paths.iter().map(String::as_str)).unwrap_or_default();
-    let then = if is_staged { ", then commit again" } else { "" };
-    output::notice(format_args!("review the edits and stage them with `git add -- {quoted}`{then}"));
 }

@@ -1,0 +1,133 @@
+//! How a link must be written once its file, its heading or its own doc has moved.
+
+use super::{Form, Link, anchor};
+use crate::checks::path::takes_its_place;
+use crate::checks::{Context, Successor, Target};
+use crate::index::site::route_key;
+use crate::index::{Earlier, Index, Located};
+use crate::text::path::{self, file_name, parent, stem};
+use crate::text::span_in;
+
+impl Link {
+    /// `target` is what it led to in `earlier`.
+    pub(super) fn rewritten(&self, context: &Context, target: &Target, earlier: &Earlier) -> Option<Successor> {
+        let place = target.path.as_str();
+        let file = earlier.moved(place).unwrap_or_else(|| place.to_owned());
+        let has_anchor = |anchor| {
+            anchor::anchors(context, &file).is_some_and(|all| all.iter().any(|all| all.line_of(anchor).is_some()))
+        };
+        let lost = self.anchor.as_deref().filter(|&anchor| anchor::line(anchor).is_none() && !has_anchor(anchor));
+        let Some((anchor, line)) = lost.zip(target.line) else {
+            return self.to_file(context, earlier, place, &file);
+        };
+        let Some((heading, id)) = anchor::successor(context, earlier, place, line) else {
+            let slip = anchor::nearest(context, &file, anchor).filter(|_| self.leads_to(context, &file))?;
+            return Some(Successor { text: slip.meant, is_certain: false });
+        };
+        let address = match self.leads_to(context, &heading.path) {
+            true => context.text().to_owned(),
+            false => self.to_file(context, earlier, place, &heading.path)?.text,
+        };
+        let text = format!("{}#{id}", address.rsplit_once('#')?.0);
+        Some(Successor { text, is_certain: heading.is_certain })
+    }
+
+    fn leads_to(&self, context: &Context, now: &str) -> bool {
+        let is_it = |found: &str| found == now || context.index.is_folder(now) && path::is_within(found, now);
+        matches!(self.locate(context), Ok(Located::File(found) | Located::Guess(found)) if is_it(&found))
+    }
+
+    /// The link that leads to `now` as this one led to `place`.
+    fn to_file(&self, context: &Context, earlier: &Earlier, place: &str, now: &str) -> Option<Successor> {
+        context.index.has_path(now)?.then_some(())?;
+        let (before, after) = self.target.rsplit_once(self.path())?;
+        // Each form has its own rules, so each way to write it is tried by them.
+        let leads_there = |path: &String| {
+            Self { target: format!("{before}{path}{after}"), anchor: None, form: self.form.clone() }
+                .leads_to(context, now)
+        };
+        let as_page = || self.routes_to(context, &earlier.index, place, now).into_iter().find(leads_there);
+        let path = self.path_to(context, place, now).filter(leads_there).or_else(as_page)?;
+        let text = self.respelt(context, &path).filter(|text| text != context.text())?;
+        // A site serves no file outside its folder, unless its build copies it to where it was.
+        let is_served = |index: &Index, path| index.site_of(path).is_some_and(|site| site.mount_of(path).is_some());
+        let leaves_site = self.form == Form::Relative
+            && is_served(context.index, context.path)
+            && is_served(&earlier.index, place)
+            && !is_served(context.index, now);
+        Some(Successor { text, is_certain: !leaves_site && takes_its_place(context, earlier, place, now) })
+    }
+
+    /// The link with another path, in the style of the one that it has.
+    fn respelt(&self, context: &Context, new: &str) -> Option<String> {
+        let old = self.path();
+        let new = if old.starts_with("./") && !new.starts_with("../") { format!("./{new}") } else { new.to_owned() };
+        // The anchor may repeat the path.
+        let (address, anchor) = context.text().split_at(context.text().find('#').unwrap_or(context.text().len()));
+        let replaced =
+            |old: &str, new: &str| address.rsplit_once(old).map(|(start, end)| format!("{start}{new}{end}{anchor}"));
+        if !matches!(self.form, Form::Relative | Form::Forge { .. } | Form::Web { .. }) {
+            return replaced(old, &new).or_else(|| context.rewritten(old, &new));
+        }
+        let encoded = |path: &str| path.replace('%', "%25").replace(' ', "%20").replace('(', "%28").replace(')', "%29");
+        replaced(old, &encoded(&new)).or_else(|| replaced(&encoded(old), &encoded(&new)))
+    }
+
+    /// For a link that names the file itself.
+    fn path_to(&self, context: &Context, place: &str, now: &str) -> Option<String> {
+        let written = self.path();
+        if written.is_empty() && self.form == Form::Relative {
+            return Some(path::relative_to(context.folder(), now));
+        }
+        (file_name(place) == file_name(written)).then_some(())?;
+        let is_beside = |folder| !written.starts_with('/') && path::join(folder, written).as_deref() == Some(place);
+        let is_relative = match self.form {
+            Form::Relative => {
+                !written.starts_with('/') && (written != place || now == place || is_beside(context.folder()))
+            }
+            Form::Forge { .. } | Form::Navigation | Form::FromProject => false,
+            _ => written.starts_with('.') || is_beside(context.folder()) && !self.target.contains([':', '$']),
+        };
+        if is_relative {
+            return Some(path::relative_to(context.folder(), now));
+        }
+        let below = now.strip_prefix(place.strip_suffix(written.trim_start_matches('/'))?)?;
+        Some(if written.starts_with('/') { format!("/{below}") } else { below.to_owned() })
+    }
+
+    /// For one that names a page by its route, its id in a sidebar, or its path without the extension.
+    fn routes_to(&self, context: &Context, earlier: &Index, place: &str, now: &str) -> Vec<String> {
+        let (written, index) = (self.path(), context.index);
+        let name = route_key(written);
+        let Some(span) = (!name.is_empty()).then(|| span_in(written, name)) else { return Vec::new() };
+        let (start, ending) = (&written[..span.start], &written[span.end..]);
+        let route = |index: &Index, file: &str| index.site_of(file)?.route_of(index, file);
+        let own = route(index, context.path);
+        let by_route = route(earlier, place).zip(route(index, now));
+        let starts = own.iter().flat_map(|own| [parent(own), own]).collect();
+        let by_path = Some((page_of(place).to_owned(), page_of(now).to_owned()));
+        let mut ways = Vec::new();
+        for (pair, starts) in [(by_route, starts), (by_path, vec![context.folder()])] {
+            let Some((old, new)) = pair else { continue };
+            let is_start = |from: &&str| old == new || path::join_within(from, name) == old;
+            let relative = starts.into_iter().filter(|_| start.is_empty()).filter(is_start);
+            ways.extend(relative.map(|from| path::relative_to(from, &new)).chain(with_end_moved(name, &old, &new)));
+        }
+        ways.into_iter().filter(|way| !way.is_empty()).map(|way| format!("{start}{way}{ending}")).collect()
+    }
+}
+
+/// A page's path without its extension. An index stands for its folder.
+fn page_of(file: &str) -> &str {
+    match stem(file) {
+        "index" | "_index" => parent(file),
+        name => &file[..span_in(file, name).end],
+    }
+}
+
+/// `written`, which ends as `old` does, with the components at the end changed that differ in `new`.
+fn with_end_moved(written: &str, old: &str, new: &str) -> Option<String> {
+    let shared = path::ancestors(old).find(|&folder| path::is_within(parent(new), folder))?;
+    let [old, new] = [old, new].map(|path| path[shared.len()..].trim_start_matches('/'));
+    path::ends_with(written, old).then(|| format!("{}{new}", &written[..written.len() - old.len()]))
+}
