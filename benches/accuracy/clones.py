@@ -8,7 +8,7 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -66,6 +66,19 @@ class Clone:
 
     def verify_commit(self, commit: str) -> list[Record]:
         return self.verify("--base", f"{commit}^", "--head", commit)
+
+    def commit(self, parent: str, files: Mapping[str, str | None]) -> str:
+        """A commit on no branch, in which a file without a text is deleted."""
+        stream = f"commit refs/scratch\ncommitter M <m@example.com> 0 +0000\ndata 5\nEdit\n\nfrom {parent}\n".encode()
+        for path, text in files.items():
+            data = (text or "").encode(errors="surrogateescape")
+            stream += (
+                f"D {path}\n".encode()
+                if text is None
+                else f"M 644 inline {path}\ndata {len(data)}\n".encode() + data + b"\n"
+            )
+        subprocess.run(["git", "fast-import", "--quiet", "--force"], cwd=self.folder, input=stream, check=True)
+        return self.git("rev-parse", "refs/scratch").strip()
 
     def last_commits(self, head: str, count: int) -> list[str]:
         return self.git("rev-list", f"--max-count={count}", "--min-parents=1", "--no-merges", head).split()

@@ -5,7 +5,6 @@ from __future__ import annotations
 
 import argparse
 import random
-import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -13,7 +12,6 @@ from dataclasses import dataclass
 from clones import Clone, add_options, is_error, open_clones, report_failures
 from first_run import BATCHES
 from mutation import breaking, harmless
-from mutation.edit import Mutation
 from mutation.tree import Tree
 from tables import fraction, print_table, read_labels
 
@@ -26,26 +24,12 @@ class Outcome:
     place: str
 
 
-def commit(clone: Clone, parent: str, mutation: Mutation) -> str:
-    """A commit of the scratch clone, on no branch."""
-    stream = f"commit refs/mutation\ncommitter M <m@example.com> 0 +0000\ndata 5\nEdit\n\nfrom {parent}\n".encode()
-    for path, text in mutation.files().items():
-        data = (text or "").encode(errors="surrogateescape")
-        stream += (
-            f"D {path}\n".encode()
-            if text is None
-            else f"M 644 inline {path}\ndata {len(data)}\n".encode() + data + b"\n"
-        )
-    subprocess.run(["git", "fast-import", "--quiet", "--force"], cwd=clone.folder, input=stream, check=True)
-    return clone.git("rev-parse", "refs/mutation").strip()
-
-
 def mutate(clone: Clone, head: str, count: int) -> list[Outcome]:
     tree, outcomes = Tree(clone, head), []
     for kind, find in (breaking.KINDS | harmless.KINDS).items():
         possible = list(find(tree))
         for mutation in random.Random(clone.repo + kind).sample(possible, min(count, len(possible))):
-            made = commit(clone, head, mutation)
+            made = clone.commit(head, mutation.files())
             found = clone.verify_commit(made)
             if kind in breaking.KINDS:
                 # A route leaves a page's extension out.

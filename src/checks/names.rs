@@ -195,7 +195,7 @@ pub fn successor(
     };
     let text = context.rewritten(written, &restyle(&rename.name)).filter(|text| text != context.text())?;
     // In an audit, the new name may have gone too. What is still declared has more likely moved.
-    let is_likely =
-        (earlier.moment.is_none() || is_declared(&rename.name)) && (rename.is_certain || !is_declared(&declared.name));
-    is_likely.then_some(Successor { text, is_certain: rename.is_certain })
+    let is_likely = (earlier.moment.is_none() || is_declared(&rename.name))
+        && (rename.certainty.is_rename() || !is_declared(&declared.name));
+    is_likely.then_some(Successor { text, certainty: rename.certainty })
 }

@@ -1,6 +1,6 @@
 //! What a check answers with.
 
-use crate::index::Declared;
+use crate::index::{Certainty, Declared};
 use crate::model::rule::Rule;
 
 #[derive(Clone)]
@@ -143,7 +143,7 @@ impl From<Reason> for Supplier {
 pub struct Successor {
     /// A replacement for the whole reference.
     pub text: String,
-    pub is_certain: bool,
+    pub certainty: Certainty,
 }
 
 impl Problem {

@@ -148,7 +148,8 @@ impl Earlier {
 
     /// Whether a declaration stands as it did, in a type or a function that has a new name.
     pub fn keeps_under_new_owner(&self, declared: &Declared) -> bool {
-        let rename = self.lost_owner(declared).and_then(|owner| self.renamed(&owner)).filter(|it| it.is_certain);
+        let rename =
+            self.lost_owner(declared).and_then(|owner| self.renamed(&owner)).filter(|it| it.certainty.is_sure());
         let file = self.changes.get(&declared.path).and_then(|change| change.new.as_ref());
         rename.zip(file).is_some_and(|(rename, file)| {
             self.index.facts(file.file()).has(&Declaration { owner: Some(rename.name), ..Declaration::clone(declared) })

@@ -49,6 +49,7 @@ pub use self::memo::Memo;
 use self::names::Names;
 use self::outline::Outline;
 pub use self::project::{Installed, Project};
+pub use self::renames::Certainty;
 pub use self::sections::MovedHeading;
 use self::site::Site;
 pub use self::sources::{Facts, Sources};

@@ -21,8 +21,37 @@ const ALIKE: f64 = 0.5;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rename {
     pub name: String,
-    /// The declaration is the same but for its name, and no other could be meant.
-    pub is_certain: bool,
+    pub certainty: Certainty,
+}
+
+/// How surely something is the successor of what went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Certainty {
+    /// It is only like it.
+    Guess,
+    /// It is the same but for its name or its place, yet another would do as well.
+    Choice,
+    /// It is the same but for its name or its place, and no other could be meant.
+    Sure,
+}
+
+impl Certainty {
+    pub fn of(is_the_same: bool, is_alone: bool) -> Self {
+        match (is_the_same, is_alone) {
+            (false, _) => Self::Guess,
+            (true, false) => Self::Choice,
+            (true, true) => Self::Sure,
+        }
+    }
+
+    pub fn is_sure(self) -> bool {
+        self == Self::Sure
+    }
+
+    /// Whether what went has a new name or place, whichever that is.
+    pub fn is_rename(self) -> bool {
+        self >= Self::Choice
+    }
 }
 
 /// The tokens of a declaration's line before its name, nearest first, and those after it. Each is a hash.
@@ -57,8 +86,8 @@ impl Turnover {
     pub fn rename_of(&self, old: &Declaration, diff: &TextDiff) -> Option<Rename> {
         let old = Shape::of(&diff.old, old)?;
         let new = self.in_place_of(&old, diff)?;
-        let is_certain = old.likeness(new) >= 1.0 && !self.has_rival(&old, new, diff);
-        Some(Rename { name: new.declaration.name.clone(), is_certain })
+        let certainty = Certainty::of(old.likeness(new) >= 1.0, !self.has_rival(&old, new, diff));
+        Some(Rename { name: new.declaration.name.clone(), certainty })
     }
 
     /// The likeliest of the declarations in the lines that replace the old one's.

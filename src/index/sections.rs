@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::{Earlier, Index};
+use super::{Certainty, Earlier, Index};
 use crate::documents::{AnchorKind, Format, Heading, is_readable};
 use crate::git::Version;
 use crate::text::{Text, spelling};
@@ -21,7 +21,7 @@ pub struct MovedHeading {
     pub line: u32,
     /// Before the change, and after it.
     pub titles: [String; 2],
-    pub is_certain: bool,
+    pub certainty: Certainty,
 }
 
 struct Section {
@@ -56,7 +56,7 @@ impl Earlier {
             path: path.to_owned(),
             line: new.line,
             titles: [old, new].map(|section| section.heading.title()),
-            is_certain: true,
+            certainty: Certainty::Sure,
         };
         if self.keeps_lines {
             return own.new.iter().find(|new| new.line == line).map(|new| moved(home, new));
@@ -100,8 +100,8 @@ fn likeliest(mut candidates: Vec<Candidate>) -> Option<MovedHeading> {
         rank(a).cmp(&rank(b)).then(a.likeness.total_cmp(&b.likeness)).then(by_place)
     });
     let best = candidates.pop()?;
-    let is_certain = rank(&best).0 && candidates.last().is_none_or(|next| rank(next) < rank(&best));
-    Some(MovedHeading { is_certain, ..best.moved })
+    let certainty = Certainty::of(rank(&best).0, candidates.last().is_none_or(|next| rank(next) < rank(&best)));
+    Some(MovedHeading { certainty, ..best.moved })
 }
 
 impl Section {

@@ -6,6 +6,7 @@ use super::removal::{self, Removed};
 use super::side::Side;
 use super::{Past, Workspace};
 use crate::checks::{Claim, Context, Fit, Reason, Resolution, Target};
+use crate::index::Certainty;
 use crate::model::finding::Finding;
 
 #[derive(Default)]
@@ -67,8 +68,9 @@ impl Workspace {
                 (Some(origin), Some(removed)) => {
                     let fault = self.broken(&context, removed);
                     // Another doc's words may only happen to be the same, so what they meant there is a hint and no more.
-                    let is_fixable = fault.is_fixable && (origin.is_same_doc || removed.target.declared.is_some());
-                    self.decide(reading, &context, Fault { is_fixable, ..fault }, Some(side))
+                    let is_own = origin.is_same_doc || removed.target.declared.is_some();
+                    let certainty = if is_own { fault.certainty } else { Certainty::Guess };
+                    self.decide(reading, &context, Fault { certainty, ..fault }, Some(side))
                 }
                 (Some(_), None) => problem.map_or_else(holds, |problem| {
                     let reasons = problem.open.filter(|&open| open == Reason::NoReference).map(Reason::described);

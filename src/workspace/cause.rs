@@ -31,7 +31,7 @@ pub struct Loss<'a> {
 impl Loss<'_> {
     pub fn cause(&self) -> Cause {
         let Self { context, target, origin, .. } = *self;
-        let renamed = self.successor.filter(|successor| successor.is_certain).map(|successor| {
+        let renamed = self.successor.filter(|successor| successor.certainty.is_sure()).map(|successor| {
             let [old, new] = difference(context.text(), &successor.text);
             let is_insertion = old.is_empty() || new.is_empty();
             if is_insertion { [context.text(), &successor.text] } else { [&context.text()[old], &successor.text[new]] }
@@ -67,7 +67,7 @@ impl Loss<'_> {
         let heading = earlier.moved_heading(&target.path, line).filter(|_| context.claim.kind == "link")?;
         let is_in_its_doc = heading.path == earlier.moved(&target.path).unwrap_or_else(|| target.path.clone());
         let [old, new] = heading.titles.each_ref().map(|title| title.trim());
-        let message = match (heading.is_certain, is_in_its_doc) {
+        let message = match (heading.certainty.is_sure(), is_in_its_doc) {
             (false, _) => return None,
             (true, false) => format!("the section `{old}` was moved to `{}`", heading.path),
             (true, true) if old == new => format!("the heading `{old}` no longer has the anchor `#{anchor}`"),

@@ -5,8 +5,8 @@ use super::reading::Reading;
 use super::removal::Removed;
 use crate::checks::{Binding, Context, Fit, Problem, Reason, Site};
 use crate::decide::{self, Failure, Signal, Tie};
-use crate::index::Fact;
 use crate::index::classify::Audience;
+use crate::index::{Certainty, Fact};
 use crate::languages::{Kind, is_code};
 use crate::model::rule::Rule;
 use crate::text::word::is_placeholder;
@@ -26,7 +26,8 @@ pub struct Fault {
     pub cause: Option<String>,
     pub note: Option<String>,
     pub suggestion: Option<String>,
-    pub is_fixable: bool,
+    /// That of the suggestion.
+    pub certainty: Certainty,
 }
 
 impl Workspace {
@@ -64,7 +65,7 @@ impl Workspace {
             cause: Some(removed.cause.id.clone()),
             note: removed.cause.note.clone(),
             suggestion: removed.successor.as_ref().map(|successor| successor.text.clone()),
-            is_fixable: removed.successor.as_ref().is_some_and(|successor| successor.is_certain),
+            certainty: removed.successor.as_ref().map_or(Certainty::Guess, |successor| successor.certainty),
         }
     }
 
@@ -140,7 +141,10 @@ impl Workspace {
             message: once.map_or(&problem.message, |once| &once.cause.message).clone(),
             cause: once.map(|once| once.cause.id.clone()),
             note: once.and_then(|once| once.cause.note.clone()),
-            is_fixable: successor.as_ref().is_some_and(|successor| successor.is_certain) && self.history().is_none(),
+            certainty: successor
+                .as_ref()
+                .filter(|_| self.history().is_none())
+                .map_or(Certainty::Guess, |it| it.certainty),
             suggestion: successor.map(|successor| successor.text).or(slip.map(|slip| slip.meant)),
         }
     }

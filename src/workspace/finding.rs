@@ -18,7 +18,7 @@ use crate::model::settings::Settings;
 impl Workspace {
     /// Reads the signals, and asks the table.
     pub(super) fn decide(&self, reading: &Reading, context: &Context, fault: Fault, side: Option<&Side>) -> Assessment {
-        let Fault { rule, failure, tie, is_bound, mut reasons, mut signals, is_fixable, .. } = fault;
+        let Fault { rule, failure, tie, is_bound, mut reasons, mut signals, certainty, .. } = fault;
         let is_possible = decide::level(Case { rule, failure, tie, is_answer: false, signals: &[] }).is_some();
         let standing = is_possible.then(|| *reading.standing.get_or_init(|| self.standing_of(reading.page))).flatten();
         if standing == Some(Signal::Record) {
@@ -26,11 +26,11 @@ impl Workspace {
         }
         signals.extend(standing.filter(|&it| it != Signal::Unlinked || !context.claim.reference.is_followed()));
         if is_possible || reasons.contains(&Reason::GitIgnored) {
-            signals.extend(self.signals(reading, context, is_bound, is_fixable));
+            signals.extend(self.signals(reading, context, is_bound, certainty.is_rename()));
         }
         match (tie, fault.suggestion.as_deref()) {
             // A sentence that has both names tells of the change.
-            (Some(Tie::Held), Some(new)) if is_fixable && is_said_beside(context, new) => {
+            (Some(Tie::Held), Some(new)) if certainty.is_rename() && is_said_beside(context, new) => {
                 signals.push(Signal::NearPast)
             }
             // Nobody misspells a name on purpose without giving the right one.
@@ -86,7 +86,7 @@ impl Workspace {
                     finding.with_note(format!("this change exempts it, which the config refuses: {cause}"))
                 }
                 (Some(cause), false) => finding.with_note(format!("this change exempts it: {cause}")),
-                (None, _) => Finding { fixable: is_fixable && decide::is_certain(case), ..finding },
+                (None, _) => Finding { fixable: certainty.is_sure() && decide::is_certain(case), ..finding },
             }
         });
         let tie = tie.map_or(("no-tie", "nothing ties it to this repository"), Tie::described);

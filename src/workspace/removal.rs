@@ -63,9 +63,10 @@ pub fn renamed_within<'a>(
         let before = Context { index: &earlier.index, page, claim, path: page.path() };
         let removed = removed_since(&before, context, now, earlier)?;
         let owner = context.claim.reference.scope(context)?;
-        let was_owner = |it: Declared| earlier.renamed(&it).is_some_and(|new| new.is_certain && new.name == owner.name);
+        let was_owner =
+            |it: Declared| earlier.renamed(&it).is_some_and(|new| new.certainty.is_sure() && new.name == owner.name);
         let is_same = claim.reference.scope(&before).is_some_and(|it| it.name == owner.name || was_owner(it));
-        (is_same && removed.successor.as_ref()?.is_certain).then_some(removed)
+        (is_same && removed.successor.as_ref()?.certainty.is_sure()).then_some(removed)
     })
 }
 
@@ -83,7 +84,7 @@ fn removed_since(before: &Context, context: &Context, now: &Resolution, earlier:
         None => context.index.has_path(&target.path) == Some(false),
     };
     let successor = || reference.successor(context, &target, earlier);
-    let is_renamed = || successor().is_some_and(|successor| successor.is_certain);
+    let is_renamed = || successor().is_some_and(|successor| successor.certainty.is_rename());
     let is_example =
         || target.declared.as_ref().is_some_and(|it| it.kind != Kind::Task && !Area::of(&it.path).is_own());
     // Where it still resolves, but less surely than it did, that may be to something else.
@@ -122,7 +123,7 @@ fn removed_since(before: &Context, context: &Context, now: &Resolution, earlier:
         Resolution::Found(_) | Resolution::Unknown(_) => return None,
     };
     let successor = successor();
-    let is_renamed = successor.as_ref().is_some_and(|successor| successor.is_certain);
+    let is_renamed = successor.as_ref().is_some_and(|successor| successor.certainty.is_rename());
     let suppliers = suppliers::remaining(context, before, earlier, &target, problem, is_renamed);
     let has_other_name =
         target.declared.as_ref().is_some_and(|declared| declared.kind != Kind::Parameter) && is_renamed;

@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use crate::cards::card::Card;
 use crate::cards::load::Cards;
 use crate::checks::Page;
 use crate::documents::Document;
 use crate::model::finding::Finding;
 use crate::model::outcome::Outcome;
+use crate::model::parallel;
 use crate::model::settings::Settings;
 use crate::workspace::{Workspace, is_doc};
 
@@ -23,7 +22,7 @@ pub fn dead_references(cards: &Cards, is_wanted: impl Fn(&str) -> bool, settings
         page.claims.retain(|claim| card.is_installed() || claim.reference.is_followed());
         page
     };
-    let pages: Vec<_> = checked.par_iter().map(read).collect();
+    let pages: Vec<_> = parallel::map(&checked, 2, read);
     let (mut outcome, _) = Workspace::of_history(&cards.snapshot, settings).check(&pages);
     let hidden: rustc_hash::FxHashSet<&str> = cards.confidential_paths().collect();
     outcome.findings.iter_mut().filter(|finding| hidden.contains(finding.path.as_str())).for_each(Finding::conceal);

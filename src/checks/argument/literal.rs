@@ -4,7 +4,7 @@ use super::Place;
 use crate::checks::{Binding, Context, Fit, Problem, Reason, Reference, Resolution, Successor, Target, api};
 use crate::index::api::{Found, Lookup, Value};
 use crate::index::classify::Audience;
-use crate::index::{Declared, Earlier, Fact};
+use crate::index::{Certainty, Declared, Earlier, Fact};
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
 use crate::text::spelling::Slip;
@@ -93,6 +93,6 @@ impl Reference for Literal {
             (self.choices(&Context { index: &earlier.index, ..*context })?.texts, self.choices(context)?.texts);
         let changed: Vec<_> = old.iter().zip(&new).filter(|(old, new)| old != new).collect();
         let [(_, text)] = changed[..] else { return None };
-        (old.len() == new.len()).then(|| Successor { text: text.clone(), is_certain: true })
+        (old.len() == new.len()).then(|| Successor { text: text.clone(), certainty: Certainty::Sure })
     }
 }

@@ -4,7 +4,7 @@ use super::extract::is_verb;
 use crate::checks::{
     Binding, Claims, Context, Fit, Passage, Problem, Reason, Reference, Resolution, Successor, Target,
 };
-use crate::index::{Earlier, Fact, Installed};
+use crate::index::{Certainty, Earlier, Fact, Installed};
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
 use crate::text::path::{join, parent};
@@ -57,6 +57,6 @@ impl Reference for Program {
         let mut same =
             context.index.project().programs_like(old).filter(|name| !earlier.index.project().is_own_program(name));
         let new = same.next().filter(|_| same.next().is_none())?;
-        Some(Successor { text: new.to_owned(), is_certain: true })
+        Some(Successor { text: new.to_owned(), certainty: Certainty::Sure })
     }
 }

@@ -4,7 +4,7 @@ use super::{
     Binding, Check, Claims, Context, Fit, Passage, Problem, Reason, Reference, Resolution, Successor, Target, names,
 };
 use crate::documents::{Pointer, TokenKind};
-use crate::index::{Declared, Earlier, Fact};
+use crate::index::{Certainty, Declared, Earlier, Fact};
 use crate::languages::{Kind, is_constructor};
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
@@ -119,7 +119,7 @@ impl Reference for Parameter {
 
     fn successor(&self, _: &Context, target: &Target, earlier: &Earlier) -> Option<Successor> {
         let rename = earlier.renamed(target.declared.as_ref()?)?;
-        Some(Successor { text: rename.name, is_certain: rename.is_certain })
+        Some(Successor { text: rename.name, certainty: rename.certainty })
     }
 }
 
@@ -152,6 +152,6 @@ impl Reference for Subject {
     }
 
     fn successor(&self, _: &Context, _: &Target, _: &Earlier) -> Option<Successor> {
-        Some(Successor { text: self.declared.clone(), is_certain: true })
+        Some(Successor { text: self.declared.clone(), certainty: Certainty::Sure })
     }
 }

@@ -119,6 +119,6 @@ impl Reference for Feature {
 
     fn successor(&self, _: &Context, target: &Target, earlier: &Earlier) -> Option<Successor> {
         let rename = earlier.renamed(target.declared.as_ref()?)?;
-        Some(Successor { text: rename.name, is_certain: rename.is_certain })
+        Some(Successor { text: rename.name, certainty: rename.certainty })
     }
 }

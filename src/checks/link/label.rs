@@ -4,7 +4,7 @@ use super::anchor::{self, BROKEN_ANCHOR};
 use crate::checks::{Binding, Context, Problem, Reason, Reference, Resolution, Successor, Supplier, Target};
 use crate::documents::anchor::{key, keys};
 use crate::documents::{AnchorKind, Format, Pointer, Token, TokenKind};
-use crate::index::{Earlier, Fact};
+use crate::index::{Certainty, Earlier, Fact};
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
 use crate::text::spelling::Slip;
@@ -94,8 +94,8 @@ impl Reference for Label {
     /// AsciiDoc refers to a heading of the same doc by the id that is made of its title.
     fn successor(&self, context: &Context, target: &Target, earlier: &Earlier) -> Option<Successor> {
         let (heading, id) = anchor::successor(context, earlier, &target.path, target.line?)?;
-        let is_certain = heading.is_certain && format(context) == Format::AsciiDoc;
-        (heading.path == context.path).then_some(Successor { text: context.rewritten(&self.0, &id)?, is_certain })
+        let certainty = if format(context) == Format::AsciiDoc { heading.certainty } else { Certainty::Guess };
+        (heading.path == context.path).then_some(Successor { text: context.rewritten(&self.0, &id)?, certainty })
     }
 }
 

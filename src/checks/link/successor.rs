@@ -1,10 +1,10 @@
 //! How a link must be written once its file, its heading or its own doc has moved.
 
 use super::{Form, Link, anchor};
-use crate::checks::path::takes_its_place;
+use crate::checks::path::certainty_of_move;
 use crate::checks::{Context, Successor, Target};
 use crate::index::site::route_key;
-use crate::index::{Earlier, Index, Located};
+use crate::index::{Certainty, Earlier, Index, Located};
 use crate::text::path::{self, file_name, parent, stem};
 use crate::text::span_in;
 
@@ -22,14 +22,14 @@ impl Link {
         };
         let Some((heading, id)) = anchor::successor(context, earlier, place, line) else {
             let slip = anchor::nearest(context, &file, anchor).filter(|_| self.leads_to(context, &file))?;
-            return Some(Successor { text: slip.meant, is_certain: false });
+            return Some(Successor { text: slip.meant, certainty: Certainty::Guess });
         };
         let address = match self.leads_to(context, &heading.path) {
             true => context.text().to_owned(),
             false => self.to_file(context, earlier, place, &heading.path)?.text,
         };
         let text = format!("{}#{id}", address.rsplit_once('#')?.0);
-        Some(Successor { text, is_certain: heading.is_certain })
+        Some(Successor { text, certainty: heading.certainty })
     }
 
     fn leads_to(&self, context: &Context, now: &str) -> bool {
@@ -55,7 +55,8 @@ impl Link {
             && is_served(context.index, context.path)
             && is_served(&earlier.index, place)
             && !is_served(context.index, now);
-        Some(Successor { text, is_certain: !leaves_site && takes_its_place(context, earlier, place, now) })
+        let most = if leaves_site { Certainty::Choice } else { Certainty::Sure };
+        Some(Successor { text, certainty: certainty_of_move(context, earlier, place, now).min(most) })
     }
 
     /// The link with another path, in the style of the one that it has.

@@ -116,8 +116,8 @@ impl Reference for Module {
         let is_root = |folder: &&str| context.index.file(&format!("{folder}/__init__.py")).is_none();
         let root = path::ancestors(module).find(is_root)?;
         let text = module[root.len()..].trim_start_matches('/').replace('/', ".");
-        let is_certain = super::path::takes_its_place(context, earlier, &target.path, &now);
+        let certainty = super::path::certainty_of_move(context, earlier, &target.path, &now);
         (text != self.name && context.index.is_own_module(&text, self.ecosystem))
-            .then_some(Successor { text, is_certain })
+            .then_some(Successor { text, certainty })
     }
 }

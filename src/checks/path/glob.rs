@@ -2,7 +2,7 @@
 
 use super::{Role, places};
 use crate::checks::{Binding, Context, Fit, Problem, Reason, Reference, Resolution, Successor, Supplier, Target};
-use crate::index::{Earlier, Fact, Index};
+use crate::index::{Certainty, Earlier, Fact, Index};
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
 use crate::model::settings::Pattern;
@@ -90,7 +90,7 @@ impl Reference for Glob {
             .filter(|now| target.path == folder && self.matches_under(context.index, now))?;
         Some(Successor {
             text: context.text().replacen(folder, &now, 1),
-            is_certain: earlier.went_only_to(folder, &now),
+            certainty: Certainty::of(true, earlier.went_only_to(folder, &now)),
         })
     }
 }

@@ -3,7 +3,7 @@
 use super::places;
 use crate::checks::{Context, Reason, Supplier};
 use crate::index::classify::Area;
-use crate::index::{Earlier, Use};
+use crate::index::{Certainty, Earlier, Use};
 use crate::languages::is_code;
 use crate::languages::lexer::is_word_byte;
 use crate::text::path::{file_name, parent};
@@ -43,13 +43,14 @@ pub fn under_misspelt_folder(context: &Context, wanted: &str) -> Option<Slip> {
 }
 
 /// Whether the file that git pairs with the one at `old` stands for all of it. It does not where it was put aside under an
-/// ending such as `.bak`, or is one of several that the old one was split or copied into.
-pub fn takes_its_place(context: &Context, earlier: &Earlier, old: &str, new: &str) -> bool {
+/// ending such as `.bak`, or is one of several that the old one was split into.
+pub fn certainty_of_move(context: &Context, earlier: &Earlier, old: &str, new: &str) -> Certainty {
     let name = file_name(old);
     let start = &old[..old.len() - name.len() + name.find('.').filter(|&at| at > 0).unwrap_or(name.len())];
     let is_part = |path: &str| path.strip_prefix(start).is_some_and(|rest| rest.starts_with(['/', '-', '_']));
     let is_split = is_part(new) && context.index.under(parent(old)).any(|file| file.path != new && is_part(file.path));
-    !is_split && !file_name(new).starts_with(&format!("{name}.")) && (old == new || earlier.went_only_to(old, new))
+    let is_put_aside = file_name(new).starts_with(&format!("{name}."));
+    Certainty::of(!is_split && !is_put_aside, old == new || earlier.went_only_to(old, new))
 }
 
 /// The shortest end of `path`, from `least` on, that a reader of the doc could take for nothing else.

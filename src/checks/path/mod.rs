@@ -6,7 +6,7 @@ mod hints;
 mod owner;
 
 pub use self::extract::names_a_file;
-pub use self::hints::{likely_meant, spelt_by_source, spelt_in, takes_its_place};
+pub use self::hints::{certainty_of_move, likely_meant, spelt_by_source, spelt_in};
 use self::owner::{cites_our_files, may_be_the_readers};
 use super::{Binding, Check, Context, Fit, Problem, Reason, Reference, Resolution, Site, Successor, Supplier, Target};
 use crate::index::classify::{Area, Audience, is_file_name};
@@ -251,6 +251,7 @@ impl Reference for Path {
             let least = if is_bare { file_name(&now) } else { now.strip_prefix(folder).unwrap_or(&now) };
             context.rewritten(plain, hints::telling_end(context, &now, least))?
         };
-        (text != context.text()).then(|| Successor { text, is_certain: takes_its_place(context, earlier, place, &now) })
+        (text != context.text())
+            .then(|| Successor { text, certainty: certainty_of_move(context, earlier, place, &now) })
     }
 }

@@ -191,6 +191,6 @@ impl Reference for Script {
         let is_it = |(_, task): &&(String, Declared)| task.name == rename.name && task.path == declared.path;
         let (index, runner) = (context.index, self.reach(context).0);
         index.task_files(runner).find(|&file| index.task_list(runner, file).tasks.iter().any(|it| is_it(&it)))?;
-        Some(Successor { text: context.rewritten(&declared.name, &rename.name)?, is_certain: rename.is_certain })
+        Some(Successor { text: context.rewritten(&declared.name, &rename.name)?, certainty: rename.certainty })
     }
 }

@@ -190,7 +190,7 @@ impl Reference for Symbol {
             let of_type = types.find_map(|lost| names::successor(context, earlier, &lost, owner, str::to_owned))?;
             // The member may have been renamed with its type.
             let rename = target.declared.as_ref().filter(|it| it.name == self.name).and_then(|it| earlier.renamed(it));
-            return Some(match rename.filter(|it| it.is_certain).zip(of_type.text.rsplit_once(&self.name)) {
+            return Some(match rename.filter(|it| it.certainty.is_sure()).zip(of_type.text.rsplit_once(&self.name)) {
                 Some((new, (start, end))) => Successor { text: format!("{start}{}{end}", new.name), ..of_type },
                 None => of_type,
             });

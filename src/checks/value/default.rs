@@ -10,7 +10,7 @@ use crate::checks::{
 };
 use crate::documents::{BlockKind, Token, TokenKind};
 use crate::index::classify::Area;
-use crate::index::{Declared, Earlier, Fact, Use};
+use crate::index::{Certainty, Declared, Earlier, Fact, Use};
 use crate::languages::{Expr, Kind};
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
@@ -246,6 +246,6 @@ impl Reference for Stated {
         let (old, candidates) = (target.declared.as_ref()?, self.candidates(context).0);
         let now = candidates.iter().find(|it| it.path == old.path && it.owner == old.owner)?;
         // The sentence around it may explain the old value.
-        Some(Successor { text: context.rewritten(self.text(), default_of(now)?)?, is_certain: false })
+        Some(Successor { text: context.rewritten(self.text(), default_of(now)?)?, certainty: Certainty::Guess })
     }
 }

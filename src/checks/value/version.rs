@@ -11,7 +11,7 @@ use crate::checks::{
 use crate::documents::BlockKind;
 use crate::git::File;
 use crate::index::classify::{Area, is_front_page};
-use crate::index::{Declared, Earlier, Fact};
+use crate::index::{Certainty, Declared, Earlier, Fact};
 use crate::languages::{Expr, Kind, Runner};
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
@@ -165,6 +165,6 @@ impl Reference for Minimum {
 
     fn successor(&self, context: &Context, target: &Target, _: &Earlier) -> Option<Successor> {
         let now = self.declared(context).into_iter().find(|it| it.path == target.path)?;
-        Some(Successor { text: version_of(&now).to_owned(), is_certain: false })
+        Some(Successor { text: version_of(&now).to_owned(), certainty: Certainty::Guess })
     }
 }

@@ -1,10 +1,10 @@
 //! What each commit of the first-parent line did to its files.
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::git::{ObjectId, Repo};
+use crate::model::parallel;
 
 const CACHE: &str = "history";
 pub const MAX_COMMITS: usize = 30_000;
@@ -45,9 +45,9 @@ impl Log {
         let known: Vec<_> =
             line.iter().map(|(commit, parent)| stored.remove(commit).filter(|entry| entry.parent == *parent)).collect();
         let is_stored = known.iter().rev().skip(1).all(Option::is_some);
-        let entries =
-            line.par_iter().zip(known).map(|(&(commit, parent), known)| known.or_else(|| read(repo, commit, parent)));
-        let entries: Vec<_> = entries.collect();
+        let unknown: Vec<_> = line.iter().zip(&known).filter(|(_, known)| known.is_none()).map(|(&it, _)| it).collect();
+        let mut fresh = parallel::map(&unknown, 2, |&(commit, parent)| read(repo, commit, parent)).into_iter();
+        let entries: Vec<_> = known.into_iter().map(|known| known.or_else(|| fresh.next()?)).collect();
         let is_whole = next.is_none() && entries.iter().all(Option::is_some);
         let entries: Vec<_> = entries.into_iter().rev().flatten().collect();
         if !is_stored {

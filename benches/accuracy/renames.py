@@ -1,0 +1,96 @@
+#!/usr/bin/env python3
+"""Undoes the edits that maintainers made to their docs, and compares what `--fix` writes. See docs/testing.md."""
+
+from __future__ import annotations
+
+import argparse
+import re
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+from clones import Clone, Record, add_options, is_error, open_clones, report_failures
+from first_run import BATCHES, sample, to_label
+from tables import add_labels, fraction, print_table, read_labels
+
+LABELS = BATCHES / "renames.jsonl"
+DOCS = ("*.md", "*.mdx", "*.rst", "*.adoc")
+COMMITS = 600
+# One large move would otherwise outweigh all the rest.
+SAMPLED_PER_COMMIT = 4
+HEADING = re.compile(r"^(?:#+|=+) .*|^.*\n[-=~^]{3,}$", re.MULTILINE)
+
+
+def text_at(clone: Clone, commit: str, path: str) -> str | None:
+    done = subprocess.run(["git", "show", f"{commit}:{path}"], cwd=clone.folder, capture_output=True, check=False)
+    return None if done.returncode else done.stdout.decode(errors="surrogateescape")
+
+
+def without_doc_edits(clone: Clone, commit: str) -> str:
+    """The commit with each edited doc as it was before. An edit to headings stays, since links must follow it."""
+    edited = clone.git("diff", "--name-only", "--no-renames", "--diff-filter=M", "-z", f"{commit}^", commit, "--", *DOCS)
+    versions = {path: [text_at(clone, it, path) for it in (f"{commit}^", commit)] for path in edited.split("\0")[:-1]}
+    undone = {
+        path: old for path, (old, new) in versions.items() if old and new and HEADING.findall(old) == HEADING.findall(new)
+    }
+    return clone.commit(commit, undone)
+
+
+def agrees(clone: Clone, commit: str, finding: Record) -> bool:
+    """Whether the maintainers wrote the same in that doc, in that commit."""
+    old, new = (text_at(clone, it, finding["path"]) or "" for it in (f"{commit}^", commit))
+    whole = re.compile(rf"(?<![\w/-]){re.escape(finding['suggestion'])}(?![\w-])")
+    return len(whole.findall(new)) > len(whole.findall(old))
+
+
+def replay(clone: Clone) -> list[Record]:
+    records = []
+    for commit in clone.git("rev-list", f"--max-count={COMMITS}", "--no-merges", "--min-parents=1", "HEAD", "--", *DOCS).split():
+        found = clone.verify("--base", f"{commit}^", "--head", without_doc_edits(clone, commit))
+        broken = [it for it in found if it["fixable"] or is_error(it) and it["cause"]]
+        for finding in sample(clone.repo, broken, SAMPLED_PER_COMMIT):
+            is_same = bool(finding["suggestion"]) and agrees(clone, commit, finding)
+            said = {"fixable": finding["fixable"], "same": is_same, "label": "stale" if is_same else None}
+            records.append(to_label(clone, commit, finding) | said)
+    return records
+
+
+def record(options: argparse.Namespace) -> int:
+    clones = open_clones(options, options.repos)
+    with ThreadPoolExecutor(options.jobs) as pool:
+        for records in pool.map(replay, clones.values()):
+            add_labels(LABELS, records)
+    print(f"in {LABELS}, set the `label` of each rewrite that has none to `stale` if it is right, or else to `fine`")
+    return report_failures(clones.values())
+
+
+def score(_: argparse.Namespace) -> int:
+    records = read_labels(LABELS)
+    if any(it["fixable"] and it["label"] is None for it in records):
+        sys.exit("some rewrites are not labelled")
+
+    def row(title: str, broken: list[Record]) -> list[str]:
+        rewrites = [it for it in broken if it["fixable"]]
+        same, right = fraction([it["same"] for it in rewrites]), fraction([it["label"] == "stale" for it in rewrites])
+        return [title, fraction([it["fixable"] for it in broken]), same, right]
+
+    rules = sorted({it["kind"] for it in records})
+    rows = [row(f"`{rule}`", [it for it in records if it["kind"] == rule]) for rule in rules]
+    print_table([["Rule", "Rewritten", "As the maintainers did", "Right"], *rows, row("All", records)])
+    return 0
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    commands = parser.add_subparsers(required=True)
+    recording = commands.add_parser("record", help="replay these repositories, and add their rewrites to the labels")
+    recording.add_argument("repos", nargs="+", metavar="OWNER/NAME")
+    add_options(recording)
+    recording.set_defaults(run=record)
+    commands.add_parser("score", help="print the figures, as they were recorded").set_defaults(run=score)
+    options = parser.parse_args()
+    return options.run(options)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
