@@ -28,10 +28,14 @@ def text_at(clone: Clone, commit: str, path: str) -> str | None:
 
 def without_doc_edits(clone: Clone, commit: str) -> str:
     """The commit with each edited doc as it was before. An edit to headings stays, since links must follow it."""
-    edited = clone.git("diff", "--name-only", "--no-renames", "--diff-filter=M", "-z", f"{commit}^", commit, "--", *DOCS)
+    edited = clone.git(
+        "diff", "--name-only", "--no-renames", "--diff-filter=M", "-z", f"{commit}^", commit, "--", *DOCS
+    )
     versions = {path: [text_at(clone, it, path) for it in (f"{commit}^", commit)] for path in edited.split("\0")[:-1]}
     undone = {
-        path: old for path, (old, new) in versions.items() if old and new and HEADING.findall(old) == HEADING.findall(new)
+        path: old
+        for path, (old, new) in versions.items()
+        if old and new and HEADING.findall(old) == HEADING.findall(new)
     }
     return clone.commit(commit, undone)
 
@@ -45,7 +49,9 @@ def agrees(clone: Clone, commit: str, finding: Record) -> bool:
 
 def replay(clone: Clone) -> list[Record]:
     records = []
-    for commit in clone.git("rev-list", f"--max-count={COMMITS}", "--no-merges", "--min-parents=1", "HEAD", "--", *DOCS).split():
+    for commit in clone.git(
+        "rev-list", f"--max-count={COMMITS}", "--no-merges", "--min-parents=1", "HEAD", "--", *DOCS
+    ).split():
         found = clone.verify("--base", f"{commit}^", "--head", without_doc_edits(clone, commit))
         broken = [it for it in found if it["fixable"] or is_error(it) and it["cause"]]
         for finding in sample(clone.repo, broken, SAMPLED_PER_COMMIT):
@@ -56,18 +62,21 @@ def replay(clone: Clone) -> list[Record]:
 
 
 def record(options: argparse.Namespace) -> int:
-    clones = open_clones(options, options.repos)
+    if any(it["batch"] == options.batch for it in read_labels(LABELS)):
+        sys.exit(f"batch {options.batch} is recorded already")
+    pins = read_labels(BATCHES / "replay.jsonl")
+    clones = open_clones(options, [pin["repo"] for pin in pins if pin["batch"] == options.batch])
     with ThreadPoolExecutor(options.jobs) as pool:
         for records in pool.map(replay, clones.values()):
-            add_labels(LABELS, records)
+            add_labels(LABELS, ({"batch": options.batch, **it} for it in records))
     print(f"in {LABELS}, set the `label` of each rewrite that has none to `stale` if it is right, or else to `fine`")
     return report_failures(clones.values())
 
 
-def score(_: argparse.Namespace) -> int:
-    records = read_labels(LABELS)
-    if any(it["fixable"] and it["label"] is None for it in records):
-        sys.exit("some rewrites are not labelled")
+def score(options: argparse.Namespace) -> int:
+    records = [it for it in read_labels(LABELS) if it["batch"] in options.batches]
+    if not records or any(it["fixable"] and it["label"] is None for it in records):
+        sys.exit("these batches are not recorded and labelled")
 
     def row(title: str, broken: list[Record]) -> list[str]:
         rewrites = [it for it in broken if it["fixable"]]
@@ -83,11 +92,13 @@ def score(_: argparse.Namespace) -> int:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True)
-    recording = commands.add_parser("record", help="replay these repositories, and add their rewrites to the labels")
-    recording.add_argument("repos", nargs="+", metavar="OWNER/NAME")
+    recording = commands.add_parser("record", help="replay the repositories of a batch, and add their rewrites")
+    recording.add_argument("batch", type=int)
     add_options(recording)
     recording.set_defaults(run=record)
-    commands.add_parser("score", help="print the figures, as they were recorded").set_defaults(run=score)
+    scoring = commands.add_parser("score", help="print the figures of these batches, as they were recorded")
+    scoring.add_argument("batches", nargs="+", type=int, metavar="BATCH")
+    scoring.set_defaults(run=score)
     options = parser.parse_args()
     return options.run(options)
 

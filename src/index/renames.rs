@@ -7,6 +7,7 @@ use rustc_hash::FxBuildHasher;
 use super::Facts;
 use crate::git::TextDiff;
 use crate::languages::Declaration;
+use crate::text::word::pieces;
 use crate::text::{Text, spelling};
 
 /// How much of a long line is compared, on each side of the name.
@@ -118,6 +119,8 @@ impl Turnover {
     /// Whether some other new declaration, anywhere in the file, could as well be the old one.
     fn has_rival(&self, old: &Shape, chosen: &Shape, diff: &TextDiff) -> bool {
         let could_be_it = |other: &&Shape| match (old.has_body_of(chosen), old.has_body_of(other)) {
+            // It was split, and each part is named after it.
+            _ if old.lends_its_name_to(chosen) && old.lends_its_name_to(other) => true,
             (_, true) => old.likeness(other) >= 1.0 || old.has_like_name(other),
             (true, false) => false,
             (false, false) => old.likeness(other) >= ALIKE && old.has_like_name(other),
@@ -163,6 +166,12 @@ impl Shape {
 
     fn has_like_name(&self, new: &Self) -> bool {
         spelling::are_alike(&self.declaration.name, &new.declaration.name)
+    }
+
+    /// As `load_json` and `load_yaml` each have of `load`.
+    fn lends_its_name_to(&self, new: &Self) -> bool {
+        let (old, new) = (pieces(&self.declaration.name), pieces(&new.declaration.name));
+        !old.is_empty() && new.windows(old.len()).any(|run| run == old)
     }
 }
 

@@ -61,19 +61,34 @@ impl Earlier {
         if self.keeps_lines {
             return own.new.iter().find(|new| new.line == line).map(|new| moved(home, new));
         }
-        let mut candidates = Vec::new();
+        let (mut candidates, mut namesakes) = (Vec::new(), Vec::new());
         for doc in self.arrivals.keys().filter(|doc| is_readable(doc)) {
             let sections = self.sections_of(doc);
             let is_written = |new: &Section| sections.old.iter().all(|old| old.heading != new.heading);
             for (at, new) in sections.new.iter().enumerate() {
                 let is_in_place = doc == home && at == position && own.old.len() == own.new.len();
                 let likeness = old.likeness(new, is_in_place);
+                if (is_in_place || old.has_like_title(new)) && is_written(new) {
+                    namesakes.push((doc, new.line));
+                }
                 if likeness >= RELATED && is_written(new) {
                     candidates.push(Candidate { moved: moved(doc, new), likeness, is_in_place });
                 }
             }
         }
-        likeliest(candidates)
+        // Its text may have been put under a new subheading, while the heading itself lives on above that.
+        let best = likeliest(candidates)?;
+        let mut above = namesakes.into_iter().filter(|&(doc, line)| *doc == best.path && line <= best.line);
+        let is_below_it = above.next_back().is_some_and(|(_, line)| self.is_subsection(&best, line));
+        Some(MovedHeading { certainty: best.certainty.min(Certainty::of(true, !is_below_it)), ..best })
+    }
+
+    /// Whether a heading stands in the section that starts on an earlier `line` of its doc.
+    fn is_subsection(&self, inner: &MovedHeading, line: u32) -> bool {
+        let sections = self.sections_of(&inner.path);
+        let mut between = sections.new.iter().filter(|it| (line..=inner.line).contains(&it.line));
+        line < inner.line
+            && between.next().is_some_and(|outer| between.all(|it| it.heading.level > outer.heading.level))
     }
 
     /// `path` is the doc's after the change, unless it was deleted.

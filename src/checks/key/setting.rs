@@ -114,6 +114,9 @@ impl Reference for Setting {
             return Some(successor);
         };
         let key = word::Key::of;
-        known.into_iter().find(|known| key(known) == key(&successor.text)).map(|text| Successor { text, ..successor })
+        let text = known.into_iter().find(|known| key(known) == key(&successor.text))?;
+        // A field with no tag is known by its own spelling, which the doc did not use for the old one either.
+        let is_untagged = name != declared.name && earlier.renamed(declared).is_some_and(|new| new.name == text);
+        Some(if is_untagged { successor } else { Successor { text, ..successor } })
     }
 }

@@ -36,7 +36,9 @@ pub fn resolve(context: &Context, file: Target, anchor: Option<&str>) -> Resolut
         return with_line(context, file, line(anchor), Binding::Bound);
     }
     let Some(anchors) = anchors(context, &file.path) else {
-        return if file.path.is_empty() { Resolution::Unknown(Reason::Outside) } else { Resolution::Found(file) };
+        // An answer is in no file, and nor was a new doc before it was written.
+        let is_no_file = file.path.is_empty() || context.index.has_path(&file.path) == Some(false);
+        return if is_no_file { Resolution::Unknown(Reason::Outside) } else { Resolution::Found(file) };
     };
     let Some(anchors) = anchors.as_ref() else { return Resolution::Unknown(Reason::Unreadable) };
     if let Some(line) = anchors.line_of(anchor) {

@@ -17,8 +17,9 @@ impl Link {
             anchor::anchors(context, &file).is_some_and(|all| all.iter().any(|all| all.line_of(anchor).is_some()))
         };
         let lost = self.anchor.as_deref().filter(|&anchor| anchor::line(anchor).is_none() && !has_anchor(anchor));
-        let Some((anchor, line)) = lost.zip(target.line) else {
-            return self.to_file(context, earlier, place, &file);
+        let Some(anchor) = lost else { return self.to_file(context, earlier, place, &file) };
+        let Some(line) = target.line else {
+            return (file != place).then(|| self.to_file(context, earlier, place, &file))?;
         };
         let Some((heading, id)) = anchor::successor(context, earlier, place, line) else {
             let slip = anchor::nearest(context, &file, anchor).filter(|_| self.leads_to(context, &file))?;
@@ -99,7 +100,8 @@ impl Link {
     /// For one that names a page by its route, its id in a sidebar, or its path without the extension.
     fn routes_to(&self, context: &Context, earlier: &Index, place: &str, now: &str) -> Vec<String> {
         let (written, index) = (self.path(), context.index);
-        let name = route_key(written);
+        // A generator that is not known has routes of its own making, which a move may well leave as they are.
+        let name = index.site_of(now).map_or("", |_| route_key(written));
         let Some(span) = (!name.is_empty()).then(|| span_in(written, name)) else { return Vec::new() };
         let (start, ending) = (&written[..span.start], &written[span.end..]);
         let route = |index: &Index, file: &str| index.site_of(file)?.route_of(index, file);

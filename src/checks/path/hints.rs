@@ -6,7 +6,7 @@ use crate::index::classify::Area;
 use crate::index::{Certainty, Earlier, Use};
 use crate::languages::is_code;
 use crate::languages::lexer::is_word_byte;
-use crate::text::path::{file_name, parent};
+use crate::text::path::{extension, file_name, parent, stem};
 use crate::text::spelling::{self, Among, Slip};
 use crate::text::word::is_placeholder;
 
@@ -49,6 +49,10 @@ pub fn certainty_of_move(context: &Context, earlier: &Earlier, old: &str, new: &
     let start = &old[..old.len() - name.len() + name.find('.').filter(|&at| at > 0).unwrap_or(name.len())];
     let is_part = |path: &str| path.strip_prefix(start).is_some_and(|rest| rest.starts_with(['/', '-', '_']));
     let is_split = is_part(new) && context.index.under(parent(old)).any(|file| file.path != new && is_part(file.path));
+    // A folder's own module is split as well where it moves up beside the folder, and leaves a part in it.
+    let is_index = matches!(stem(old), "mod" | "index" | "__init__") && stem(new) != stem(old);
+    let beside = format!("{}.{}", parent(old), extension(old));
+    let is_split = is_split || is_index && new != beside && context.index.file(&beside).is_some();
     let is_put_aside = file_name(new).starts_with(&format!("{name}."));
     Certainty::of(!is_split && !is_put_aside, old == new || earlier.went_only_to(old, new))
 }

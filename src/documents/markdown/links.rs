@@ -34,10 +34,11 @@ pub fn label(builder: &mut Builder, written: &str, form: LinkType, is_defined: b
     {
         return builder.anchor(AnchorKind::Definition, label, span.start);
     }
-    // mkdocstrings' autorefs take a dotted name for an object of the API.
-    if !is_defined && form != LinkType::Shortcut && name.contains('.') && name.split('.').all(is_identifier) {
-        builder.aside(name);
-        return builder.target(Pointer::Object { is_needed: true }, name);
+    // mkdocstrings' autorefs take a dotted name for an object of the API, and `a.b(c)` for a parameter of one.
+    let object = name.strip_suffix(')').and_then(|it| it.split_once('(')).map_or(name, |(function, _)| function);
+    if !is_defined && form != LinkType::Shortcut && object.contains('.') && object.split('.').all(is_identifier) {
+        builder.aside(object);
+        return builder.target(Pointer::Object { is_needed: true }, object);
     }
     // `[ ]`, `[!NOTE]`, `rows[0][1]` and `[feat][docs][fix]` are no links.
     let is_in_a_row = builder.body[span.end..].strip_prefix('[').is_some_and(|next| !next.starts_with(']'));

@@ -88,7 +88,10 @@ impl Api<'_> {
             receiver => receiver.cloned().unwrap_or(Value::Unknown),
         };
         let is_own = |written: &Expr| {
-            matches!(written, Expr::Name(_) | Expr::Member(..)) && matches!(written.last_name(), "Self" | "this")
+            // A context manager that says it gives its own class gives itself, whichever subclass that is.
+            let enters = function.name.ends_with("enter__") && function.owner.as_deref() == Some(written.last_name());
+            matches!(written, Expr::Name(_) | Expr::Member(..))
+                && (enters || matches!(written.last_name(), "Self" | "this"))
         };
         match &function.written_type {
             _ if !self.keeps_signature(function)

@@ -70,16 +70,19 @@ impl Index {
         if name == whole {
             return None;
         }
+        let usual = self.script_at(&path::join(root, &format!("src/{name}"))?);
         let is_its_entry = |value: &&Value| {
             let is_entry = ["input", "entry", "entries", "entryPoints"].iter().any(|key| value.is_under(key));
-            is_entry
-                && (value.key() == name || value.is_item && value.text.as_deref().is_some_and(|it| stem(it) == name))
+            // In a list, `src/cli/index.ts` is not the index where the package has one of its own.
+            let is_listed =
+                value.is_item && usual.is_none() && value.text.as_deref().is_some_and(|it| stem(it) == name);
+            is_entry && (value.key() == name || is_listed)
         };
         let configured = self.build_configs(root).find_map(|values| {
             let mut entries = Option::as_ref(&values)?.iter().filter(is_its_entry);
             entries.find_map(|entry| self.script_at(&path::join(root, entry.text.as_ref()?)?))
         });
-        configured.or_else(|| self.script_at(&path::join(root, &format!("src/{name}"))?))
+        configured.or(usual)
     }
 
     /// The file that `paths` in a tsconfig above `from` gives.
