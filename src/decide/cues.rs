@@ -29,9 +29,9 @@ pub fn of_claim(page: &Page, claim: &Claim, settings: &Settings, is_foreign: &dy
 /// Whether the text around a claim tells of another time, even if that does not excuse it.
 pub fn is_in_the_past(page: &Page, claim: &Claim) -> bool {
     let signals = of_text(&page.document, claim, &|_| false);
-    signals
-        .iter()
-        .any(|signal| matches!(signal, Signal::Past | Signal::NearPast | Signal::PastSection | Signal::Record))
+    signals.iter().any(|signal| {
+        matches!(signal, Signal::Past | Signal::NearPast | Signal::LooksBack | Signal::PastSection | Signal::Record)
+    })
 }
 
 fn of_text(document: &Document, claim: &Claim, is_foreign: &dyn Fn(&str) -> bool) -> Vec<Signal> {
@@ -76,8 +76,8 @@ struct Sentence {
     before: Vec<String>,
     after: Vec<String>,
     is_quoted: bool,
-    /// Whether it names a version or a year as the time that it is about.
-    is_dated: bool,
+    /// Whether it names a version, a year or a commit, other than as the start of the present.
+    names_a_time: bool,
 }
 
 impl Sentence {
@@ -102,8 +102,8 @@ impl Sentence {
             |text: Option<&str>| words::of(text.unwrap_or_default()).filter(|word| !is_among(word, "and or")).collect();
         let is_quoted = before.matches(['"', '“', '”']).count() % 2 == 1;
         let (before, after) = (before.rsplit(';').next(), after.split(';').next());
-        let is_dated = before.into_iter().chain(after).any(is_dated);
-        Self { before: read(before), after: read(after), is_quoted, is_dated }
+        let names_a_time = before.into_iter().chain(after).any(names_a_time);
+        Self { before: read(before), after: read(after), is_quoted, names_a_time }
     }
 
     fn just_before(&self, count: usize) -> &[String] {
@@ -132,7 +132,8 @@ impl Sentence {
         });
         let raised = [
             (self.says_it_is_gone(), Signal::Past),
-            (is_other_time || self.is_in_the_past_tense(), Signal::NearPast),
+            (is_other_time, Signal::NearPast),
+            (!is_other_time && (self.is_in_the_past_tense() || self.looks_back()), Signal::LooksBack),
             (self.denies_it() || words::has(near, words::DENIALS_AFTER), Signal::Denied),
             (is_example, Signal::Example),
             (is_others, Signal::OtherProject),
@@ -155,14 +156,20 @@ impl Sentence {
             || words::has(self.just_after(words::ABOUT + 1), "no_longer_exists")
     }
 
-    /// "`x` was slow" or "until 2.0, `x` returned cents", but not "if `x` was set" or "the `x` returned by it".
+    /// "`x` was slow", but not "if `x` was set" or "the `x` that was meant".
     fn is_in_the_past_tense(&self) -> bool {
-        let is_past_verb = |word: &String| word.ends_with("ed") || is_among(word, words::PAST_VERBS);
-        let is_stated = self.just_after(2).iter().any(|word| is_among(word, words::PAST_VERBS))
-            && !self.after.first().is_some_and(|word| is_among(word, words::OPENS_A_CLAUSE));
-        let is_told =
-            self.is_dated && self.just_before(words::ABOUT).iter().chain(self.just_after(2)).any(is_past_verb);
-        (is_stated || is_told) && !self.vouches() && !words::has(&self.before, words::OPENS_A_CLAUSE)
+        self.just_after(2).iter().any(|word| is_among(word, words::PAST_VERBS))
+            && !self.after.first().is_some_and(|word| is_among(word, words::OPENS_A_CLAUSE))
+            && !self.vouches()
+            && !words::has(&self.before, words::OPENS_A_CLAUSE)
+    }
+
+    /// "In v1, use `x`", "two years ago" or "it started out as `x`".
+    fn looks_back(&self) -> bool {
+        let is_told = |start: &[String]| is_among(&start[0], words::SUBJECTS) && is_past_verb(&start[1]);
+        self.names_a_time
+            || [&self.before, &self.after].iter().any(|side| words::has(side, words::LOOKS_BACK))
+            || self.before.get(..2).is_some_and(is_told)
     }
 
     fn denies_it(&self) -> bool {
@@ -176,18 +183,34 @@ impl Sentence {
     }
 }
 
-/// "Until 2.0", "in version 1" or "in 2023", but not "in 3 steps".
-fn is_dated(text: &str) -> bool {
-    let said: Vec<_> = text.split_whitespace().map(|word| word.trim_matches(|c: char| !c.is_alphanumeric())).collect();
-    let is_number = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
-    let is_date = |word: &str| {
-        word.strip_prefix('v').is_some_and(is_number) || is_number(word) && (word.contains('.') || word.len() == 4)
+fn is_past_verb(word: &str) -> bool {
+    word.ends_with("ed") && !word.ends_with("eed") || is_among(word, words::PAST_VERBS)
+}
+
+/// "Until 2.0", "version 1", "the 2021 outage" or "commit abc1234", but not "since 2.0", "Python 3.9" or "in 3 steps".
+fn names_a_time(text: &str) -> bool {
+    let said = text.split_whitespace().map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
+    let said: Vec<_> = said.filter(|word| !word.is_empty()).collect();
+    let is_year = |word: &str| word.parse().is_ok_and(|year: u32| words::YEARS.contains(&year));
+    let is_time = |at: usize| match said[at..] {
+        [noun, id, ..] if is_among(noun, "commit") => id.len() >= 7 && id.chars().all(|c| c.is_ascii_hexdigit()),
+        // A bare number is as often a value, or another product's version.
+        [number, ..] if number.starts_with(|c: char| c.is_ascii_digit()) => {
+            is_year(number)
+                || at > 0 && is_among(said[at - 1], words::DATES_A_SENTENCE) && starts_with_a_version(&said[at..])
+        }
+        _ => starts_with_a_version(&said[at..]),
     };
-    (0..said.len()).filter(|&at| is_among(said[at], words::DATES_A_SENTENCE)).any(|at| match said[at + 1..] {
-        [noun, number, ..] if is_among(noun, "version release") => is_number(number),
-        [date, ..] => is_date(date),
+    !said.iter().any(|word| is_among(word, words::LASTS)) && (0..said.len()).any(is_time)
+}
+
+fn starts_with_a_version(said: &[&str]) -> bool {
+    let is_number = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
+    match said {
+        [noun, number, ..] if is_among(noun, "version versions release releases") => is_number(number),
+        [word, ..] => word.strip_prefix('v').is_some_and(is_number) || is_number(word) && word.contains('.'),
         [] => false,
-    })
+    }
 }
 
 /// The part of `span` that lies within `window`, on whole characters.
@@ -277,13 +300,16 @@ mod tests {
             ("`x.rs` counts the rows that it removed.", &[]),
             ("`a.rs` was renamed to `x.rs`.", &[]),
             ("It is previously cached, as all of the code in `x.rs` is.", &["near-past"]),
-            ("The `x.rs` module was too slow.", &["near-past"]),
-            ("Until version 2, `x.rs` parsed them.", &["near-past"]),
-            ("In 2023 we wrote `x.rs`.", &["near-past"]),
+            ("The `x.rs` module was too slow.", &["looks-back"]),
+            ("Until version 2, `x.rs` parsed them.", &["looks-back"]),
+            ("In 2023 we wrote `x.rs`.", &["looks-back"]),
             ("If `x.rs` was edited, build again.", &["example"]),
             ("It is the `x.rs` that was meant.", &[]),
             ("In 3 steps, `x.rs` compiled by hand works.", &[]),
-            ("In 2.0, `x.rs` parses them.", &[]),
+            ("Since 2.0, `x.rs` parses them.", &[]),
+            ("In v1, use `x.rs`.", &["looks-back"]),
+            ("It started life as `x.rs`.", &["looks-back"]),
+            ("Python 3.9 runs `x.rs` on port 8080.", &[]),
             ("Create a file, e.g. `x.rs`.", &["example"]),
             ("Never touch it or add `x.rs`.", &["example"]),
             ("There is no `x.rs`.", &["denied"]),

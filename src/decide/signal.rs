@@ -12,6 +12,7 @@ pub enum Signal {
     Ignored,
     Past,
     NearPast,
+    LooksBack,
     PastSection,
     Migration,
     Denied,
@@ -43,6 +44,7 @@ const WARNS_OF_A_BREAK: Caps = [Some(Warning), None, None];
 const WARNS_OF_AN_INVENTION: Caps = [None, None, Some(Warning)];
 const KEEPS_A_BREAK: Caps = [Some(Error), Some(Warning), Some(Warning)];
 const KEEPS_A_LOSS: Caps = [Some(Error), Some(Error), None];
+const KEEPS_AN_INVENTION: Caps = [Some(Warning), Some(Warning), Some(Error)];
 const WARNS_IF_NEVER_HELD: Caps = [Some(Error), Some(Error), Some(Warning)];
 
 pub(super) struct Entry {
@@ -62,6 +64,7 @@ impl Signal {
             Self::Ignored => ("ignored", SILENT, "a comment or the config ignores it"),
             Self::Past => ("past", SILENT, "the text says that it is gone, or shows it as the old way"),
             Self::NearPast => ("near-past", WARNS_OF_A_LOSS, "its sentence speaks of another time"),
+            Self::LooksBack => ("looks-back", KEEPS_AN_INVENTION, "its sentence is dated, or in the past tense"),
             Self::PastSection => ("past-section", WARNS_OF_A_LOSS, "its section is about another time"),
             Self::Migration => ("migration", WARNS_OF_AN_INVENTION, "a migration guide shows old code on purpose"),
             Self::Failing => ("failing", KEEPS_A_LOSS, "the example is meant to fail"),

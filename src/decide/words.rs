@@ -25,8 +25,16 @@ pub const OTHER_TIME: &str = "deprecated legacy obsolete formerly previously ori
 pub const PAST_VERBS: &str = "was were had did took gave came went wrote became";
 /// After one of these, the past tense is that of a condition or of an aside.
 pub const OPENS_A_CLAUSE: &str = "if when whenever whether unless once where that which";
-/// Before a version or a year, these say when a sentence was true.
-pub const DATES_A_SENTENCE: &str = "in until before through";
+/// Before a number, these say when a sentence was true.
+pub const DATES_A_SENTENCE: &str = "in on until before through";
+/// With one of these, the version or the year that a sentence names is when the present began.
+pub const LASTS: &str = "since later newer above now starting";
+pub const YEARS: std::ops::Range<u32> = 1990..2040;
+/// These look back whatever else the sentence says.
+pub const LOOKS_BACK: &str = "ago initially once_lived once_was once_had at_the_time back_then last_year older_versions \
+    older_releases earlier_releases previous_releases";
+/// At the start of a sentence, the word after one of these is its verb.
+pub const SUBJECTS: &str = "i we it they";
 /// Alone before a snippet, these mark it as the old way.
 pub const OLD_WAY: &str = "before old bad avoid wrong incorrect previously deprecated legacy";
 pub const NEW_WAY: &str = "after new good right correct now";

@@ -152,7 +152,10 @@ fn is_assigned(before: &str, rest: &str) -> bool {
             .lines()
             .next()
             .is_some_and(|line| line.contains(" = ") || !line.contains([',', '{', '(', '[', '\'', '"']));
-    // As in `(source: Source) => …`.
-    let is_type = before.ends_with(": ") && rest.starts_with(") =>");
+    // As in `(source: Source) => …` and `till: Till = …`, but not `if open: till = …`.
+    let head = before.strip_suffix(": ").map(|head| head.rsplit(['\n', '(', ',']).next().unwrap_or(head).trim());
+    let is_type = head.is_some_and(|head| {
+        rest.starts_with(") =>") || !head.contains(' ') && !is_among(head, "else try except finally default")
+    });
     is_annotated || !is_member && !is_type && [" = ", " := ", " =>", ") =>"].iter().any(|sign| rest.starts_with(sign))
 }

@@ -89,6 +89,11 @@ impl Snapshot {
         self.file(&self.entries[position])
     }
 
+    /// Whether the working tree is of its commit, if it has one.
+    pub fn is_checked_out(&self) -> Result<bool> {
+        Ok(self.commit.is_none() || self.commit == self.repo.head()?)
+    }
+
     pub fn get(&self, path: &str) -> Option<File<'_>> {
         self.position(path).map(|position| self.at(position))
     }

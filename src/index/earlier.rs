@@ -6,12 +6,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::disturbed::disturbed;
 use super::fact::Fact;
-use super::renames::{Rename, Turnover};
+use super::renames::{Rename, Turnover, swapped_uses};
 use super::sections::Sections;
-use super::{Declared, History, Index, Memo, Moment};
+use super::{Declared, History, Index, Memo, Moment, Use};
 use crate::git::{Change, FileChange, TextDiff, Version};
 use crate::languages::{Declaration, Kind, Language};
-use crate::text::path::{file_name, is_within};
 
 pub struct Earlier {
     pub index: Index,
@@ -26,7 +25,8 @@ pub struct Earlier {
     pub moment: Option<(Arc<History>, Moment)>,
     diffs: Memo<String, Option<TextDiff>>,
     turnover: Memo<String, Turnover>,
-    moves: Memo<String, Option<String>>,
+    renames: Memo<(String, usize, String), Option<Rename>>,
+    pub(super) moves: Memo<String, Option<String>>,
     disturbed: Memo<String, Vec<u32>>,
 }
 
@@ -35,7 +35,7 @@ impl Earlier {
         let by_old_path = changes.iter().filter_map(|change| Some((change.old.as_ref()?.path.clone(), change.clone())));
         let arrivals =
             changes.iter().filter_map(|change| Some((change.new.as_ref()?.path.clone(), change.clone()))).collect();
-        let (sections, diffs, turnover, moves, disturbed) = Default::default();
+        let (sections, diffs, turnover, renames, moves, disturbed) = Default::default();
         Self {
             index: now.before(changes),
             changes: by_old_path.collect(),
@@ -45,6 +45,7 @@ impl Earlier {
             moment,
             diffs,
             turnover,
+            renames,
             moves,
             disturbed,
         }
@@ -81,61 +82,25 @@ impl Earlier {
         )
     }
 
-    /// Where a file went, or where most of a folder did.
-    pub fn moved(&self, path: &str) -> Option<String> {
-        let find = || {
-            let files: Vec<_> = self.index.file(path).into_iter().chain(self.index.under(path)).collect();
-            let mut votes = FxHashMap::<String, usize>::default();
-            for file in &files {
-                let place = self
-                    .moved_file(file.path)
-                    .and_then(|now| Some(now.strip_suffix(&file.path[path.len()..])?.to_owned()));
-                place
-                    .into_iter()
-                    .filter(|place| !place.is_empty())
-                    .for_each(|place| *votes.entry(place).or_default() += 1);
-            }
-            votes.into_iter().find(|&(_, count)| 2 * count > files.len()).map(|(place, _)| place)
-        };
-        Option::clone(&self.moves.get(path.to_owned(), find))
-    }
-
-    /// Whether what was at `path` went to `now` and nowhere else: a folder was not split, and a file not copied twice.
-    pub fn went_only_to(&self, path: &str, now: &str) -> bool {
-        if self.index.file(path).is_none() {
-            return self.index.under(path).filter_map(|file| self.moved_file(file.path)).all(|it| is_within(&it, now));
-        }
-        let Some(FileChange { old: Some(old), new }) = self.changes.get(path) else { return true };
-        let is_copy = |other: &Version| other.id == old.id || new.as_ref().is_some_and(|new| new.id == other.id);
-        // Of two copies, the one that keeps the name is the file.
-        let keeps_name = |other: &str| file_name(other) == file_name(path);
-        let mut added = self.arrivals.values().filter(|it| it.old.is_none()).flat_map(|it| &it.new);
-        !added.any(|other| is_copy(other) && (keeps_name(&other.path) || !keeps_name(now)))
-    }
-
-    fn moved_file(&self, path: &str) -> Option<String> {
-        let change = self.changes.get(path).filter(|change| change.vacated().is_some())?;
-        let now = match &self.moment {
-            Some((history, moment)) => history.moved(path, *moment)?,
-            None => change.new.as_ref()?.path.clone(),
-        };
-        // Git pairs any two empty files.
-        let is_empty = || {
-            change
-                .old
-                .as_ref()
-                .is_some_and(|old| self.index.sources.repo.bytes(old.id).is_ok_and(|bytes| bytes.is_empty()))
-        };
-        (file_name(&now) == file_name(path) || !is_empty()).then_some(now)
-    }
-
     /// The name that a declaration got.
     pub fn renamed(&self, declared: &Declared) -> Option<Rename> {
         let change = self.changes.get(&declared.path)?;
         let (new, diff) = (change.new.as_ref()?, self.diff(change));
         let diff = (*diff).as_ref()?;
         let read = || Turnover::of(&declared.facts, &self.index.facts(new.file()), diff);
-        self.turnover.get(declared.path.clone(), read).rename_of(declared, diff)
+        let uses_follow = |new: &str| {
+            let users = self.index.uses(&declared.name).into_iter().filter(Use::is_in_code);
+            let mut uses = users.filter_map(|it| self.changes.get(it.file.path)).flat_map(|user| {
+                let own_line = (user.path() == change.path()).then_some(declared.line as usize);
+                self.diff(user)
+                    .iter()
+                    .flat_map(|it| swapped_uses(it, &declared.name, new, own_line))
+                    .collect::<Vec<_>>()
+            });
+            uses.next().map(|first| first || uses.any(|is_swapped| is_swapped))
+        };
+        let find = || self.turnover.get(declared.path.clone(), read).rename_of(declared, diff, uses_follow);
+        Option::clone(&self.renames.get((declared.path.clone(), declared.at, declared.name.clone()), find))
     }
 
     /// The type or the function that a declaration is part of, if the change took that away.

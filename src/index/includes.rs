@@ -57,6 +57,8 @@ impl Index {
             .flat_map(|site| site.include_folders.iter().chain([&site.root]))
             .map(String::as_str)
             .collect();
+        // With no config to say otherwise, a snippet is read from where the build runs.
+        folders.extend((site.is_none() && syntax == Include::Snippet).then_some(""));
         if aliased.is_none() && !target.starts_with('/') {
             folders.insert(if syntax == Include::Snippet { folders.len() } else { 0 }, parent(from));
         }

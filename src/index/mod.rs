@@ -17,6 +17,7 @@ mod labels;
 mod losses;
 pub mod manifest;
 mod memo;
+mod moves;
 mod names;
 mod outline;
 mod page_losses;

@@ -2,13 +2,13 @@
 
 use std::hash::BuildHasher;
 
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::Facts;
 use crate::git::TextDiff;
-use crate::languages::Declaration;
+use crate::languages::{Declaration, Kind};
 use crate::text::word::pieces;
-use crate::text::{Text, spelling};
+use crate::text::{Text, indentation, spelling};
 
 /// How much of a long line is compared, on each side of the name.
 const REACH: usize = 160;
@@ -18,6 +18,8 @@ const SMALL_HUNK: usize = 3;
 const BODY_REACH: usize = 640;
 /// Two lines with a smaller share of tokens in common declare different things.
 const ALIKE: f64 = 0.5;
+/// So many words after a name, such as a flag's help, say more of it than a type or a number does.
+const TELLING_WORDS: usize = 2;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rename {
@@ -30,7 +32,7 @@ pub struct Rename {
 pub enum Certainty {
     /// It is only like it.
     Guess,
-    /// It is the same but for its name or its place, yet another would do as well.
+    /// It is the same but for its name or its place, yet another would do as well, or it may be something new.
     Choice,
     /// It is the same but for its name or its place, and no other could be meant.
     Sure,
@@ -65,30 +67,44 @@ struct Shape {
     surroundings: Surroundings,
     /// The first tokens of the lines after its own.
     body: Vec<u64>,
+    /// Those of them that are words, and how many words of its own line say something of it.
+    words: FxHashSet<u64>,
+    words_in_line: usize,
 }
 
 /// The declarations that an edit takes from its file, and those that it adds. Both are sorted by line.
 pub struct Turnover {
     removed: Vec<Shape>,
     added: Vec<Shape>,
+    /// The names of the types among them, which all read alike in another declaration.
+    types: FxHashSet<String>,
 }
 
 impl Turnover {
-    pub fn of(before: &Facts, after: &Facts, diff: &TextDiff) -> Self {
-        let only_in = |facts: &Facts, other: &Facts, text: &Text| {
-            let mut shapes: Vec<_> =
-                facts.all().iter().filter(|it| !other.has(it)).filter_map(|it| Shape::of(text, it)).collect();
+    pub fn of<'a>(before: &'a Facts, after: &'a Facts, diff: &TextDiff) -> Self {
+        let only_in = |facts: &'a Facts, other: &'a Facts| facts.all().iter().filter(move |it| !other.has(it));
+        let changed = only_in(before, after).chain(only_in(after, before));
+        let types: FxHashSet<_> = changed.filter(|it| it.kind == Kind::Type).map(|it| it.name.clone()).collect();
+        let shapes = |facts, other, text: &Text| {
+            let mut shapes: Vec<_> = only_in(facts, other).filter_map(|it| Shape::of(text, it, &types)).collect();
             shapes.sort_by_key(|shape| shape.declaration.line);
             shapes
         };
-        Self { removed: only_in(before, after, &diff.old), added: only_in(after, before, &diff.new) }
+        Self { removed: shapes(before, after, &diff.old), added: shapes(after, before, &diff.new), types }
     }
 
-    pub fn rename_of(&self, old: &Declaration, diff: &TextDiff) -> Option<Rename> {
-        let old = Shape::of(&diff.old, old)?;
+    /// `uses_follow` tells whether the code that used the old name now uses a given one, if any did.
+    pub fn rename_of(
+        &self,
+        old: &Declaration,
+        diff: &TextDiff,
+        uses_follow: impl Fn(&str) -> Option<bool>,
+    ) -> Option<Rename> {
+        let old = Shape::of(&diff.old, old, &self.types)?;
         let new = self.in_place_of(&old, diff)?;
-        let certainty = Certainty::of(old.likeness(new) >= 1.0, !self.has_rival(&old, new, diff));
-        Some(Rename { name: new.declaration.name.clone(), certainty })
+        let (name, is_the_same) = (new.declaration.name.clone(), old.likeness(new) >= 1.0);
+        let is_sure = is_the_same && !self.has_rival(&old, new, diff) && old.lives_on_in(new, || uses_follow(&name));
+        Some(Rename { name, certainty: Certainty::of(is_the_same, is_sure) })
     }
 
     /// The likeliest of the declarations in the lines that replace the old one's.
@@ -136,13 +152,30 @@ impl Turnover {
 }
 
 impl Shape {
-    fn of(text: &Text, declaration: &Declaration) -> Option<Self> {
-        let start = text.line_span(declaration.line as usize).end;
-        let end = text.body.floor_char_boundary(declaration.span.end.min(start + BODY_REACH));
-        let mut body = tokens(text.body.get(start..end).unwrap_or_default());
-        body.truncate(BODY_REACH / 8);
-        let (name, surroundings) = (hash(&declaration.name), surroundings(text, declaration)?);
-        Some(Self { declaration: declaration.clone(), name, surroundings, body })
+    fn of(text: &Text, declaration: &Declaration, types: &FxHashSet<String>) -> Option<Self> {
+        let line = text.line_span(declaration.line as usize);
+        let below = &text.body[line.end..text.body.floor_char_boundary(line.end + BODY_REACH)];
+        // The span of a task or a key is only its name, and what is indented below that belongs to it.
+        let is_inside =
+            |next: &&str| next.trim().is_empty() || indentation(next) > indentation(&text.body[line.clone()]);
+        let length = match declaration.span.end.saturating_sub(line.end) {
+            0 if declaration.kind == Kind::Parameter => 0,
+            0 => below.split_inclusive('\n').take_while(is_inside).map(str::len).sum(),
+            length => below.floor_char_boundary(length),
+        };
+        let body = &below[..length];
+        let read = |token: &str| hash(if types.contains(token) { "" } else { token });
+        let around = surroundings(text, declaration)?;
+        // Before a name stand only its modifiers, but before a string stands what it is for.
+        let telling = if matches!(declaration.kind, Kind::Literal | Kind::String) { &around[..] } else { &around[1..] };
+        Some(Self {
+            declaration: declaration.clone(),
+            name: hash(&declaration.name),
+            body: tokens(body).take(BODY_REACH / 8).map(read).collect(),
+            words: tokens(body).filter(|it| it.starts_with(is_word) && *it != declaration.name).map(read).collect(),
+            words_in_line: telling.iter().flatten().filter(|token| token.starts_with(char::is_alphabetic)).count(),
+            surroundings: around.map(|side| side.into_iter().map(read).collect()),
+        })
     }
 
     fn line(&self) -> usize {
@@ -154,6 +187,29 @@ impl Shape {
         let sides = self.surroundings.iter().zip(&new.surroundings);
         let same: usize = sides.clone().map(|(was, is)| self.staying(new, was, is)).sum();
         (1 + same) as f64 / (1 + sides.map(|(was, is)| was.len().max(is.len())).sum::<usize>()) as f64
+    }
+
+    /// Whether more than the form of its line goes on in the new one, which could else be a stranger in its place.
+    fn lives_on_in(&self, new: &Self, uses_follow: impl Fn() -> Option<bool>) -> bool {
+        use Kind::{Feature, Function, Method, Task, Type};
+        let shared = self.words.intersection(&new.words).count();
+        // A parameter that no code uses is known by its place in a function that stays.
+        let is_telling = || {
+            self.declaration.kind == Kind::Parameter
+                || self.shares_a_word_with(new)
+                || self.words_in_line >= TELLING_WORDS
+        };
+        match self.words.len().min(new.words.len()) {
+            // Such a line holds its body, if there is one.
+            0 if matches!(self.declaration.kind, Function | Method | Type | Task | Feature) => true,
+            0 => self.has_like_name(new) || uses_follow().unwrap_or_else(is_telling),
+            fewest => shared as f64 >= ALIKE * fewest as f64 || uses_follow() == Some(true),
+        }
+    }
+
+    fn shares_a_word_with(&self, new: &Self) -> bool {
+        let words = pieces(&new.declaration.name);
+        pieces(&self.declaration.name).iter().any(|word| words.contains(word))
     }
 
     fn has_body_of(&self, new: &Self) -> bool {
@@ -175,31 +231,43 @@ impl Shape {
     }
 }
 
-fn surroundings(text: &Text, declaration: &Declaration) -> Option<Surroundings> {
+fn surroundings<'a>(text: &'a Text, declaration: &Declaration) -> Option<[Vec<&'a str>; 2]> {
     let (line, end) = (text.line_span(declaration.line as usize), declaration.at + declaration.name.len());
     let before = text
         .body
         .get(text.body.floor_char_boundary(declaration.at.saturating_sub(REACH)).max(line.start)..declaration.at)?;
     let after = text.body.get(end..text.body.floor_char_boundary(end + REACH).min(line.end))?;
     // A word that the reach cuts short would differ for no reason.
-    let (mut before, mut after) = (tokens(before), tokens(after.trim_end().trim_end_matches(',')));
+    let mut before: Vec<_> = tokens(before).collect();
     before.reverse();
     before.truncate(REACH / 8);
-    after.truncate(REACH / 8);
-    Some([before, after])
+    Some([before, tokens(after.trim_end().trim_end_matches(',')).take(REACH / 8).collect()])
+}
+
+/// For each line that used `old` and that a diff takes out, whether it is back with `new` in place of that.
+pub(super) fn swapped_uses(diff: &TextDiff, old: &str, new: &str, declared_on: Option<usize>) -> Vec<bool> {
+    let added = diff.added_lines().map(|line| &diff.new.body[line]).filter(|line| line.contains(new));
+    let added: FxHashSet<Vec<_>> = added.map(|line| tokens(line).collect()).collect();
+    let removed = diff.removed_lines().filter(|line| Some(diff.old.line_of(line.start)) != declared_on);
+    let uses = removed.map(|line| &diff.old.body[line]).filter(|line| tokens(line).any(|token| token == old));
+    let swapped = uses.map(|line| Vec::from_iter(tokens(line).map(|token| if token == old { new } else { token })));
+    swapped.map(|line| added.contains(&line)).collect()
+}
+
+fn is_word(c: char) -> bool {
+    c.is_alphanumeric() || matches!(c, '_' | '-')
 }
 
 /// Words, with any hyphens in them, and single signs.
-fn tokens(line: &str) -> Vec<u64> {
-    let is_word = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-');
-    let mut found = Vec::new();
-    let mut rest = line.trim_start();
-    while let Some(first) = rest.chars().next() {
+fn tokens(mut rest: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        rest = rest.trim_start();
+        let first = rest.chars().next()?;
         let length = if is_word(first) { rest.find(|c| !is_word(c)).unwrap_or(rest.len()) } else { first.len_utf8() };
-        found.push(hash(&rest[..length]));
-        rest = rest[length..].trim_start();
-    }
-    found
+        let token;
+        (token, rest) = rest.split_at(length);
+        Some(token)
+    })
 }
 
 fn hash(token: &str) -> u64 {

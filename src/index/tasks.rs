@@ -1,5 +1,6 @@
 //! The tasks that a runner finds, starting from one file.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::classify::Area;
@@ -8,8 +9,8 @@ use crate::git::{File, Kind as FileKind, Version};
 use crate::languages::{Expr, Kind, Runner};
 use crate::text::path::{self, file_name, parent};
 
-/// Includes may go round in a circle.
-const MAX_FILES: usize = 64;
+/// Includes may go round in a circle. One past this many may stand for any task.
+const MAX_INCLUDES: usize = 256;
 
 /// All that a runner reads from one starting point.
 #[derive(Default)]
@@ -54,9 +55,9 @@ impl Index {
 
     pub fn task_list(&self, runner: Runner, start: File) -> Arc<TaskList> {
         self.task_lists.get((runner, start.path.to_owned()), || {
-            let (mut list, mut pending) = (TaskList::default(), vec![(start, String::new())]);
-            for _ in 0..MAX_FILES {
-                let Some((file, namespace)) = pending.pop() else { break };
+            let (mut list, mut pending) = (TaskList::default(), VecDeque::from([(start, String::new())]));
+            let mut followed = 0;
+            while let Some((file, namespace)) = pending.pop_front() {
                 let facts = self.sources.facts_for(file, Some(runner));
                 for declared in Declared::all(file.path, &facts, |it| {
                     matches!(it.kind, Kind::Task | Kind::Wildcard | Kind::Include)
@@ -66,11 +67,15 @@ impl Index {
                         (Kind::Wildcard, Expr::Text(pattern)) => {
                             list.patterns.push((format!("{namespace}{pattern}"), declared))
                         }
-                        (Kind::Include, _) if let Some(included) = self.included_tasks(runner, start, &declared) => {
+                        (Kind::Include, _)
+                            if followed < MAX_INCLUDES
+                                && let Some(included) = self.included_tasks(runner, start, &declared) =>
+                        {
+                            followed += 1;
                             let separator = if runner == Runner::Just { "::" } else { ":" };
                             let inner =
                                 declared.owner.iter().fold(namespace.clone(), |outer, own| outer + own + separator);
-                            pending.push((included, inner));
+                            pending.push_back((included, inner));
                         }
                         _ => list.wildcards.push(declared),
                     }

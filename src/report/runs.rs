@@ -142,6 +142,9 @@ impl StepTotal {
 }
 
 pub fn health(runs: usize, metrics: &Metrics, alerts: &[String], costs: &CostTotals) -> String {
+    if runs == 0 {
+        return "No runs are recorded yet.".to_owned();
+    }
     let health = metrics.health();
     let figures =
         metrics.0.iter().map(|(metric, value)| vec![metric.to_string(), Metrics::rounded(*value).to_string()]);

@@ -68,7 +68,9 @@ impl Workspace {
                 (Some(origin), Some(removed)) => {
                     let fault = self.broken(&context, removed);
                     // Another doc's words may only happen to be the same, so what they meant there is a hint and no more.
-                    let is_own = origin.is_same_doc || removed.target.declared.is_some();
+                    let is_own = origin.is_same_doc
+                        || removed.target.declared.is_some()
+                        || removal::came_with_its_section(&context, side.earlier(&self.index), origin);
                     let certainty = if is_own { fault.certainty } else { Certainty::Guess };
                     self.decide(reading, &context, Fault { certainty, ..fault }, Some(side))
                 }

@@ -40,7 +40,7 @@ impl Loss<'_> {
             (None, ..) if let Some(cause) = self.of_heading() => cause,
             (None, ..) if self.is_gone => self.of_path(&target.path),
             (None, _, Some(problem)) if origin != context.path && context.claim.kind == "link" => {
-                let message = format!("{}; the link was moved here from `{origin}`", problem.message);
+                let message = format!("{}; the same link worked in `{origin}`", problem.message);
                 Cause { id: self.of_path(origin).id, message, note: None }
             }
             // A pattern's files may only have moved further down.

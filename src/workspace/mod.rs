@@ -10,6 +10,7 @@ mod explain;
 mod fault;
 mod filter;
 mod finding;
+mod layout;
 mod peers;
 mod reading;
 mod release;

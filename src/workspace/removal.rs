@@ -70,6 +70,15 @@ pub fn renamed_within<'a>(
     })
 }
 
+/// Whether the section in which a claim stood at `origin` was moved to the doc that now has it.
+pub fn came_with_its_section(context: &Context, earlier: &Earlier, Origin { page, claim, .. }: Origin) -> bool {
+    let document = &page.document;
+    let heading = document.blocks[document.tokens[claim.token].block].heading;
+    let line = heading.map(|heading| document.text.line_of(document.blocks[heading].span.start) as u32);
+    let moved = line.and_then(|line| earlier.moved_heading(page.path(), line));
+    moved.is_some_and(|it| it.certainty.is_sure() && it.path == context.path)
+}
+
 fn removed_since(before: &Context, context: &Context, now: &Resolution, earlier: &Earlier) -> Option<Removed> {
     let (reference, origin) = (&context.claim.reference, before.path);
     let Resolution::Found(target) = before.claim.reference.resolve(before) else { return None };

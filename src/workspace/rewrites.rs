@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use super::Workspace;
+use percent_encoding::percent_decode_str;
+
 use super::assess::Assessment;
 use super::reading::Reading;
+use super::{Workspace, layout};
 use crate::checks::{Claim, Context, Page, Resolution};
 use crate::decide;
 use crate::documents::anchor::key;
@@ -32,9 +34,16 @@ impl Workspace {
                     (finding.fixable, finding.suggestion) = (false, None);
                     continue;
                 }
-                let label = of_label(&page.document, claim, finding);
-                finding.fixable = label.is_none() || !decide::is_in_the_past(page, claim);
-                finding.related_edits.extend(label.into_iter().chain(of_definition(&page.document, claim, finding)));
+                let (document, label) = (&*page.document, of_label(&page.document, claim, finding));
+                let is_past = label.is_some() && decide::is_in_the_past(page, claim);
+                let hindrance = layout::hindrance(document, &rewritten.document, claim, finding)
+                    .or(is_past.then_some("its sentence is about the past"));
+                if let Some(hindrance) = hindrance {
+                    (finding.fixable, finding.note) = (false, Some(format!("--fix leaves it, since {hindrance}")));
+                    continue;
+                }
+                finding.related_edits.extend(label.into_iter().chain(of_definition(document, claim, finding)));
+                finding.related_edits.extend(layout::underlines(document, &rewritten.document, claim));
             }
         }
     }
@@ -54,7 +63,8 @@ impl Workspace {
 /// For a link whose label spells the end of its target, as in `[pay.rs](../src/pay.rs#L2)`.
 fn of_label(document: &Document, claim: &Claim, finding: &Finding) -> Option<Edit> {
     matches!(document.tokens[claim.token].kind, TokenKind::Target(_)).then_some(())?;
-    let (old, new) = (finding.text.as_str(), finding.suggestion.as_deref()?);
+    let targets = [&finding.text, finding.suggestion.as_ref()?].map(|it| percent_decode_str(it).decode_utf8_lossy());
+    let (old, new) = (&*targets[0], &*targets[1]);
     let label = document.label_of(&claim.span)?;
     let written = document.slice(&label);
     // A plain word is prose, even where a file or a heading has that name.

@@ -131,6 +131,16 @@ impl Reference for Definition {
         true
     }
 
+    /// In reStructuredText, a title is the label of its section.
+    fn successor(&self, context: &Context, target: &Target, earlier: &Earlier) -> Option<Successor> {
+        let heading = earlier.moved_heading(&target.path, target.line?).filter(|it| it.path == context.path)?;
+        let title = heading.titles[1].trim();
+        // Without quotes, only one word is a label.
+        let is_quoted = context.page.document.text.body[..context.claim.span.start].ends_with(['`', '<']);
+        let certainty = heading.certainty.min(Certainty::of(is_quoted || !title.contains(' '), true));
+        Some(Successor { text: title.to_owned(), certainty })
+    }
+
     fn suppliers(&self, context: &Context) -> Vec<Supplier> {
         let is_shared = context.index.site_of(context.path).is_some_and(|site| site.has_hidden_labels);
         // rustdoc reads a label as the name of an item, in a doc that a crate includes.

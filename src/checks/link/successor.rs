@@ -1,5 +1,7 @@
 //! How a link must be written once its file, its heading or its own doc has moved.
 
+use percent_encoding::{CONTROLS, utf8_percent_encode};
+
 use super::{Form, Link, anchor};
 use crate::checks::path::certainty_of_move;
 use crate::checks::{Context, Successor, Target};
@@ -48,7 +50,8 @@ impl Link {
                 .leads_to(context, now)
         };
         let as_page = || self.routes_to(context, &earlier.index, place, now).into_iter().find(leads_there);
-        let path = self.path_to(context, place, now).filter(leads_there).or_else(as_page)?;
+        let as_file = self.path_to(context, place, now).map(|path| self.dotted(path));
+        let path = as_file.filter(leads_there).or_else(|| Some(self.dotted(as_page()?)))?;
         let text = self.respelt(context, &path).filter(|text| text != context.text())?;
         // A site serves no file outside its folder, unless its build copies it to where it was.
         let is_served = |index: &Index, path| index.site_of(path).is_some_and(|site| site.mount_of(path).is_some());
@@ -60,19 +63,30 @@ impl Link {
         Some(Successor { text, certainty: certainty_of_move(context, earlier, place, now).min(most) })
     }
 
-    /// The link with another path, in the style of the one that it has.
+    /// A path that starts with `./` goes on doing so.
+    fn dotted(&self, new: String) -> String {
+        if self.path().starts_with("./") && !new.starts_with("../") && !new.starts_with("./") {
+            format!("./{new}")
+        } else {
+            new
+        }
+    }
+
+    /// The link with another path, escaped as the one that it has.
     fn respelt(&self, context: &Context, new: &str) -> Option<String> {
         let old = self.path();
-        let new = if old.starts_with("./") && !new.starts_with("../") { format!("./{new}") } else { new.to_owned() };
         // The anchor may repeat the path.
         let (address, anchor) = context.text().split_at(context.text().find('#').unwrap_or(context.text().len()));
         let replaced =
             |old: &str, new: &str| address.rsplit_once(old).map(|(start, end)| format!("{start}{new}{end}{anchor}"));
         if !matches!(self.form, Form::Relative | Form::Forge { .. } | Form::Web { .. }) {
-            return replaced(old, &new).or_else(|| context.rewritten(old, &new));
+            return replaced(old, new).or_else(|| context.rewritten(old, new));
         }
         let encoded = |path: &str| path.replace('%', "%25").replace(' ', "%20").replace('(', "%28").replace(')', "%29");
-        replaced(old, &encoded(&new)).or_else(|| replaced(&encoded(old), &encoded(&new)))
+        let in_ascii = |path: &str| utf8_percent_encode(&encoded(path), CONTROLS).to_string();
+        replaced(old, &encoded(new))
+            .or_else(|| replaced(&encoded(old), &encoded(new)))
+            .or_else(|| replaced(&in_ascii(old), &in_ascii(new)))
     }
 
     /// For a link that names the file itself.

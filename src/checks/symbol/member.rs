@@ -4,14 +4,17 @@ use std::borrow::Cow;
 
 use super::{MISSING_MEMBER, MISSING_SYMBOL, Symbol};
 use crate::checks::api::{self, Subject};
+use crate::checks::path::certainty_of_move;
 use crate::checks::{
     Binding, Context, Fit, Problem, Reason, Reference, Resolution, Site, Successor, Supplier, Target, names,
 };
+use crate::index::Certainty;
 use crate::index::api::{Found, Lookup, Open, Value};
 use crate::index::classify::Area;
 use crate::index::{Declared, Earlier, Fact, Use};
 use crate::languages::{Ecosystem, Expr, Kind, Mark};
 use crate::model::rule::Rule;
+use crate::text::path::{parent, stem};
 use crate::text::spelling::Slip;
 use crate::text::word::is_compound;
 
@@ -164,6 +167,15 @@ impl Member {
         };
         files.into_iter().filter(supplies).map(supplier).collect()
     }
+
+    /// For a module that is written as a member of its package, and has a new name there.
+    fn renamed_module(&self, context: &Context, target: &Target, earlier: &Earlier) -> Option<Successor> {
+        let old = target.path.trim_end_matches("/__init__.py");
+        let new = earlier.moved(old).filter(|new| stem(old) == self.name && parent(new) == parent(old))?;
+        // An import also binds the name, whose later uses are not rewritten.
+        let certainty = certainty_of_move(context, earlier, old, &new).min(Certainty::of(true, !self.is_import));
+        Some(Successor { text: context.rewritten(&self.name, stem(&new))?, certainty })
+    }
 }
 
 impl Reference for Member {
@@ -257,7 +269,10 @@ impl Reference for Member {
     fn successor(&self, context: &Context, target: &Target, earlier: &Earlier) -> Option<Successor> {
         match self.fallback(context) {
             Some(symbol) => symbol.successor(context, target, earlier),
-            None => names::successor(context, earlier, target.declared.as_ref()?, &self.name, str::to_owned),
+            None => match &target.declared {
+                Some(declared) => names::successor(context, earlier, declared, &self.name, str::to_owned),
+                None => self.renamed_module(context, target, earlier),
+            },
         }
     }
 }

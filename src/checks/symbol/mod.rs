@@ -14,7 +14,7 @@ use super::names::{self, TELLING_LENGTH};
 use super::{Check, Context, Reason, Reference, Resolution, Site, Successor, Supplier, Target, api};
 use crate::index::api::Lookup;
 use crate::index::classify::Area;
-use crate::index::{Declared, Earlier, Fact, Use};
+use crate::index::{Certainty, Declared, Earlier, Fact, Use};
 use crate::languages::{Ecosystem, Kind};
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
@@ -196,6 +196,18 @@ impl Reference for Symbol {
             });
         }
         let declared = target.declared.as_ref()?;
-        names::successor(context, earlier, declared, &self.name, |new| in_style_of(&self.name, &declared.name, new))
+        let restyle = |new: &str| in_style_of(&self.name, &declared.name, new);
+        let successor = names::successor(context, earlier, declared, &self.name, restyle)?;
+        // Nothing but its name tells which declaration it meant, and a namesake may have gone another way.
+        let new_name = |it: &Declared| earlier.renamed(it).filter(|new| new.certainty.is_sure()).map(|new| new.name);
+        let is_rival = |it: Declared| {
+            (&it.name, it.kind) == (&declared.name, declared.kind)
+                && !earlier.keeps(&it)
+                && new_name(&it).is_some_and(|name| Some(name) != new_name(declared))
+        };
+        let is_meant = self.file.is_some() || self.owner().is_some_and(|it| Some(it) == declared.owner.as_deref());
+        let is_alone =
+            is_meant || !earlier.index.declarations(&declared.name, |it| it.seen.area.is_own()).any(is_rival);
+        Some(Successor { certainty: successor.certainty.min(Certainty::of(true, is_alone)), ..successor })
     }
 }

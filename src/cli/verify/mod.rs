@@ -83,6 +83,9 @@ fn refuse_unknown(wanted: &[String], session: &Session) -> Result<()> {
 /// The same verdict with only some of its findings, and a notice of the rest.
 fn only(mut result: VerifyResult, is_wanted: impl Fn(&Finding) -> bool) -> VerifyResult {
     let hidden = result.findings.extract_if(.., |finding| !is_wanted(finding)).count();
+    if hidden > 0 && result.findings.is_empty() && !result.grounded {
+        result.reason = Some("its findings are all of other rules".to_owned());
+    }
     result.notices.extend((hidden > 0).then(|| format!("--rule hides {} of other rules", count(hidden, "finding"))));
     result
 }

@@ -39,6 +39,8 @@ impl<'a> Steps<'a> {
             all if all == fixable => "to fix them".to_owned(),
             _ => format!("to fix {fixable} of them"),
         };
+        let is_elsewhere = self.session.host.head().is_some_and(|head| !head.is_checked_out().unwrap_or(true));
+        let purpose = if is_elsewhere { purpose + ", once checked out" } else { purpose };
         let fix = (fixable > 0).then(|| (purpose, self.verify("--fix")));
         fix.into_iter().chain(self.by_hand(result, layout)).collect()
     }

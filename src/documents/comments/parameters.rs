@@ -31,7 +31,9 @@ pub fn documented<'a>(source: &'a str, comment: Span, language: &str, found: &mu
     let text = &text[..text.floor_char_boundary(REACH)];
     // Without braces, a capital marks a type that stands before the name.
     for name in names.into_iter().filter(|name| is_identifier(name) && !name.starts_with(char::is_uppercase)) {
-        let pointer = Pointer::Parameter { is_in_signature: has_word(text, name), takes_others };
+        // An underscore only tells the compiler that it is unused.
+        let is_in_signature = has_word(text, name) || has_word(text, &format!("_{name}"));
+        let pointer = Pointer::Parameter { is_in_signature, takes_others };
         found.push(Mention::Target(pointer, name, function));
     }
 }

@@ -52,8 +52,7 @@ impl Draft {
     /// The same edits to the file's own bytes. It must still be exactly what was verified, or else already be fixed.
     pub fn on_disk(self, snapshot: &Snapshot) -> Result<Rewritten> {
         let (repo, path) = (&snapshot.repo, self.verified.name.clone());
-        let is_checked_out = snapshot.commit.is_none() || snapshot.commit == repo.head()?;
-        ensure!(is_checked_out, "the commit that was verified is not checked out");
+        ensure!(snapshot.is_checked_out()?, "the commit that was verified is not checked out");
         let place = repo.root().context("there is no working tree")?.join(&path);
         ensure!(place.canonicalize().context("it is not checked out")? == place, "it lies behind a symbolic link");
         let before = std::fs::read(&place)?;

@@ -3,6 +3,7 @@
 use super::{Config, DEFAULT, Generator, Site, readme_as_index};
 use crate::documents::Include;
 use crate::documents::slug::Slugs;
+use crate::text::path;
 use crate::text::word::is_among;
 
 pub const GENERATOR: Generator = Generator {
@@ -26,8 +27,10 @@ fn read(site: &mut Site, config: &Config) {
     site.serve(docs, "");
     values.all("theme.custom_dir").for_each(|theme| site.serve(theme, ""));
     site.set_address(values.top("site_url"));
-    site.include_folders =
-        values.all("base_path").chain(values.all("include_dir")).chain([".", docs]).map(|it| site.place(it)).collect();
+    let folders = || values.all("base_path").chain(values.all("include_dir")).chain(["."]);
+    // Extensions read these from where the build runs, which for a config in a folder is often the root.
+    let from_root = folders().filter_map(|folder| path::join("", folder));
+    site.include_folders = folders().chain([docs]).map(|it| site.place(it)).chain(from_root).collect();
     for moved in values.iter().filter(|value| value.is_under("redirect_maps")) {
         site.redirect(readme_as_index(moved.key().trim_end_matches(".md")));
     }
