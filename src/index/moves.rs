@@ -37,7 +37,7 @@ impl Earlier {
         }
         let Some(FileChange { old: Some(old), new }) = self.changes.get(path) else { return true };
         // What marks a folder is the same in every one, so only the other files can tell where it went.
-        if self.is_blank(old) && (stem(path) == "__init__" || file_name(path).starts_with('.')) {
+        if (stem(path) == "__init__" || file_name(path).starts_with('.')) && self.is_blank(old) {
             let went_along = |other: &str| self.moved_file(other).is_some_and(|it| is_within(&it, parent(now)));
             return self.index.under(parent(path)).any(|other| other.path != path && went_along(other.path));
         }

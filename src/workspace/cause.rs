@@ -145,6 +145,11 @@ impl Loss<'_> {
                 Cause { message: format!("{message} with `{id}`"), id, note }
             }
             Some(owner) => Cause { id: id_of(&owner), message: format!("{message} with `{}`", owner.name), note },
+            None if let Some(function) =
+                declared.owner.as_ref().filter(|it| declared.kind == Kind::Parameter && !name.contains(*it)) =>
+            {
+                Cause { id: id_of(declared), message: format!("{message} from `{function}`"), note }
+            }
             None => Cause { id: id_of(declared), message, note },
         }
     }

@@ -123,8 +123,10 @@ impl Link {
         let by_route = route(earlier, place).zip(route(index, now));
         let starts = own.iter().flat_map(|own| [parent(own), own]).collect();
         let by_path = Some((page_of(place).to_owned(), page_of(now).to_owned()));
+        // A page that names its own id keeps that, in whichever folder it is.
+        let by_id = path::join(parent(place), file_name(name)).zip(path::join(parent(now), file_name(name)));
         let mut ways = Vec::new();
-        for (pair, starts) in [(by_route, starts), (by_path, vec![context.folder()])] {
+        for (pair, starts) in [(by_route, starts), (by_path, vec![context.folder()]), (by_id, Vec::new())] {
             let Some((old, new)) = pair else { continue };
             let is_start = |from: &&str| old == new || path::join_within(from, name) == old;
             let relative = starts.into_iter().filter(|_| start.is_empty()).filter(is_start);

@@ -23,6 +23,7 @@ use crate::verify::fix::Plan;
 use crate::verify::{Session, rules};
 
 #[derive(clap::Args)]
+#[command(override_usage = "skillweave verify [OPTIONS] [MODE | PATH...]")]
 pub struct Command {
     /// Docs or folders to audit, as with --all; a source file stands for its comments
     #[arg(value_name = "PATH", group = "committed", help_heading = "What to verify")]
