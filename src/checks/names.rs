@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Context, Fit, Reason, Site, Successor, Supplier, Target};
 use crate::index::classify::{self, Area, Audience, Content};
-use crate::index::{Declared, Earlier, Use};
+use crate::index::{Certainty, Declared, Earlier, Use};
 use crate::languages::Kind;
 use crate::model::rule::Rule;
 use crate::text::path::{file_name, is_within};
@@ -197,5 +197,12 @@ pub fn successor(
     // In an audit, the new name may have gone too. What is still declared has more likely moved.
     let is_likely = (earlier.moment.is_none() || is_declared(&rename.name))
         && (rename.certainty.is_rename() || !is_declared(&declared.name));
-    is_likely.then_some(Successor { text, certainty: rename.certainty })
+    // What was made private is nothing to send a reader to, and a string may live on in a file that no grammar reads.
+    let is_withdrawn =
+        rename.name.starts_with('_') && !declared.name.starts_with('_') && declared.kind != Kind::Parameter;
+    let is_spelt = |found: &Use| found.is_exact && found.seen.area.is_own() && !found.seen.is_only_in_comments();
+    let lives_on = matches!(declared.kind, Kind::Literal | Kind::String)
+        && context.index.uses(&declared.name).iter().any(is_spelt);
+    is_likely
+        .then_some(Successor { text, certainty: rename.certainty.min(Certainty::of(true, !is_withdrawn && !lives_on)) })
 }

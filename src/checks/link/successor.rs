@@ -5,9 +5,10 @@ use percent_encoding::{CONTROLS, utf8_percent_encode};
 use super::{Form, Link, anchor};
 use crate::checks::path::certainty_of_move;
 use crate::checks::{Context, Successor, Target};
+use crate::documents::is_readable;
 use crate::index::site::route_key;
 use crate::index::{Certainty, Earlier, Index, Located};
-use crate::text::path::{self, file_name, parent, stem};
+use crate::text::path::{self, extension, file_name, parent, stem};
 use crate::text::span_in;
 
 impl Link {
@@ -53,6 +54,9 @@ impl Link {
         let as_file = self.path_to(context, place, now).map(|path| self.dotted(path));
         let path = as_file.filter(leads_there).or_else(|| Some(self.dotted(as_page()?)))?;
         let text = self.respelt(context, &path).filter(|text| text != context.text())?;
+        let is_by_slash = context.index.site_of(now).is_some_and(|site| site.name() == "VitePress") && is_readable(now);
+        let text =
+            if is_by_slash && extension(&path).is_empty() { with_slash(&text, stem(now) == "index") } else { text };
         // A site serves no file outside its folder, unless its build copies it to where it was.
         let is_served = |index: &Index, path| index.site_of(path).is_some_and(|site| site.mount_of(path).is_some());
         let leaves_site = self.form == Form::Relative
@@ -134,6 +138,13 @@ impl Link {
         }
         ways.into_iter().filter(|way| !way.is_empty()).map(|way| format!("{start}{way}{ending}")).collect()
     }
+}
+
+/// VitePress tells a folder's index from a page by the slash at the end of its route.
+fn with_slash(link: &str, is_index: bool) -> String {
+    let (route, rest) = link.split_at(link.find(['#', '?']).unwrap_or(link.len()));
+    let slash = if is_index && file_name(route) != "index" { "/" } else { "" };
+    format!("{}{slash}{rest}", route.trim_end_matches('/'))
 }
 
 /// A page's path without its extension. An index stands for its folder.
