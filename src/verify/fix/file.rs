@@ -1,5 +1,6 @@
 //! One file that `--fix` rewrites: first as it was verified, then as it is on disk.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -36,17 +37,21 @@ impl Draft {
     }
 
     /// Makes the edits of `findings`, which point into its present text, and gives those that it could.
-    pub fn fix<'a>(&mut self, findings: &'a [Finding]) -> impl Iterator<Item = &'a Finding> + use<'a> {
+    pub fn fix<'a>(&mut self, findings: &'a [Finding]) -> Vec<&'a Finding> {
         let suggested = findings.iter().filter_map(|finding| Some((finding, Edit::suggested_by(finding)?)));
         let (findings, own): (Vec<_>, Vec<_>) = suggested.unzip();
         // A link's label may have a finding of its own, but is better written as its link's new target is.
         let related = findings.iter().flat_map(|finding| &finding.related_edits).cloned();
         let edits: Vec<_> = related.chain(own).collect();
-        let (edited, mut places) = edit::apply(self.edited.as_bytes(), &edits);
+        let (edited, places) = edit::apply(self.edited.as_bytes(), &edits);
         self.edited = String::from_utf8_lossy(&self.with_digest(self.edited.as_bytes(), edited)).into_owned();
+        // The edit of a label may have been made for its link already.
+        let made: BTreeSet<_> = edits.iter().zip(places).filter_map(|(edit, place)| place.map(|_| edit)).collect();
+        let own = &edits[edits.len() - findings.len()..];
+        let fixed: Vec<_> =
+            findings.into_iter().zip(own).filter(|(_, edit)| made.contains(edit)).map(|it| it.0).collect();
         self.rounds.push(edits);
-        let places = places.split_off(places.len() - findings.len());
-        findings.into_iter().zip(places).filter(|(_, place)| place.is_some()).map(|(finding, _)| finding)
+        fixed
     }
 
     /// The same edits to the file's own bytes. It must still be exactly what was verified, or else already be fixed.

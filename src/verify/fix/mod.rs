@@ -112,7 +112,7 @@ impl Work<'_> {
                 Some(draft) => draft,
                 None => Draft::of(snapshot.text(file)?),
             };
-            self.fixed.extend(self.drafts.entry(path.clone()).or_insert(draft).fix(findings).cloned());
+            self.fixed.extend(self.drafts.entry(path.clone()).or_insert(draft).fix(findings).into_iter().cloned());
         }
         Ok(self.fixed.len() > before)
     }

@@ -4,6 +4,7 @@ use predicates::str::contains;
 use serde_json::json;
 
 use super::{project, text};
+use crate::sandbox::Sandbox;
 use crate::shop::shop;
 
 #[test]
@@ -61,6 +62,15 @@ fn health_counts_a_block_as_a_success_and_an_alert_fails_only_health() {
         .code(1)
         .stdout(contains("B (75) over the last 4 runs, of which 25% were blocked"));
     assert_eq!(repo.json(&["health"])["metrics"]["block_rate"], 0.25);
+}
+
+#[test]
+fn health_gives_no_grade_before_the_first_run() {
+    Sandbox::with(&[("README.md", "A shop.\n")])
+        .skillweave(&["health"])
+        .assert()
+        .success()
+        .stdout("No runs are recorded yet.\n");
 }
 
 #[test]

@@ -70,7 +70,9 @@ fn another_commit_s_renames_are_not_applied_to_this_checkout() {
     let repo = renamed(shop());
     let work = repo.commit("Work");
     repo.git(&["switch", "--quiet", "--detach", "HEAD^"]);
-    let mut fix = repo.skillweave(&["verify", "--base", "HEAD", "--head", &work, "--fix"]);
+    let verify = ["verify", "--base", "HEAD", "--head", &work];
+    repo.skillweave(&verify).assert().stdout(contains("to fix them, once checked out:"));
+    let mut fix = repo.skillweave(&[&verify[..], &["--fix"]].concat());
     fix.assert().code(1).stderr(contains("not checked out"));
     assert_eq!(repo.read("AGENTS.md"), AGENTS);
 }
@@ -151,6 +153,14 @@ fn a_diff_shows_the_edits_and_makes_none() {
     repo.write("../fix.diff", &shown.get_output().stdout);
     repo.git(&["apply", "../fix.diff"]);
     repo.skillweave(FIX).assert().stdout(contains("already fixed on disk: 4 references"));
+}
+
+#[test]
+fn a_label_that_follows_its_link_counts_as_fixed() {
+    let repo = Sandbox::with(&[("README.md", "See [`src/pay.rs`](src/pay.rs).\n"), ("src/pay.rs", "fn pay() {}\n")]);
+    repo.git(&["mv", "src/pay.rs", "src/billing.rs"]);
+    repo.skillweave(&FIX[..2]).assert().stdout(contains("failed: 2 errors"));
+    repo.skillweave(FIX).assert().stdout(contains("fixed 2 references"));
 }
 
 #[test]

@@ -48,7 +48,7 @@ fn the_short_format_has_one_line_for_each_finding_of_the_rules_asked_for() {
 fn a_rule_that_is_not_shown_still_fails_and_a_misspelt_one_is_refused() {
     let repo = broken_widely();
     let with_rule = |id| repo.skillweave(&["verify", "--staged", "--rule", id]).assert();
-    with_rule("broken-link").code(1).stderr(contains("hides 6 findings"));
+    with_rule("broken-link").code(1).stderr(contains("hides 6 findings")).stdout(contains("all of other rules"));
     with_rule("broken-lnk").code(2).stderr(contains("did you mean `broken-link`?"));
 }
 
