@@ -80,8 +80,10 @@ class Clone:
         subprocess.run(["git", "fast-import", "--quiet", "--force"], cwd=self.folder, input=stream, check=True)
         return self.git("rev-parse", "refs/scratch").strip()
 
-    def last_commits(self, head: str, count: int) -> list[str]:
-        return self.git("rev-list", f"--max-count={count}", "--min-parents=1", "--no-merges", head).split()
+    def last_commits(self, head: str, count: int, *paths: str) -> list[str]:
+        return self.git(
+            "rev-list", f"--max-count={count}", "--min-parents=1", "--no-merges", head, "--", *paths
+        ).split()
 
     def audit(self, commit: str, docs: Iterable[str], without: str = "") -> list[Record]:
         return self.verify("--all", *sorted(set(docs)), "--head", commit, without=without)

@@ -49,9 +49,7 @@ def agrees(clone: Clone, commit: str, finding: Record) -> bool:
 
 def replay(clone: Clone) -> list[Record]:
     records = []
-    for commit in clone.git(
-        "rev-list", f"--max-count={COMMITS}", "--no-merges", "--min-parents=1", "HEAD", "--", *DOCS
-    ).split():
+    for commit in clone.last_commits("HEAD", COMMITS, *DOCS):
         found = clone.verify("--base", f"{commit}^", "--head", without_doc_edits(clone, commit))
         broken = [it for it in found if it["fixable"] or is_error(it) and it["cause"]]
         for finding in sample(clone.repo, broken, SAMPLED_PER_COMMIT):

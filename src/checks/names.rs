@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Context, Fit, Reason, Site, Successor, Supplier, Target};
 use crate::index::classify::{self, Area, Audience, Content};
-use crate::index::{Certainty, Declared, Earlier, Use};
+use crate::index::{Declared, Earlier, Use};
 use crate::languages::Kind;
 use crate::model::rule::Rule;
 use crate::text::path::{file_name, is_within};
@@ -203,6 +203,5 @@ pub fn successor(
     let is_spelt = |found: &Use| found.is_exact && found.seen.area.is_own() && !found.seen.is_only_in_comments();
     let lives_on = matches!(declared.kind, Kind::Literal | Kind::String)
         && context.index.uses(&declared.name).iter().any(is_spelt);
-    is_likely
-        .then_some(Successor { text, certainty: rename.certainty.min(Certainty::of(true, !is_withdrawn && !lives_on)) })
+    is_likely.then_some(Successor { text, certainty: rename.certainty.unless(is_withdrawn || lives_on) })
 }

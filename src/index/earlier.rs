@@ -103,6 +103,11 @@ impl Earlier {
         Option::clone(&self.renames.get((declared.path.clone(), declared.at, declared.name.clone()), find))
     }
 
+    /// The same, where that is certain.
+    pub fn new_name(&self, declared: &Declared) -> Option<String> {
+        self.renamed(declared).filter(|it| it.certainty.is_sure()).map(|it| it.name)
+    }
+
     /// The type or the function that a declaration is part of, if the change took that away.
     pub fn lost_owner(&self, declared: &Declared) -> Option<Declared> {
         let owner = declared.owner.as_ref()?;
@@ -113,11 +118,10 @@ impl Earlier {
 
     /// Whether a declaration stands as it did, in a type or a function that has a new name.
     pub fn keeps_under_new_owner(&self, declared: &Declared) -> bool {
-        let rename =
-            self.lost_owner(declared).and_then(|owner| self.renamed(&owner)).filter(|it| it.certainty.is_sure());
+        let owner = self.lost_owner(declared).and_then(|owner| self.new_name(&owner));
         let file = self.changes.get(&declared.path).and_then(|change| change.new.as_ref());
-        rename.zip(file).is_some_and(|(rename, file)| {
-            self.index.facts(file.file()).has(&Declaration { owner: Some(rename.name), ..Declaration::clone(declared) })
+        owner.zip(file).is_some_and(|(owner, file)| {
+            self.index.facts(file.file()).has(&Declaration { owner: Some(owner), ..Declaration::clone(declared) })
         })
     }
 

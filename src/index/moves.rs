@@ -63,8 +63,8 @@ impl Earlier {
         let [before, after] = [old, new].map(|version| self.index.facts(version.file()));
         let lost = before.all().iter().filter(|it| it.kind.is_item() && it.owner.is_none() && !after.has(it));
         let lost: Vec<_> = lost.collect();
-        let mut peers = self.added().filter(|it| !lost.is_empty() && extension(&it.path) == extension(&old.path));
-        peers.any(|peer| lost.iter().any(|it| self.index.facts(peer.file()).has(it)))
+        let peers = self.added().filter(|it| !lost.is_empty() && extension(&it.path) == extension(&old.path));
+        peers.map(|peer| self.index.facts(peer.file())).any(|peer| lost.iter().any(|it| peer.has(it)))
     }
 
     fn added(&self) -> impl Iterator<Item = &Version> {

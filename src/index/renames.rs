@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::Facts;
 use crate::git::TextDiff;
 use crate::languages::{Declaration, Kind};
-use crate::text::word::pieces;
+use crate::text::word::{is_in_word, pieces};
 use crate::text::{Text, indentation, spelling};
 
 /// How much of a long line is compared, on each side of the name.
@@ -45,6 +45,11 @@ impl Certainty {
             (true, false) => Self::Choice,
             (true, true) => Self::Sure,
         }
+    }
+
+    /// No more than a choice where there is a doubt.
+    pub fn unless(self, is_in_doubt: bool) -> Self {
+        if is_in_doubt { self.min(Self::Choice) } else { self }
     }
 
     pub fn is_sure(self) -> bool {
@@ -172,7 +177,7 @@ impl Shape {
             declaration: declaration.clone(),
             name: hash(&declaration.name),
             body: tokens(body).take(BODY_REACH / 8).map(read).collect(),
-            words: tokens(body).filter(|it| it.starts_with(is_word) && *it != declaration.name).map(read).collect(),
+            words: tokens(body).filter(|it| it.starts_with(is_in_word) && *it != declaration.name).map(read).collect(),
             words_in_line: telling.iter().flatten().filter(|token| token.starts_with(char::is_alphabetic)).count(),
             surroundings: around.map(|side| side.into_iter().map(read).collect()),
         })
@@ -254,16 +259,13 @@ pub(super) fn swapped_uses(diff: &TextDiff, old: &str, new: &str, declared_on: O
     swapped.map(|line| added.contains(&line)).collect()
 }
 
-fn is_word(c: char) -> bool {
-    c.is_alphanumeric() || matches!(c, '_' | '-')
-}
-
 /// Words, with any hyphens in them, and single signs.
 fn tokens(mut rest: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         rest = rest.trim_start();
         let first = rest.chars().next()?;
-        let length = if is_word(first) { rest.find(|c| !is_word(c)).unwrap_or(rest.len()) } else { first.len_utf8() };
+        let length =
+            if is_in_word(first) { rest.find(|c| !is_in_word(c)).unwrap_or(rest.len()) } else { first.len_utf8() };
         let token;
         (token, rest) = rest.split_at(length);
         Some(token)

@@ -80,7 +80,7 @@ impl Earlier {
         let best = likeliest(candidates)?;
         let mut above = namesakes.into_iter().filter(|&(doc, line)| *doc == best.path && line <= best.line);
         let is_below_it = above.next_back().is_some_and(|(_, line)| self.is_subsection(&best, line));
-        Some(MovedHeading { certainty: best.certainty.min(Certainty::of(true, !is_below_it)), ..best })
+        Some(MovedHeading { certainty: best.certainty.unless(is_below_it), ..best })
     }
 
     /// Whether a heading stands in the section that starts on an earlier `line` of its doc.

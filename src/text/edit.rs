@@ -1,17 +1,17 @@
 //! Replacing words in a text, and keeping every other byte.
 
+use super::word::is_in_word;
 use super::{Span, bare_returns};
 use crate::model::finding::{Edit, Finding, position_after};
 
 /// Where `old` and `new` differ, as whole words of each. Both spans start at the same offset.
 pub fn difference(old: &str, new: &str) -> [Span; 2] {
-    let in_word = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-');
     let same = |pairs: &mut dyn Iterator<Item = (char, char)>| -> usize {
         pairs.take_while(|(one, other)| one == other).map(|(one, _)| one.len_utf8()).sum()
     };
-    let start = old[..same(&mut old.chars().zip(new.chars()))].trim_end_matches(in_word).len();
+    let start = old[..same(&mut old.chars().zip(new.chars()))].trim_end_matches(is_in_word).len();
     let same_end = same(&mut old[start..].chars().rev().zip(new[start..].chars().rev()));
-    let rest = old[old.len() - same_end..].trim_start_matches(in_word).len();
+    let rest = old[old.len() - same_end..].trim_start_matches(is_in_word).len();
     [start..old.len() - rest, start..new.len() - rest]
 }
 

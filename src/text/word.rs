@@ -56,6 +56,11 @@ pub fn is_identifier(text: &str) -> bool {
     text.starts_with(|c: char| c.is_alphabetic() || c == '_') && text.chars().all(|c| c.is_alphanumeric() || c == '_')
 }
 
+/// A hyphen is part of a word, as in a flag or a file's name.
+pub fn is_in_word(c: char) -> bool {
+    c.is_alphanumeric() || matches!(c, '_' | '-')
+}
+
 /// `new` in the convention of `written`, unless that is how the source spelt its predecessor too.
 pub fn in_style_of(written: &str, in_source: &str, new: &str) -> String {
     let words = pieces(new).into_iter().map(str::to_lowercase);

@@ -63,8 +63,7 @@ pub fn renamed_within<'a>(
         let before = Context { index: &earlier.index, page, claim, path: page.path() };
         let removed = removed_since(&before, context, now, earlier)?;
         let owner = context.claim.reference.scope(context)?;
-        let was_owner =
-            |it: Declared| earlier.renamed(&it).is_some_and(|new| new.certainty.is_sure() && new.name == owner.name);
+        let was_owner = |it: Declared| earlier.new_name(&it).as_ref() == Some(&owner.name);
         let is_same = claim.reference.scope(&before).is_some_and(|it| it.name == owner.name || was_owner(it));
         (is_same && removed.successor.as_ref()?.certainty.is_sure()).then_some(removed)
     })

@@ -58,13 +58,12 @@ impl Link {
         let text =
             if is_by_slash && extension(&path).is_empty() { with_slash(&text, stem(now) == "index") } else { text };
         // A site serves no file outside its folder, unless its build copies it to where it was.
-        let is_served = |index: &Index, path| index.site_of(path).is_some_and(|site| site.mount_of(path).is_some());
+        let is_served = |index: &Index, path| index.site_of(path).is_some();
         let leaves_site = self.form == Form::Relative
             && is_served(context.index, context.path)
             && is_served(&earlier.index, place)
             && !is_served(context.index, now);
-        let most = if leaves_site { Certainty::Choice } else { Certainty::Sure };
-        Some(Successor { text, certainty: certainty_of_move(context, earlier, place, now).min(most) })
+        Some(Successor { text, certainty: certainty_of_move(context, earlier, place, now).unless(leaves_site) })
     }
 
     /// A path that starts with `./` goes on doing so.

@@ -10,7 +10,7 @@ pub use self::hints::{certainty_of_move, likely_meant, spelt_by_source, spelt_in
 use self::owner::{cites_our_files, may_be_the_readers};
 use super::{Binding, Check, Context, Fit, Problem, Reason, Reference, Resolution, Site, Successor, Supplier, Target};
 use crate::index::classify::{Area, Audience, is_file_name};
-use crate::index::{Certainty, Earlier, Fact};
+use crate::index::{Earlier, Fact};
 use crate::languages::is_code;
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
@@ -254,8 +254,7 @@ impl Reference for Path {
         // A path that only a fixture ends in is as likely one of the reader's own project, which the fixture copies.
         let is_readers =
             Area::of_folder(parent(place)) == Area::Fixtures && !places(context, wanted).iter().any(|it| it == place);
-        let most = if is_readers { Certainty::Choice } else { Certainty::Sure };
-        let certainty = certainty_of_move(context, earlier, place, &now).min(most);
+        let certainty = certainty_of_move(context, earlier, place, &now).unless(is_readers);
         (text != context.text()).then_some(Successor { text, certainty })
     }
 }

@@ -8,7 +8,6 @@ use crate::checks::path::certainty_of_move;
 use crate::checks::{
     Binding, Context, Fit, Problem, Reason, Reference, Resolution, Site, Successor, Supplier, Target, names,
 };
-use crate::index::Certainty;
 use crate::index::api::{Found, Lookup, Open, Value};
 use crate::index::classify::Area;
 use crate::index::{Declared, Earlier, Fact, Use};
@@ -173,7 +172,7 @@ impl Member {
         let old = target.path.trim_end_matches("/__init__.py");
         let new = earlier.moved(old).filter(|new| stem(old) == self.name && parent(new) == parent(old))?;
         // An import also binds the name, whose later uses are not rewritten.
-        let certainty = certainty_of_move(context, earlier, old, &new).min(Certainty::of(true, !self.is_import));
+        let certainty = certainty_of_move(context, earlier, old, &new).unless(self.is_import);
         Some(Successor { text: context.rewritten(&self.name, stem(&new))?, certainty })
     }
 }

@@ -14,7 +14,7 @@ use super::names::{self, TELLING_LENGTH};
 use super::{Check, Context, Reason, Reference, Resolution, Site, Successor, Supplier, Target, api};
 use crate::index::api::Lookup;
 use crate::index::classify::Area;
-use crate::index::{Certainty, Declared, Earlier, Fact, Use};
+use crate::index::{Declared, Earlier, Fact, Use};
 use crate::languages::{Ecosystem, Kind};
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
@@ -189,9 +189,9 @@ impl Reference for Symbol {
             let mut types = earlier.index.types(owner);
             let of_type = types.find_map(|lost| names::successor(context, earlier, &lost, owner, str::to_owned))?;
             // The member may have been renamed with its type.
-            let rename = target.declared.as_ref().filter(|it| it.name == self.name).and_then(|it| earlier.renamed(it));
-            return Some(match rename.filter(|it| it.certainty.is_sure()).zip(of_type.text.rsplit_once(&self.name)) {
-                Some((new, (start, end))) => Successor { text: format!("{start}{}{end}", new.name), ..of_type },
+            let new = target.declared.as_ref().filter(|it| it.name == self.name).and_then(|it| earlier.new_name(it));
+            return Some(match new.zip(of_type.text.rsplit_once(&self.name)) {
+                Some((new, (start, end))) => Successor { text: format!("{start}{new}{end}"), ..of_type },
                 None => of_type,
             });
         }
@@ -199,15 +199,14 @@ impl Reference for Symbol {
         let restyle = |new: &str| in_style_of(&self.name, &declared.name, new);
         let successor = names::successor(context, earlier, declared, &self.name, restyle)?;
         // Nothing but its name tells which declaration it meant, and a namesake may have gone another way.
-        let new_name = |it: &Declared| earlier.renamed(it).filter(|new| new.certainty.is_sure()).map(|new| new.name);
         let is_rival = |it: Declared| {
             (&it.name, it.kind) == (&declared.name, declared.kind)
                 && !earlier.keeps(&it)
-                && new_name(&it).is_some_and(|name| Some(name) != new_name(declared))
+                && earlier.new_name(&it).is_some_and(|name| Some(name) != earlier.new_name(declared))
         };
         let is_meant = self.file.is_some() || self.owner().is_some_and(|it| Some(it) == declared.owner.as_deref());
-        let is_alone =
-            is_meant || !earlier.index.declarations(&declared.name, |it| it.seen.area.is_own()).any(is_rival);
-        Some(Successor { certainty: successor.certainty.min(Certainty::of(true, is_alone)), ..successor })
+        let has_rival =
+            !is_meant && earlier.index.declarations(&declared.name, |it| it.seen.area.is_own()).any(is_rival);
+        Some(Successor { certainty: successor.certainty.unless(has_rival), ..successor })
     }
 }

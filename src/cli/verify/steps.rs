@@ -33,16 +33,18 @@ impl<'a> Steps<'a> {
     }
 
     pub fn after(&self, result: &VerifyResult, layout: Layout) -> Vec<Step> {
-        let fixable = result.findings.iter().filter(|finding| finding.fixable).count();
-        let purpose = match result.findings.len() {
-            1 => "to fix it".to_owned(),
-            all if all == fixable => "to fix them".to_owned(),
-            _ => format!("to fix {fixable} of them"),
+        self.fixing(&result.findings).into_iter().chain(self.by_hand(result, layout)).collect()
+    }
+
+    fn fixing(&self, findings: &[Finding]) -> Option<Step> {
+        let purpose = match findings.iter().filter(|finding| finding.fixable).count() {
+            0 => return None,
+            _ if findings.len() == 1 => "to fix it".to_owned(),
+            all if all == findings.len() => "to fix them".to_owned(),
+            some => format!("to fix {some} of them"),
         };
         let is_elsewhere = self.session.host.head().is_some_and(|head| !head.is_checked_out().unwrap_or(true));
-        let purpose = if is_elsewhere { purpose + ", once checked out" } else { purpose };
-        let fix = (fixable > 0).then(|| (purpose, self.verify("--fix")));
-        fix.into_iter().chain(self.by_hand(result, layout)).collect()
+        Some((if is_elsewhere { purpose + ", once checked out" } else { purpose }, self.verify("--fix")))
     }
 
     pub(super) fn after_fix(&self, plan: &Plan, layout: Layout) -> Vec<Step> {

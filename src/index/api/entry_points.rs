@@ -71,13 +71,11 @@ impl Index {
             return None;
         }
         let usual = self.script_at(&path::join(root, &format!("src/{name}"))?);
+        let has_its_own = usual.is_some() || self.script_at(place).is_some();
         let is_its_entry = |value: &&Value| {
             let is_entry = ["input", "entry", "entries", "entryPoints"].iter().any(|key| value.is_under(key));
             // In a list, `src/cli/index.ts` is not the index where the package has one of its own, built or not.
-            let is_listed = value.is_item
-                && usual.is_none()
-                && self.script_at(place).is_none()
-                && value.text.as_deref().is_some_and(|it| stem(it) == name);
+            let is_listed = value.is_item && !has_its_own && value.text.as_deref().is_some_and(|it| stem(it) == name);
             is_entry && (value.key() == name || is_listed)
         };
         let configured = self.build_configs(root).find_map(|values| {
