@@ -10,7 +10,7 @@ inputs:
   base:
     description: The revision to compare the checkout with. Unset, it follows from the event.
   sarif:
-    description: A file to write SARIF to, for code scanning.
+    description: A file to write SARIF to, for code scanning. A relative path starts at `working-directory`.
   working-directory:
     description: The checkout, if it is not the workspace itself.
     default: .

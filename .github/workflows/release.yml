@@ -47,7 +47,7 @@ jobs:
           rust-toolchain: "1.95"
           args: --release --out dist
       - run: .github/scripts/pack-release dist
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: dist
@@ -58,7 +58,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: sha256sum skillweave-* >SHA256SUMS

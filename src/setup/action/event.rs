@@ -20,8 +20,7 @@ pub struct PullRequest {
     body: Option<String>,
     pub base: End,
     pub head: End,
-    #[serde(default)]
-    pub merged: bool,
+    pub merged: Option<bool>,
 }
 
 #[derive(Deserialize)]

@@ -44,7 +44,7 @@ fn pull_request(history: &mut History, pull: &PullRequest, checkout: ObjectId) -
     let head = pull.head.sha;
     if let [base, merged] = history.repo.commit(checkout)?.parents[..]
         && merged == head
-        && !pull.merged
+        && pull.merged != Some(true)
     {
         return history.range(&base.into(), &checkout.into());
     }

@@ -57,7 +57,7 @@ impl Hub {
 
     /// Its `base.sha` is stale, as GitHub's often is.
     fn pull_request(&self, body: Option<&str>) -> Value {
-        json!({"pull_request": {"title": "Work on payments", "body": body, "merged": false,
+        json!({"pull_request": {"title": "Work on payments", "body": body, "merged": null,
             "base": {"ref": "main", "sha": self.fork_point}, "head": {"ref": "topic", "sha": self.topic}}})
     }
 
