@@ -109,6 +109,11 @@ impl Card {
         self.sensitivity >= settings.sensitivity_floor
     }
 
+    /// Whether it may be shown, but is too long to be shown whole.
+    pub fn is_abridged(&self, settings: &CardSettings) -> bool {
+        !self.is_confidential(settings) && tokens(self.body.len()) > settings.firewall_tokens
+    }
+
     /// The globs of all its `require_change` checks.
     pub(super) fn required(&self) -> impl Iterator<Item = &Glob> {
         let lists = self.checks.iter().filter_map(|check| match check {

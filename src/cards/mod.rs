@@ -3,6 +3,7 @@
 mod cache;
 mod card;
 mod check;
+mod excerpts;
 mod formats;
 mod links;
 mod lint;
@@ -15,6 +16,7 @@ mod touched;
 
 pub use card::{Agent, Card, CardKind, Review, tokens};
 pub use check::{Report, audit, check};
+pub use excerpts::Excerpts;
 #[cfg(test)]
 pub use formats::Place;
 pub use formats::{CARD_FOLDERS, CARD_SUFFIX, FrontMatter, check_new, is_card};

@@ -70,7 +70,7 @@ pub struct Change {
     pub head: Arc<Snapshot>,
     /// Sorted by [`FileChange::path`].
     pub files: Vec<FileChange>,
-    /// During a merge, the same head against each commit that is being merged in.
+    /// The same head against each state that is someone else's work, such as a commit that is being merged in.
     pub merged: Vec<Change>,
     /// Whether it only rewrites words, and leaves each line where it was.
     pub keeps_lines: bool,
@@ -115,12 +115,35 @@ impl Change {
         }
         let added =
             in_base.iter().enumerate().filter(|(_, known)| !**known).map(|(position, _)| head.at(position).into());
-        let added: Vec<Version> = added.collect();
+        let added = added.collect();
+        Ok(Self::of(base_commit, head, files, deleted, added))
+    }
+
+    /// From a snapshot that is `base_commit` with uncommitted work on top.
+    pub(super) fn from_snapshot(base: &Snapshot, base_commit: Option<ObjectId>, head: Arc<Snapshot>) -> Self {
+        let (mut files, mut deleted, mut added) = (Vec::new(), Vec::new(), Vec::new());
+        for path in base.edits_to(&head).into_keys() {
+            match (base.get(&path).map(Version::from), head.get(&path).map(Version::from)) {
+                (old, None) => deleted.extend(old),
+                (None, new) => added.extend(new),
+                (old, new) => files.push(FileChange { old, new }),
+            }
+        }
+        Self::of(base_commit, head, files, deleted, added)
+    }
+
+    fn of(
+        base_commit: Option<ObjectId>,
+        head: Arc<Snapshot>,
+        mut files: Vec<FileChange>,
+        deleted: Vec<Version>,
+        added: Vec<Version>,
+    ) -> Self {
         let versions = files.iter().flat_map(FileChange::versions).chain(&deleted).chain(&added);
-        repo.fetch_absent(versions.filter(|version| version.kind != Kind::Submodule).map(|version| version.id));
-        files.extend(pair_renames(repo, deleted, added));
+        head.repo.fetch_absent(versions.filter(|version| version.kind != Kind::Submodule).map(|version| version.id));
+        files.extend(pair_renames(&head.repo, deleted, added));
         files.sort_by(|a, b| a.path().cmp(b.path()));
-        Ok(Self { base_commit, head, files, merged: Vec::new(), keeps_lines: false, base: OnceLock::new() })
+        Self { base_commit, head, files, merged: Vec::new(), keeps_lines: false, base: OnceLock::new() }
     }
 
     /// The same parents, with another head.
@@ -160,7 +183,7 @@ impl Change {
     }
 }
 
-fn merge_heads(repo: &Repo) -> Vec<ObjectId> {
+pub(super) fn merge_heads(repo: &Repo) -> Vec<ObjectId> {
     match std::fs::read_to_string(repo.git_dir().join("MERGE_HEAD")) {
         Ok(listed) => listed.lines().filter_map(|line| line.to_owned().try_into().ok()).collect(),
         // `pre-merge-commit` runs before that file is written, but git names each head in a variable.

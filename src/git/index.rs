@@ -23,7 +23,8 @@ impl Snapshot {
         Ok(snapshot)
     }
 
-    pub(super) fn of_merged_entries(repo: &Arc<Repo>) -> Result<Self> {
+    /// The index without the paths that are in conflict, or only announced.
+    pub fn of_merged_entries(repo: &Arc<Repo>) -> Result<Self> {
         let mut snapshot = Self::empty(repo);
         let Some(index) = read_index(repo)? else { return Ok(snapshot) };
         snapshot.reserve(index.entries().len(), index.path_backing().len());

@@ -14,8 +14,11 @@ mod lineage;
 mod local;
 mod log;
 mod partial;
+mod reflog;
 mod renames;
 mod repo;
+mod saved;
+mod since;
 mod snapshot;
 mod worktree;
 
@@ -26,4 +29,5 @@ pub use ignore::Ignores;
 pub use log::{Commit, Edit};
 pub use renames::pair_renames;
 pub use repo::{ObjectId, Repo, Unreadable, only_text};
+pub use since::Since;
 pub use snapshot::{File, Kind, Snapshot, follow_links};

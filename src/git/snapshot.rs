@@ -37,6 +37,9 @@ pub struct File<'a> {
     pub kind: Kind,
 }
 
+/// Each path with the blob that it is to hold, or with nothing.
+pub(super) type Edits = BTreeMap<String, Option<(ObjectId, Kind)>>;
+
 struct Entry {
     path: Range<u32>,
     id: ObjectId,
@@ -129,8 +132,15 @@ impl Snapshot {
         Ok(self.edited(&edits))
     }
 
-    /// A copy in which each edited path holds the given blob, or nothing.
-    pub(super) fn edited(&self, edits: &BTreeMap<String, Option<(ObjectId, Kind)>>) -> Self {
+    /// The edits that make `other` of this.
+    pub(super) fn edits_to(&self, other: &Self) -> Edits {
+        let gone = self.files().filter(|file| other.get(file.path).is_none()).map(|file| (file.path, None));
+        let new = other.files().filter(|&file| self.get(file.path) != Some(file));
+        let edits = gone.chain(new.map(|file| (file.path, Some((file.id, file.kind)))));
+        edits.map(|(path, contents)| (path.to_owned(), contents)).collect()
+    }
+
+    pub(super) fn edited(&self, edits: &Edits) -> Self {
         let mut copy = Self { trees: self.trees.clone(), index: self.index.clone(), ..Self::empty(&self.repo) };
         copy.reserve(self.entries.len() + edits.len(), self.paths.len());
         let mut unedited = self.files().peekable();

@@ -17,7 +17,7 @@ pub mod text;
 
 use anyhow::Result;
 
-pub use self::outline::{DESCRIPTION, Outline};
+pub use self::outline::{DESCRIPTION, Outline, REPLY};
 pub use self::text::Layout;
 use crate::model::verdict::VerifyResult;
 use crate::text::printable;

@@ -7,6 +7,8 @@ use crate::text::count;
 
 /// The `path` of a finding in a pull request's title or body.
 pub const DESCRIPTION: &str = "pull-request:description";
+/// That of a finding in an agent's final message.
+pub const REPLY: &str = "agent:final-message";
 
 pub struct Outline<'a> {
     pub(super) passed: bool,
@@ -59,7 +61,7 @@ pub(super) fn advice(finding: &Finding, suggestion: &str) -> String {
 }
 
 pub(super) fn is_in_a_file(finding: &Finding) -> bool {
-    finding.path != DESCRIPTION && !finding.path.starts_with("commit:")
+    ![DESCRIPTION, REPLY].contains(&finding.path.as_str()) && !finding.path.starts_with("commit:")
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::git::{Change, Repo, Snapshot, Unreadable, only_text};
+use crate::git::{Change, Repo, Since, Snapshot, Unreadable, only_text};
 use crate::judge;
 use crate::model::settings::Share;
 use crate::runtime::Policy;
@@ -40,6 +40,8 @@ pub enum Mode {
     Worktree,
     /// `head`, by default `HEAD`, against its merge base with `base`.
     Range { base: String, head: Option<String>, policy_from: PolicyFrom },
+    /// All that an agent has done in a conversation. The message is its reply.
+    Conversation(Since),
     /// Every doc, or those named, in the working tree or at `head`.
     Audit { paths: Vec<PathBuf>, head: Option<String> },
     /// The input, or else SigMap's CONTEXT.
@@ -70,6 +72,11 @@ impl Mode {
             Self::Worktree => uncommitted(Snapshot::of_worktree(repo()?)?),
             Self::Range { base, head, policy_from } => {
                 range(repo()?, base, head.as_deref().unwrap_or("HEAD"), *policy_from)
+            }
+            Self::Conversation(since) => {
+                let (change, commits) = since.change(repo()?)?;
+                let policy = Arc::clone(&change.head);
+                Ok((Subject::Change { change: Arc::new(change), committed: true, commits }, Some(policy)))
             }
             Self::Audit { paths, head } => {
                 let repo = repo()?;

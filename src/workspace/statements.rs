@@ -20,7 +20,7 @@ pub fn of_range(commits: &[Commit], whole: &Arc<Change>, settings: &Settings) ->
         if !says_anything(&text) {
             continue;
         }
-        let change = if is_head && whole.base_commit == Some(parent) {
+        let change = if whole.head.commit == Some(commit.id) && whole.base_commit == Some(parent) {
             Ok(Arc::clone(whole))
         } else {
             Snapshot::of_commit(&whole.head.repo, commit.id)

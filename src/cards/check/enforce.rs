@@ -166,12 +166,16 @@ impl Checker<'_> {
     /// The added lines, less those that were only moved or indented, and those that a merge brings in.
     fn written_lines(&self, file: &FileChange, diff: &TextDiff) -> Vec<Span> {
         let mut lines = new_lines(diff);
-        let against_others = self.change.merged.iter().filter_map(|other| other.file(file.path()));
-        for other in against_others.filter_map(|file| file.diff(&self.change.head.repo).ok()) {
+        for other in self.against_others(file) {
             let also_new = new_lines(&other);
             lines.retain(|line| holds(&also_new, line));
         }
         lines
+    }
+
+    /// The same file's diff against each side that is merged in.
+    fn against_others(&self, file: &FileChange) -> impl Iterator<Item = TextDiff> {
+        self.change.merged.iter().filter_map(|other| other.file(file.path())?.diff(&self.change.head.repo).ok())
     }
 
     fn keep(&self, card: &Card, kept: &str) -> Option<Finding> {
@@ -184,7 +188,9 @@ impl Checker<'_> {
             if self.ends_in_scope(card, changed.file) && find(&diff.new.body).is_some() {
                 return None;
             }
-            if lost.is_none() && covers(card, &changed.file.old) {
+            // What one of the other sides lacked already was taken out there.
+            let others_had_it = || self.against_others(changed.file).all(|other| find(&other.old.body).is_some());
+            if lost.is_none() && covers(card, &changed.file.old) && others_had_it() {
                 lost = find(&diff.old.body).map(|span| (&diff.old, span));
             }
         }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use pulldown_cmark::{Event, Parser, Tag};
 
-use crate::cards::card::{Card, tokens};
+use crate::cards::card::Card;
 use crate::model::settings::cards::{CardSettings, name_of};
 use crate::text::clipped;
 
@@ -14,7 +14,7 @@ const MAX_SUMMARY_BYTES: usize = 1000;
 pub fn shown<'a>(card: &'a Card, settings: &CardSettings) -> Cow<'a, str> {
     if card.is_confidential(settings) {
         format!("[redacted: {}]", name_of(card.sensitivity)).into()
-    } else if tokens(card.body.len()) > settings.firewall_tokens {
+    } else if card.is_abridged(settings) {
         let summary = clipped(first_paragraph(&card.body), MAX_SUMMARY_BYTES);
         format!("{summary}\n\nThe whole text is in {}.", card.path).into()
     } else {

@@ -1,5 +1,7 @@
 //! `doctor`.
 
+use std::time::Duration;
+
 use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 
@@ -10,7 +12,7 @@ use crate::cli::{Exit, output, repo};
 use crate::git::{Kind, Repo};
 use crate::judge;
 use crate::model::settings::CONFIG_PATH;
-use crate::setup::agents::{AgentSettings, name_of};
+use crate::setup::agents::{AgentSettings, Wired, name_of, since_last_call, wiring};
 use crate::setup::hooks::{Hook, Hooks, Occupant, on_path};
 use crate::text::count;
 use crate::verify::Session;
@@ -87,17 +89,31 @@ fn binary(hooks: &Hooks) -> Result<State> {
 /// `None` for an agent that has no hook of ours.
 fn agent_hooks(repo: &Repo, agent: Agent) -> Result<Option<State>> {
     let settings = match AgentSettings::open(repo, agent) {
-        Ok(settings) if settings.wired().any(|is_wired| is_wired) => settings,
+        Ok(settings) if settings.wired() != Wired::Not => settings,
         Ok(_) => return Ok(None),
         Err(cause) => return Ok(Some(State::Impaired(format!("{cause:#}")))),
     };
-    let name = settings.name;
-    ensure!(on_path().is_some(), "{name} calls `skillweave`, which is not on PATH");
-    Ok(Some(if settings.wired().all(|is_wired| is_wired) {
-        State::Sound(name.to_owned())
-    } else {
-        State::Impaired(format!("{name} lacks a hook; run `skillweave hooks install --agent {}`", name_of(agent)))
+    let (name, condition) = (settings.name, wiring(agent).condition);
+    let called = since_last_call(repo, agent).map(|age| format!("last called {}", ago(age)));
+    let outdated = (settings.wired() == Wired::Partly)
+        .then(|| format!("its hooks are outdated; run `skillweave hooks install --agent {}`", name_of(agent)));
+    let upgrade = outdated.as_ref().map(|outdated| format!(", and {outdated}")).unwrap_or_default();
+    ensure!(on_path().is_some(), "{name} calls `skillweave`, which is not on PATH{upgrade}");
+    Ok(Some(match (called, outdated) {
+        (Some(called), None) => State::Sound(format!("{name}, {called}")),
+        (None, None) => State::Impaired(format!("{name}, never called in this clone; {condition}")),
+        (called, Some(outdated)) => {
+            State::Impaired(format!("{name}, {}; {outdated}", called.as_deref().unwrap_or("no call noted")))
+        }
     }))
+}
+
+fn ago(age: Duration) -> String {
+    let units = [(24 * 60 * 60, "day"), (60 * 60, "hour"), (60, "minute")];
+    match units.into_iter().find(|&(seconds, _)| age.as_secs() >= seconds) {
+        Some((seconds, unit)) => format!("{} ago", count((age.as_secs() / seconds) as usize, unit)),
+        None => "just now".to_owned(),
+    }
 }
 
 fn config(session: &Session) -> Result<State> {

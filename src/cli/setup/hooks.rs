@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::{agent, git_hook};
+use super::{agent, agent_hook, git_hook};
 use crate::cards::Agent;
 use crate::cli::{Exit, output, repo};
 use crate::git::Repo;
@@ -48,7 +48,7 @@ pub(super) fn run(command: Command) -> Result<Exit> {
         Command::Install { agent: Some(agent) } => agent::install(agent)?,
         Command::Uninstall { agent: Some(agent) } => agent::uninstall(agent)?,
         Command::Run { hook, file } => return git_hook::run(hook, file),
-        Command::Agent { words } => return Ok(agent::answer(&words)),
+        Command::Agent { words } => return Ok(agent_hook::answer(&words)),
     }
     Ok(Exit::Passed)
 }

@@ -13,7 +13,7 @@ use crate::cli::{Exit, output, repo};
 use crate::git::{Kind, Snapshot};
 use crate::index::classify::Content;
 use crate::model::settings::Settings;
-use crate::setup::agents::{AgentSettings, name_of};
+use crate::setup::agents::{AgentSettings, Wired, name_of};
 use crate::text::count;
 use crate::text::path::parent;
 use crate::workspace::standing;
@@ -35,7 +35,7 @@ pub(super) fn run() -> Result<Exit> {
     let mut steps = vec![("to find what is stale already".to_owned(), "skillweave verify --all".to_owned())];
     for &agent in Agent::value_variants() {
         let Ok(settings) = AgentSettings::open(&repo, agent) else { continue };
-        if snapshot.is_folder(parent(settings.name)) && !settings.wired().any(|is_wired| is_wired) {
+        if snapshot.is_folder(parent(settings.name)) && settings.wired() == Wired::Not {
             let name = name_of(agent);
             steps.push((format!("to check what {name} does"), format!("skillweave hooks install --agent {name}")));
         }

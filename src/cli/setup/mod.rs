@@ -2,6 +2,7 @@
 
 mod action;
 mod agent;
+mod agent_hook;
 mod doctor;
 mod git_hook;
 mod hooks;

@@ -73,7 +73,7 @@ impl<'a> Steps<'a> {
     fn flags(&self) -> Vec<&str> {
         let (flags, head) = match self.mode {
             Mode::Staged => (vec!["--staged"], &None),
-            Mode::Worktree => (vec!["--worktree"], &None),
+            Mode::Worktree | Mode::Conversation(_) => (vec!["--worktree"], &None),
             Mode::Range { base, head, .. } => (vec!["--base", base], head),
             Mode::Audit { head, .. } => (Vec::new(), head),
             Mode::Text => (self.session.input.iter().flat_map(|input| ["--input", &input.name]).collect(), &None),
@@ -123,7 +123,7 @@ impl<'a> Steps<'a> {
             }
             Mode::Staged | Mode::Worktree => format!("end the message with\n  {trailer}"),
             Mode::Range { .. } => format!("end a commit's message or the description with\n  {trailer}"),
-            Mode::Audit { .. } | Mode::Text => return None,
+            Mode::Conversation(_) | Mode::Audit { .. } | Mode::Text => return None,
         })
     }
 

@@ -1,75 +1,110 @@
-//! What an agent has been told in one conversation. Each record is an empty file, so that hooks running at once agree.
+//! One conversation in one working tree: what the agent has done in it, and how often it was sent back.
 
-use std::fs::{self, File};
-use std::io::ErrorKind;
 use std::path::PathBuf;
-use std::time::Duration;
+use std::sync::Arc;
 
-use super::Call;
-use crate::cards::Card;
-use crate::git::Repo;
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use super::{Call, records};
+use crate::cards::Agent;
+use crate::git::{Repo, Since, Snapshot};
 use crate::model::finding::Finding;
-use crate::runtime::digest;
+use crate::setup::files;
 
-const KEPT_FOR: Duration = Duration::from_secs(14 * 24 * 60 * 60);
-
+/// How often an agent is sent back in a row, and in all for the same errors.
 /// Some agents' versions never set their own loop guard, and some errors are the user's and not the agent's to mend.
-const MAX_REMINDERS: u32 = 3;
+const MAX_REMINDERS: usize = 3;
 
-/// Where nothing can be stored, the agent is told again, which costs tokens and loses nothing.
-pub struct Conversation {
-    folder: PathBuf,
+pub struct Conversation<'a> {
+    call: &'a Call,
+    file: PathBuf,
+    record: Record,
 }
 
-impl Conversation {
-    pub fn of(repo: &Repo, call: &Call) -> Self {
-        Self { folder: repo.cache_dir().join("conversations-v1").join(file_name(call.conversation())) }
+#[derive(Serialize, Deserialize)]
+struct Record {
+    work: Since,
+    /// A digest of the errors, for each time that the agent was sent back.
+    reminders: Vec<String>,
+    /// How many of them it has had since it was last let stop.
+    in_a_row: usize,
+    reply: String,
+}
+
+impl<'a> Conversation<'a> {
+    /// At a prompt. What is in the working tree by then is not the agent's doing.
+    pub fn start_turn(repo: &Arc<Repo>, call: &'a Call) -> Result<()> {
+        let mut conversation = Self::open(repo, call, || Since::now(repo, &[]))?;
+        conversation.record.work.resume(repo)?;
+        conversation.save();
+        Ok(())
     }
 
-    pub(super) fn has_card(&self, card: &Card) -> bool {
-        self.folder.join(card_record(card)).exists()
-    }
-
-    /// Records `card`, and returns whether this is the first time.
-    pub(super) fn add_card(&self, card: &Card) -> bool {
-        self.record(&card_record(card))
-    }
-
-    /// Records one more reminder of these errors, and returns whether it is still worth giving.
-    pub fn add_reminder(&self, findings: &[Finding]) -> bool {
-        let errors = findings.iter().filter(|finding| finding.is_error());
-        let name = file_name(errors.flat_map(|error| [&error.rule, &error.path, &error.text]));
-        (1..=MAX_REMINDERS).any(|number| self.record(&format!("reminder-{number}-{name}")))
-    }
-
-    pub fn forget(&self) {
-        let _ = fs::remove_dir_all(&self.folder);
-    }
-
-    fn record(&self, name: &str) -> bool {
-        if !self.folder.exists() {
-            self.drop_old_conversations();
-            let _ = fs::create_dir_all(&self.folder);
+    /// At a tool's use, which is the first call where no hook runs at the prompt. `edited` is the agent's own work.
+    pub fn ensure_started(repo: &Arc<Repo>, call: &'a Call, edited: &[String]) -> Result<()> {
+        if !file(repo, call).exists() {
+            Self::open(repo, call, || Since::now(repo, edited))?.save();
         }
-        !File::create_new(self.folder.join(name)).is_err_and(|cause| cause.kind() == ErrorKind::AlreadyExists)
+        Ok(())
     }
 
-    fn drop_old_conversations(&self) {
-        let Some(Ok(conversations)) = self.folder.parent().map(fs::read_dir) else { return };
-        for conversation in conversations.flatten() {
-            let age = conversation.metadata().and_then(|found| found.modified()).ok().and_then(|at| at.elapsed().ok());
-            if age.is_some_and(|age| age > KEPT_FOR) {
-                let _ = fs::remove_dir_all(conversation.path());
+    /// One whose start was not seen covers all that is uncommitted.
+    pub fn of(repo: &Repo, call: &'a Call) -> Result<Self> {
+        Self::open(repo, call, || Since::head(repo))
+    }
+
+    fn open(repo: &Repo, call: &'a Call, start: impl FnOnce() -> Result<Since>) -> Result<Self> {
+        let file = file(repo, call);
+        let record = match std::fs::read(&file).ok().and_then(|bytes| postcard::from_bytes(&bytes).ok()) {
+            Some(record) => record,
+            None => Record { work: start()?, reminders: Vec::new(), in_a_row: 0, reply: String::new() },
+        };
+        Ok(Self { call, file, record })
+    }
+
+    pub fn work(&self) -> &Since {
+        &self.record.work
+    }
+
+    /// Keeps what the agent said, for a stop whose payload lacks it.
+    pub fn keep_reply(mut self) {
+        self.record.reply = self.call.reply().unwrap_or_default().to_owned();
+        self.save();
+    }
+
+    /// What the agent said before this stop.
+    pub fn reply(&self) -> &str {
+        match self.call.reply() {
+            // It sends all that it has said in the turn, and so would repeat what it was sent back for.
+            Some(all) if self.call.agent == Agent::Gemini && self.record.in_a_row > 0 => {
+                all.strip_prefix(&self.record.reply).unwrap_or(all)
             }
+            reply => reply.unwrap_or(&self.record.reply),
         }
+    }
+
+    /// Ends a turn that leaves the working tree as `left`, with the errors if it fails. Returns whether to send it back.
+    pub fn end_turn(mut self, left: &Snapshot, errors: Option<&[&Finding]>) -> Result<bool> {
+        let Record { work, reminders, in_a_row, reply } = &mut self.record;
+        let digest = records::file_name(errors.into_iter().flatten().flat_map(|it| [&*it.rule, &it.path, &it.text]));
+        let is_unmoved = self.call.was_sent_back() && *in_a_row > 0 && reminders.last() == Some(&digest);
+        let times = reminders.iter().filter(|&earlier| *earlier == digest).count();
+        let is_due = errors.is_some() && !is_unmoved && times.max(*in_a_row) < MAX_REMINDERS;
+        reminders.extend(is_due.then_some(digest));
+        *in_a_row = if is_due { *in_a_row + 1 } else { 0 };
+        *reply = self.call.reply().unwrap_or_default().to_owned();
+        work.pause(left)?;
+        // Where nothing can be counted, only the agent's own guard ends the loop.
+        Ok((self.save() || !self.call.was_sent_back()) && is_due)
+    }
+
+    fn save(&self) -> bool {
+        self.file.parent().into_iter().for_each(records::create);
+        postcard::to_allocvec(&self.record).is_ok_and(|bytes| files::write(&self.file, &bytes, 0o600).is_ok())
     }
 }
 
-/// It goes by the text too, so that a card which has changed is new.
-fn card_record(card: &Card) -> String {
-    format!("card-{}", file_name([&card.id, &card.body]))
-}
-
-fn file_name<'a>(parts: impl IntoIterator<Item = &'a String>) -> String {
-    digest(parts)[..32].to_owned()
+fn file(repo: &Repo, call: &Call) -> PathBuf {
+    records::folder(repo, [call.conversation(), &repo.root().unwrap_or(repo.git_dir()).to_string_lossy()]).join("work")
 }

@@ -1,12 +1,16 @@
 //! What an agent sends to a hook, and the answers that it understands.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::shell;
+use super::touched::Touched;
 use crate::cards::Agent;
+use crate::git::Repo;
 
 /// The keys under which the agents' tools take a file.
 const PATH_KEYS: [&str; 4] = ["file_path", "notebook_path", "absolute_path", "path"];
@@ -14,14 +18,21 @@ const PATH_KEYS: [&str; 4] = ["file_path", "notebook_path", "absolute_path", "pa
 /// The lines of one of Codex's patches that name a file.
 const PATCH_HEADERS: [&str; 4] = ["*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "];
 
+/// The keys under which a shell tool takes the folder to run in.
+const FOLDER_KEYS: [&str; 3] = ["dir_path", "working_directory", "cwd"];
+
 /// What the agent is doing, as far as it concerns us.
 #[derive(Debug, PartialEq)]
 pub enum Moment {
-    /// It has read or edited these files.
-    Touching(Vec<PathBuf>),
+    /// It is given a prompt.
+    Starting,
+    /// It has used a tool.
+    Touching,
     /// Its context is being summarised, which loses the cards that it was handed.
     Compacting,
-    /// It wants to stop, and has not been sent back yet in this turn.
+    /// It has said something, which may be its last word.
+    Replying,
+    /// It wants to stop.
     Stopping,
     Other,
 }
@@ -40,11 +51,15 @@ struct Payload {
     agent_id: Option<String>,
     cwd: Option<PathBuf>,
     workspace_roots: Option<Vec<PathBuf>>,
+    tool_name: Option<String>,
     #[serde(default)]
     tool_input: Value,
     stop_hook_active: Option<bool>,
     loop_count: Option<u32>,
     status: Option<String>,
+    last_assistant_message: Option<String>,
+    prompt_response: Option<String>,
+    text: Option<String>,
 }
 
 impl Call {
@@ -60,37 +75,67 @@ impl Call {
         named.map(PathBuf::as_path).find(|folder| folder.is_dir()).unwrap_or(Path::new("."))
     }
 
-    /// Names one context window. A subagent has its own.
-    pub(super) fn conversation(&self) -> impl Iterator<Item = &String> {
-        let Payload { conversation_id, session_id, agent_id, .. } = &self.payload;
-        conversation_id.as_ref().or(session_id.as_ref()).into_iter().chain(agent_id)
+    pub(super) fn conversation(&self) -> &str {
+        self.payload.conversation_id.as_deref().or(self.payload.session_id.as_deref()).unwrap_or_default()
+    }
+
+    /// A subagent has a context window of its own.
+    pub(super) fn subagent(&self) -> Option<&str> {
+        self.payload.agent_id.as_deref()
     }
 
     pub fn moment(&self) -> Moment {
-        let Payload { hook_event_name, stop_hook_active, loop_count, status, .. } = &self.payload;
-        let was_sent_back = *stop_hook_active == Some(true) || loop_count.is_some_and(|count| count > 0);
-        let was_interrupted = status.as_ref().is_some_and(|status| status != "completed");
-        match hook_event_name.to_ascii_lowercase().as_str() {
-            "posttooluse" | "aftertool" => Moment::Touching(self.files()),
-            "pretooluse" if self.agent != Agent::Cursor => Moment::Touching(self.files()),
+        let was_interrupted = self.payload.status.as_ref().is_some_and(|status| status != "completed");
+        match self.payload.hook_event_name.to_ascii_lowercase().as_str() {
+            "sessionstart" | "userpromptsubmit" | "beforesubmitprompt" | "beforeagent" => Moment::Starting,
+            "posttooluse" | "posttoolusefailure" | "aftertool" => Moment::Touching,
+            "pretooluse" if self.agent != Agent::Cursor => Moment::Touching,
             "precompact" => Moment::Compacting,
-            "stop" | "afteragent" if !was_sent_back && !was_interrupted => Moment::Stopping,
+            "afteragentresponse" => Moment::Replying,
+            "stop" | "afteragent" if !was_interrupted => Moment::Stopping,
             _ => Moment::Other,
         }
     }
 
-    fn files(&self) -> Vec<PathBuf> {
-        let input = &self.payload.tool_input;
+    /// Whether the agent says that a hook has already sent it back in this turn.
+    pub(super) fn was_sent_back(&self) -> bool {
+        self.payload.stop_hook_active == Some(true) || self.payload.loop_count.is_some_and(|count| count > 0)
+    }
+
+    pub(super) fn reply(&self) -> Option<&str> {
+        let Payload { last_assistant_message, prompt_response, text, .. } = &self.payload;
+        [last_assistant_message, prompt_response, text].into_iter().find_map(Option::as_deref)
+    }
+
+    /// Whether its tool cannot have changed a file.
+    pub fn only_reads(&self) -> bool {
+        self.payload.tool_name.as_ref().is_some_and(|tool| tool.to_ascii_lowercase().starts_with("read"))
+    }
+
+    /// The files of the working tree that its tool read or edited, as git names them.
+    pub fn paths(&self, repo: &Arc<Repo>) -> Vec<String> {
+        let (input, mut touched) = (&self.payload.tool_input, Touched::new(repo));
         let command = input["command"].as_str().unwrap_or_default();
         let named = PATH_KEYS.iter().filter_map(|key| input[key].as_str());
         let patched = command.lines().filter_map(|line| PATCH_HEADERS.iter().find_map(|it| line.strip_prefix(it)));
-        let mut files: Vec<_> = named.chain(patched).map(|path| self.folder().join(path.trim_end())).collect();
-        if files.is_empty() {
-            // Codex reads through the shell, as in `sed -n 1,80p src/pay.rs`.
-            let words = shlex::Shlex::new(command).map(|word| self.folder().join(word.trim_end_matches(';')));
-            files.extend(words.filter(|path| path.is_file()));
+        named.chain(patched).for_each(|path| touched.add(&self.folder().join(path.trim_end())));
+        let globs = input["include"].as_array().into_iter().flatten().filter_map(Value::as_str);
+        globs.for_each(|glob| _ = touched.add_existing(self.folder(), glob));
+        if !command.starts_with("*** Begin Patch") {
+            let folder = FOLDER_KEYS.iter().find_map(|key| input[key].as_str()).unwrap_or_default();
+            shell::add_files(command, &self.folder().join(folder), &mut touched);
         }
-        files
+        touched.paths()
+    }
+
+    /// The answer that lets the agent go on as it was.
+    pub fn carry_on(&self) -> Value {
+        if self.payload.hook_event_name == "beforeSubmitPrompt" { json!({"continue": true}) } else { json!({}) }
+    }
+
+    /// The answer that shows `text` to the user and not to the model. Cursor has none.
+    pub fn tell_user(&self, text: &str) -> Value {
+        if self.agent == Agent::Cursor { json!({}) } else { json!({"systemMessage": text}) }
     }
 
     /// The answer that adds `text` to what the model sees. It makes no decision, so every permission prompt stays.

@@ -6,42 +6,20 @@ use anyhow::{Context, Result, ensure};
 use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode};
 use jsonc_parser::{ParseOptions, json};
 
+use super::wiring::{self, Event, wiring};
 use crate::cards::Agent;
 use crate::git::Repo;
 use crate::setup::files;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-/// Where an agent keeps its hooks, and the events at which it is to call us, each with the tools that matter.
-struct Wiring {
-    path: &'static str,
-    events: &'static [(&'static str, Option<&'static str>)],
-}
-
-/// Cards are handed over after a tool has run: no agent shows them sooner, and no answer then can grant a permission.
-fn wiring(agent: Agent) -> Wiring {
-    match agent {
-        Agent::Claude => Wiring {
-            path: ".claude/settings.json",
-            events: &[
-                ("PostToolUse", Some("Read|Edit|MultiEdit|Write|NotebookEdit")),
-                ("PreCompact", None),
-                ("Stop", None),
-            ],
-        },
-        Agent::Codex => Wiring {
-            path: ".codex/hooks.json",
-            events: &[("PostToolUse", Some("Bash|apply_patch")), ("PreCompact", None), ("Stop", None)],
-        },
-        Agent::Cursor => Wiring {
-            path: ".cursor/hooks.json",
-            events: &[("postToolUse", Some("Read|Write")), ("preCompact", None), ("stop", None)],
-        },
-        Agent::Gemini => Wiring {
-            path: ".gemini/settings.json",
-            events: &[("AfterTool", Some("read_file|write_file|replace")), ("AfterAgent", None)],
-        },
-    }
+/// How an agent's settings stand towards what `hooks install` writes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Wired {
+    Not,
+    /// An event is missing, or has an entry that an earlier release wrote.
+    Partly,
+    Fully,
 }
 
 pub struct AgentSettings {
@@ -73,22 +51,19 @@ impl AgentSettings {
         })
     }
 
-    /// For each event, whether it calls us.
-    pub fn wired(&self) -> impl Iterator<Item = bool> {
+    pub fn wired(&self) -> Wired {
         let hooks = self.tree.object_value().and_then(|top| top.object_value("hooks"));
-        wiring(self.agent).events.iter().map(move |(event, _)| {
-            hooks
-                .as_ref()
-                .and_then(|hooks| hooks.array_value(event))
-                .is_some_and(|list| !self.ours_in(&list).is_empty())
-        })
+        let of_event = |event: &Event| match hooks.as_ref().and_then(|hooks| hooks.array_value(event.name)) {
+            Some(list) if !self.outdated_in(&list, event).is_empty() => Wired::Partly,
+            Some(list) if !self.ours_in(&list).is_empty() => Wired::Fully,
+            _ => Wired::Not,
+        };
+        let all = wiring(self.agent).events.iter().map(of_event);
+        all.reduce(|all, one| if all == one { all } else { Wired::Partly }).unwrap_or(Wired::Not)
     }
 
-    /// Adds the hooks that are missing. Returns whether any was.
-    pub fn install(&self) -> Result<bool> {
-        if self.wired().all(|is_wired| is_wired) {
-            return Ok(false);
-        }
+    /// Adds the hooks that are missing, and brings those of an earlier release up to date.
+    pub fn install(&self) -> Result<()> {
         let name = self.name;
         let top = self.tree.object_value_or_create().with_context(|| format!("{name} does not hold an object"))?;
         if self.agent == Agent::Cursor && top.get("version").is_none() {
@@ -96,14 +71,20 @@ impl AgentSettings {
         }
         let hooks =
             top.object_value_or_create("hooks").with_context(|| format!("`hooks` in {name} is not an object"))?;
-        for &(event, tools) in wiring(self.agent).events {
-            let list =
-                hooks.array_value_or_create(event).with_context(|| format!("`{event}` in {name} is not a list"))?;
+        for event in wiring(self.agent).events {
+            let list = hooks.array_value_or_create(event.name);
+            let list = list.with_context(|| format!("`{}` in {name} is not a list", event.name))?;
+            for (object, key, value) in self.outdated_in(&list, event) {
+                match object.get(key) {
+                    Some(property) => property.set_value(value.into()),
+                    None => drop(object.append(key, value.into())),
+                }
+            }
             if self.ours_in(&list).is_empty() {
-                list.append(self.entry(tools));
+                list.append(self.entry(event));
             }
         }
-        self.save().map(|()| true)
+        self.save()
     }
 
     /// Removes our hooks, and whatever is left empty by that. Returns whether there was any.
@@ -144,19 +125,42 @@ impl AgentSettings {
         files::write(&self.path, format!("{}{}", self.byte_order_mark, self.tree).as_bytes(), 0o666)
     }
 
-    /// The settings are shared through the repository, so the command holds no path of this machine.
-    fn command(&self) -> String {
-        format!("skillweave hooks agent {}", super::name_of(self.agent))
+    fn entry(&self, event: &Event) -> CstInputValue {
+        let object = |keys: Vec<(&str, CstInputValue)>| {
+            CstInputValue::Object(keys.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
+        };
+        let matcher = Vec::from_iter(event.tools.map(|tools| ("matcher", json!(tools))));
+        let commands = wiring::commands(self.agent).into_iter().map(|(key, command)| (key, json!(command))).collect();
+        let action = match self.agent {
+            Agent::Cursor => commands,
+            _ => vec![(
+                "hooks",
+                CstInputValue::Array(vec![object([vec![("type", json!("command"))], commands].concat())]),
+            )],
+        };
+        object([matcher, action].concat())
     }
 
-    fn entry(&self, tools: Option<&str>) -> CstInputValue {
-        let command = self.command();
-        let action = match self.agent {
-            Agent::Cursor => ("command", json!(command)),
-            _ => ("hooks", json!([{"type": "command", "command": command}])),
-        };
-        let matcher = tools.map(|tools| ("matcher", json!(tools)));
-        CstInputValue::Object(matcher.into_iter().chain([action]).map(|(key, value)| (key.to_owned(), value)).collect())
+    /// Each key that our entries still have as the first release wrote it, with its value now.
+    /// What the user has edited is theirs, and so is the matcher of a group that also holds their hooks.
+    fn outdated_in(&self, list: &CstArray, event: &Event) -> Vec<(CstObject, &'static str, String)> {
+        let text = |object: &CstObject, key| Some(object.get(key)?.value()?.to_serde_value()?.as_str()?.to_owned());
+        let mut outdated = Vec::new();
+        for entry in self.ours_in(list).iter().filter_map(CstNode::as_object) {
+            if let Some(tools) = event.tools.filter(|_| text(&entry, "matcher").as_deref() == event.earlier_tools)
+                && event.earlier_tools.is_some()
+            {
+                outdated.push((entry.clone(), "matcher", tools.to_owned()));
+            }
+            let group = entry.array_value("hooks").map(|group| group.elements());
+            let hooks = group.map_or(vec![entry], |group| group.iter().filter_map(CstNode::as_object).collect());
+            for hook in hooks.iter().filter(|hook| text(hook, "command") == Some(wiring::call(self.agent))) {
+                let commands = wiring::commands(self.agent).into_iter();
+                let differing = commands.filter(|(key, command)| text(hook, key).as_ref() != Some(command));
+                outdated.extend(differing.map(|(key, command)| (hook.clone(), key, command)));
+            }
+        }
+        outdated
     }
 
     /// Our entries in an event's list. Of a group that also holds the user's hooks, only ours are named.
@@ -164,7 +168,7 @@ impl AgentSettings {
         let is_ours = |entry: &CstNode| {
             entry
                 .to_serde_value()
-                .is_some_and(|entry| entry["command"].as_str().is_some_and(|it| it.ends_with(&self.command())))
+                .is_some_and(|entry| entry["command"].as_str().is_some_and(|it| it.contains(&wiring::call(self.agent))))
         };
         let mut ours = Vec::new();
         for entry in list.elements() {
