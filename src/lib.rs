@@ -25,7 +25,7 @@ mod verify;
 mod workspace;
 
 pub use model::finding::{Finding, Severity};
-pub use model::verdict::{Checked, ClaimCounts, DocCounts, Health, SkippedDoc, Status, VerifyResult};
+pub use model::verdict::{Checked, ClaimCounts, DocCounts, Health, SentenceCounts, SkippedDoc, Status, VerifyResult};
 pub use runtime::{
     Anchor, Capability, Class, Contract, Field, Pipeline, Policy, Registry, Rejection, Skill, Step, Value, halt, reject,
 };

@@ -56,6 +56,11 @@ pub struct Installed {
 }
 
 impl Package {
+    /// Those that an npm package lists, and `""` for itself.
+    pub(super) fn subpaths(&self) -> impl Iterator<Item = &str> {
+        self.entry_points.iter().map(|(subpath, _)| subpath.as_str()).chain([""]).collect::<FxHashSet<_>>().into_iter()
+    }
+
     /// The files, from its root, that importing this subpath of an npm package may read.
     pub fn entry_points(&self, subpath: &str) -> Vec<String> {
         let is_exact = self.entry_points.iter().any(|(key, _)| key == subpath);
@@ -174,6 +179,11 @@ impl Project {
 
     pub fn depends_on(&self, name: &str) -> bool {
         self.dependencies.contains(name)
+    }
+
+    /// Each with the name by which it is imported.
+    pub(super) fn packages(&self) -> impl Iterator<Item = (&str, &Package)> {
+        self.packages.iter().flat_map(|(name, packages)| packages.iter().map(move |package| (name.as_str(), package)))
     }
 
     /// The folder of the nearest manifest above `path`, or the root.

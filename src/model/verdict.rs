@@ -58,6 +58,16 @@ impl std::ops::AddAssign for ClaimCounts {
     }
 }
 
+/// How much of the messages could be checked. One that passes may still be false in its unchecked sentences.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SentenceCounts {
+    /// They say something of the change that was found true or false.
+    pub checked: usize,
+    /// All the others.
+    pub unchecked: usize,
+}
+
 /// Which docs a run checked.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -127,6 +137,9 @@ pub struct VerifyResult {
     /// Which docs were checked, and which were not.
     #[serde(default)]
     pub docs: DocCounts,
+    /// Those of the messages, where any was verified.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sentences: Option<SentenceCounts>,
     /// The ids of the cards that apply.
     pub cards: Vec<String>,
     /// Errors and warnings, in reading order.

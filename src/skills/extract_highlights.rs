@@ -10,7 +10,8 @@ use super::load_change::CHANGE;
 use super::load_context::CONTEXT;
 use super::parse_input::{PARSED, map_docs};
 use super::state::MESSAGE;
-use crate::checks::Page;
+use crate::checks::message::statements::Voice;
+use crate::checks::{Page, message};
 use crate::documents::Document;
 use crate::index::sigmap::{self, Listing};
 use crate::judge;
@@ -136,10 +137,11 @@ impl Skill for ExtractHighlights {
         });
         step.confidence(1.0);
         let host = step.service::<Host>()?;
-        if let (Some(message), Some(change)) =
-            (step.find(MESSAGE)?, host.change().filter(|_| host.judge.has_provider()))
-        {
-            let sentences = sentences(&message, crate::checks::message::prose(&message, change));
+        if let (Some(message), Some(change)) = (
+            step.find(MESSAGE)?,
+            host.change().filter(|_| host.judge.has_provider() && host.voice == Voice::Description),
+        ) {
+            let sentences = sentences(&message, message::read(&message, change, Voice::Description).prose);
             let claims = highlights.claims(step, &message, &sentences)?;
             highlights.description = Some((message, claims));
         } else if let Some(input) = parsed.docs.first().filter(|_| !is_listing)

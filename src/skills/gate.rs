@@ -9,6 +9,7 @@ use super::host::Host;
 use super::select_cards::CARDS;
 use super::state::MESSAGE;
 use crate::checks;
+use crate::checks::message::statements::Voice;
 use crate::model::finding::{self, Finding};
 use crate::model::verdict::{Checked, ClaimCounts};
 use crate::runtime::{Class, Conclusion, Contract, Field, Skill, Step, Value};
@@ -95,7 +96,11 @@ fn waive(step: &Step, findings: &mut [Finding], references: &mut ClaimCounts) ->
         return Ok(());
     }
     let mut waivers = Waivers::default();
-    step.find(MESSAGE)?.iter().for_each(|message| waivers.read_message(message));
+    // A reply is kept nowhere, so a waiver in it would go unseen.
+    step.find(MESSAGE)?
+        .iter()
+        .filter(|_| host.voice == Voice::Description)
+        .for_each(|message| waivers.read_message(message));
     host.commits().iter().for_each(|commit| waivers.read_message(&statements::text_of(commit)));
     host.waive.iter().for_each(|value| waivers.read_variable(value));
     for finding in findings.iter_mut().filter(|finding| finding.is_error()) {

@@ -10,15 +10,15 @@ use super::load_change::{CHANGE, Loaded};
 use super::load_context::{CONTEXT, Context};
 use super::prose::{self, Judged};
 use super::state::{MESSAGE, SOURCES};
-use crate::checks::{context, message};
+use crate::checks::context;
 use crate::decide::{self, Excuse};
 use crate::git::{Snapshot, Version};
 use crate::model::finding::Finding;
 use crate::model::outcome::Outcome;
-use crate::model::verdict::{Checked, ClaimCounts, DocCounts, SkippedDoc};
+use crate::model::verdict::{Checked, ClaimCounts, DocCounts, SentenceCounts, SkippedDoc};
 use crate::runtime::{Capability, Class, Contract, Field, Skill, Step, Value};
 use crate::workspace::Workspace;
-use crate::workspace::statements::{self, levelled};
+use crate::workspace::statements::{self, Messages, levelled};
 
 pub const GROUNDING: Field<Grounding> = Field::new("grounding");
 pub const CLAIM_FINDINGS: Field<Vec<Finding>> = Field::new("claim_findings");
@@ -34,6 +34,7 @@ pub struct Grounding {
     /// What the text has, but there was no evidence for.
     pub not_judged: Vec<Checked>,
     pub docs: DocCounts,
+    pub sentences: Option<SentenceCounts>,
     /// The share of the evidence that limits on work kept from being read.
     pub cut_short: f64,
 }
@@ -68,9 +69,7 @@ impl Skill for GroundClaims {
         let mut checks = Checks { step, host, grounding: Grounding::default(), findings: Vec::new(), files, limits: 0 };
         if let Some(loaded) = step.find(CHANGE)? {
             checks.docs(&loaded, &highlights, context.as_deref());
-            checks.messages()?;
-            let judged = prose::of_description(step, &highlights, context.as_deref(), &checks.findings)?;
-            judged.into_iter().for_each(|judged| checks.add_prose(judged));
+            checks.messages(&highlights, context.as_deref())?;
         } else {
             checks.input(&highlights, context.as_deref())?;
             checks.prose(&highlights, context.as_deref())?;
@@ -123,14 +122,27 @@ impl Checks<'_> {
         }
     }
 
-    fn messages(&mut self) -> Result<()> {
+    fn messages(&mut self, highlights: &Highlights, context: Option<&Context>) -> Result<()> {
         let Subject::Change { change, commits, .. } = &self.host.subject else { return Ok(()) };
-        let settings = &self.host.settings;
-        if let Some(message) = self.step.find(MESSAGE)? {
-            self.add(Checked::Message, levelled(message::check(&message, change, settings), None, settings));
+        let Host { settings, voice, .. } = self.host;
+        let given =
+            self.step.find(MESSAGE)?.map(|message| statements::of_message(&message, change, *voice, None, settings));
+        let mut unchecked = given.as_ref().map(|given| given.unchecked.clone()).unwrap_or_default();
+        let has_own = commits.iter().any(|commit| commit.parents.len() == 1);
+        for Messages { outcome, checked, unchecked } in
+            given.into_iter().chain(has_own.then(|| statements::of_range(commits, change, settings)))
+        {
+            self.add(Checked::Message, outcome);
+            let sentences = self.grounding.sentences.get_or_insert_default();
+            sentences.checked += checked;
+            sentences.unchecked += unchecked.len();
         }
-        if commits.iter().any(|commit| commit.parents.len() == 1) {
-            self.add(Checked::Message, statements::of_range(commits, change, settings));
+        if let Some(judged) = prose::of_description(self.step, highlights, context, &self.findings)? {
+            unchecked.retain(|it| judged.decided.iter().any(|claim| claim.start < it.end && it.start < claim.end));
+            let sentences = self.grounding.sentences.get_or_insert_default();
+            sentences.checked += unchecked.len();
+            sentences.unchecked -= unchecked.len();
+            self.add_prose(judged);
         }
         Ok(())
     }
@@ -146,7 +158,7 @@ impl Checks<'_> {
         } else if claims.is_empty() {
             return Ok(());
         } else if let Some(repo) = repo {
-            let workspace = Workspace::of_answers(Snapshot::current(repo)?, settings);
+            let workspace = Workspace::of_answers(Snapshot::current(repo)?.into(), settings);
             self.files = workspace.snapshot().files().len();
             workspace.check([page]).0
         } else if let Some(context) = context {
@@ -171,7 +183,7 @@ impl Checks<'_> {
         Ok(())
     }
 
-    fn add_prose(&mut self, Judged { counts, score, findings }: Judged) {
+    fn add_prose(&mut self, Judged { counts, score, findings, .. }: Judged) {
         (self.grounding.prose, self.grounding.prose_score) = (counts, score);
         self.grounding.checked.push(Checked::Prose);
         self.findings.extend(findings);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use crate::checks::message::statements::Voice;
 use crate::git::{Change, Commit, Repo, Snapshot};
 use crate::judge::Judge;
 use crate::model::settings::Settings;
@@ -24,6 +25,8 @@ pub struct Host {
     pub waive: Option<String>,
     /// Leaves the files alone, because an earlier hook has judged them.
     pub message_only: bool,
+    /// That of the message which the caller gives.
+    pub voice: Voice,
 }
 
 /// What a run is about.

@@ -22,6 +22,8 @@ pub struct Judged {
     /// That of the least supported sentence.
     pub score: Option<f64>,
     pub findings: Vec<Finding>,
+    /// The claims that were ruled on.
+    pub decided: Vec<Span>,
 }
 
 pub fn of_input(
@@ -96,6 +98,7 @@ impl Judged {
             counts: ClaimCounts { grounded, ungrounded, unverifiable },
             score: rulings.iter().map(|ruling| ruling.score).reduce(f64::min),
             findings,
+            decided: rulings.iter().map(|ruling| ruling.span.clone()).collect(),
         }
     }
 }

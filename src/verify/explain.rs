@@ -28,7 +28,7 @@ impl Session {
             }
             (Subject::Text, _) => {
                 let answer = Document::parse(self.input.as_deref().context("there is no input")?.clone());
-                return Ok(Workspace::of_answers(Snapshot::current(repo)?, settings)
+                return Ok(Workspace::of_answers(Snapshot::current(repo)?.into(), settings)
                     .explain(&Page::of_answer(Arc::new(answer))));
             }
         };

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::guide::CardsAndSignatures;
-use super::request::Request;
+use super::request::{Mode, Request};
 use super::rules;
 use crate::cards;
+use crate::checks::message::statements::Voice;
 use crate::git::{Kind, Repo, Snapshot};
 use crate::judge::{self, Judge};
 use crate::model::settings::{CONFIG_PATH, Settings};
@@ -67,6 +68,7 @@ impl Session {
             context: request.context,
             waive: request.waive,
             message_only: request.message_only,
+            voice: if matches!(request.mode, Mode::Conversation(_)) { Voice::Reply } else { Voice::Description },
         };
         Ok(Self {
             host: Arc::new(host),
@@ -104,6 +106,7 @@ impl Session {
             context: context.clone(),
             waive: waive.clone(),
             message_only: false,
+            voice: self.host.voice,
         };
         let again = Self {
             host: Arc::new(host),
@@ -164,6 +167,7 @@ impl Session {
             not_judged: grounding.not_judged,
             claims,
             docs: grounding.docs,
+            sentences: grounding.sentences,
             cards: conclusion.cards.unwrap_or_default(),
             findings: conclusion.findings,
             notices: outcome.notices.clone(),

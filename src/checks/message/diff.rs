@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::search::Search;
-use crate::checks::message::statements::{Action, Statement};
+use crate::checks::message::statements::{Action, Statement, Voice};
 use crate::git::{Change, FileChange, Kind, TextDiff, Unreadable};
 use crate::text::{Span, Text, count};
 
@@ -14,6 +14,7 @@ const FILES_WORTH_A_SEARCH: usize = 1000;
 
 pub struct Diff {
     pub change: Arc<Change>,
+    voice: Voice,
     contents: Vec<OnceCell<Result<Contents, Unreadable>>>,
     /// Every file and name that the message speaks of.
     words: Vec<String>,
@@ -31,10 +32,10 @@ pub struct Contents {
 }
 
 impl Diff {
-    pub fn of(change: Arc<Change>, statements: &[Statement]) -> Self {
+    pub fn of(change: Arc<Change>, statements: &[Statement], voice: Voice) -> Self {
         let contents = change.files.iter().map(|_| OnceCell::new()).collect();
         let words = statements.iter().map(|statement| statement.subject.key.clone()).collect();
-        Self { change, contents, words, search: RefCell::default(), unsearched: RefCell::default() }
+        Self { change, voice, contents, words, search: RefCell::default(), unsearched: RefCell::default() }
     }
 
     /// The changed files that are text.
@@ -76,7 +77,7 @@ impl Diff {
     }
 
     /// A module, a tool or a rule is often named by its file alone.
-    fn is_in_paths(&self, name: &str, action: Action) -> bool {
+    pub fn is_in_paths(&self, name: &str, action: Action) -> bool {
         let name = folded(name);
         self.paths(action).any(|path| folded(path).contains(&name))
     }
@@ -123,6 +124,11 @@ impl Diff {
             ));
         }
         notices
+    }
+
+    /// A commit without a changed file may change permissions, or only mark a moment. An agent has then done nothing.
+    pub fn seems_empty(&self) -> bool {
+        self.change.files.is_empty() && self.voice == Voice::Description
     }
 
     /// Whether some of the change cannot be seen, and so may be what the message speaks of.

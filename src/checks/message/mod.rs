@@ -1,135 +1,110 @@
-//! A commit message or a pull request's description, held against its change.
+//! A commit message, a pull request's description or an agent's reply, held against its change.
 
 mod diff;
 mod names;
 mod paths;
+mod rules;
 mod search;
 mod slips;
+mod standing;
 pub mod statements;
+mod stock;
 mod unrelated;
 
 use std::cell::LazyCell;
 use std::sync::Arc;
 
-use self::statements::{Action, Force, LONGEST_PASSAGE, Shape, Statement};
+use self::diff::Diff;
+pub use self::rules::RULES;
+use self::rules::{LISTED_NOT_CHANGED, NOT_NEW, WRONG_SCOPE};
+use self::standing::{Fault, Standing};
+use self::statements::{Action, Force, LONGEST_PASSAGE, Reading, Sentence, Shape, Statement, Stock, Voice, Wording};
 use super::Report;
 use crate::git::Change;
-use crate::model::finding::Severity;
-use crate::model::rule::Rule;
 use crate::model::settings::Settings;
-use crate::text::{Span, Text};
-use diff::Diff;
+use crate::text::{Span, Text, path};
 
-pub const RULES: &[&Rule] = &[&NOT_CHANGED, &NOT_ADDED, &NOT_REMOVED, &UNKNOWN_REFERENCE, &unrelated::RULE];
-
-const NOT_CHANGED: Rule = Rule {
-    id: "not-changed",
-    severity: Severity::Error,
-    summary: "A message says that a file or a name was changed, and the change leaves it as it was.",
-    before: "Update src/refund.rs to round to cents",
-    after: "Update src/pay.rs to round to cents",
-};
-
-const NOT_ADDED: Rule = Rule {
-    id: "not-added",
-    severity: Severity::Error,
-    summary: "A message says that a file or a name was added, and the change does not add it.",
-    before: "Add `round_to_cents()` and `validate_amount()`",
-    after: "Add `round_to_cents()`",
-};
-
-const NOT_REMOVED: Rule = Rule {
-    id: "not-removed",
-    severity: Severity::Error,
-    summary: "A message says that a file or a name was removed or renamed, and the change does not remove it.",
-    before: "Remove `legacy_charge()`",
-    after: "Stop calling `legacy_charge()`",
-};
-
-const UNKNOWN_REFERENCE: Rule = Rule {
-    id: "unknown-reference",
-    severity: Severity::Error,
-    summary: "A message cites a file or a name that exists neither before the change nor after it.",
-    before: "Fix the rounding in src/billing/cents.rs",
-    after: "Fix the rounding in src/billing/pay.rs",
-};
-
-enum Standing {
-    Holds,
-    Unverifiable,
-    Fails(Fault),
-}
-
-struct Fault {
-    rule: &'static Rule,
-    /// The message, with `{}` for the subject.
-    reason: &'static str,
-    /// Whether the evidence leaves no other reading.
-    certain: bool,
-    /// What a slip of the pen has made into the subject.
-    meant: Option<String>,
-}
-
-impl Standing {
-    fn fails(rule: &'static Rule, reason: &'static str, certain: bool) -> Self {
-        Self::Fails(Fault { rule, reason, certain, meant: None })
-    }
-
-    /// A misspelt message still tells the truth about its change.
-    fn unless_slip(self, meant: impl FnOnce() -> Option<String>) -> Self {
-        let Self::Fails(fault) = self else { return self };
-        let meant = meant();
-        Self::Fails(Fault { certain: fault.certain && meant.is_none(), meant, ..fault })
-    }
-}
-
-pub fn check(text: &Text, change: &Arc<Change>, settings: &Settings) -> Report {
-    let mut report = Report::default();
-    if !change.merged.is_empty() {
-        return report;
-    }
-    let mut statements = statements::statements(text, change.comment_prefix().as_deref());
-    statements.retain(|statement| {
-        !settings.ignore.iter().any(|ignored| ignored.matches(&text.body[statement.subject.span.clone()]))
+/// What came of a message's statements, and for each of its sentences whether one was decided.
+pub fn check(
+    text: &Text,
+    reading: &Reading,
+    change: &Arc<Change>,
+    voice: Voice,
+    settings: &Settings,
+) -> (Report, Vec<bool>) {
+    let is_heeded = |span: &Span| !settings.ignore.iter().any(|ignored| ignored.matches(&text.body[span.clone()]));
+    let statements: Vec<_> = reading.statements().filter(|it| is_heeded(&it.subject.span)).cloned().collect();
+    let diff = Diff::of(Arc::clone(change), &statements, voice);
+    let amended = LazyCell::new(|| {
+        amended(text, change)
+            .filter(|_| voice == Voice::Description)
+            .map(|whole| Diff::of(Arc::new(whole), &statements, voice))
     });
+    let of_statement = |statement: &Statement| match judge(statement, &diff) {
+        standing if standing.is_false() => {
+            let whole = amended.as_ref().filter(|whole| can_vouch(&whole.change, statement));
+            whole.map_or(standing, |whole| judge(statement, whole))
+        }
+        standing => standing,
+    };
+    let of_stock = |stock: &Stock| match stock::judge(&stock.said, &diff) {
+        standing if standing.is_false() => amended
+            .as_ref()
+            .filter(|whole| whole.change.base_commit.is_some())
+            .map_or(standing, |whole| stock::judge(&stock.said, whole)),
+        standing => standing,
+    };
 
-    let diff = Diff::of(Arc::clone(change), &statements);
-    let amended = LazyCell::new(|| amended(text, change).map(|whole| Diff::of(Arc::new(whole), &statements)));
-    for statement in &statements {
-        let mut verdict = judge(statement, &diff);
-        if matches!(verdict, Standing::Fails(_))
-            && let Some(whole) = amended.as_ref().filter(|whole| can_vouch(&whole.change, statement))
-        {
-            verdict = judge(statement, whole);
+    let mut report = Report::default();
+    let mut record = |standing: Standing, span: &Span, is_firm: bool| match standing {
+        Standing::Holds => report.grounded += 1,
+        Standing::Unverifiable => report.unverifiable += 1,
+        Standing::Fails(Fault { rule, reason, certain, meant }) => {
+            let message = reason.replacen("{}", &format!("`{}`", &text.body[span.clone()]), 1);
+            let finding = text.finding(rule, span.clone(), message).with_suggestion(meant);
+            report.faults.push((finding, certain && is_firm && !diff.is_partial()));
         }
-        match verdict {
-            Standing::Holds => report.grounded += 1,
-            Standing::Unverifiable => report.unverifiable += 1,
-            Standing::Fails(Fault { rule, reason, certain, meant }) => {
-                let is_proven = certain && statement.force == Force::Firm && !diff.is_partial();
-                let span = statement.subject.span.clone();
-                let finding =
-                    text.finding(rule, span.clone(), reason.replace("{}", &format!("`{}`", &text.body[span])));
-                report.faults.push((finding.with_suggestion(meant), is_proven));
-            }
+    };
+    let mut decided = Vec::new();
+    let commands = Sentence { stock: reading.commands.clone(), ..Sentence::default() };
+    for sentence in reading.sentences.iter().chain([&commands]) {
+        let mut is_decided = false;
+        for statement in sentence.statements.iter().filter(|it| is_heeded(&it.subject.span)) {
+            let standing = of_statement(statement);
+            // That a name exists says nothing of what the sentence claims about it.
+            is_decided |=
+                standing.is_false() || matches!(standing, Standing::Holds) && statement.action != Action::Cite;
+            record(standing, &statement.subject.span, statement.force == Force::Firm);
         }
+        for stock in sentence.stock.iter().filter(|it| is_heeded(&it.span)) {
+            let standing = of_stock(stock);
+            is_decided |= !matches!(standing, Standing::Unverifiable);
+            record(standing, &stock.span, true);
+        }
+        decided.push(is_decided);
     }
+    decided.pop();
+
     let misses = |diff: &Diff| unrelated::misses(&statements, diff);
     if report.faults.is_empty() && misses(&diff) && amended.as_ref().is_none_or(misses) {
         report.faults.push((unrelated::finding(text, &statements), true));
     }
     report.limits.extend(diff.notices().iter().map(|notice| format!("{}: {notice}", text.name)));
-    for passage in statements::too_long(text, change.comment_prefix().as_deref()) {
+    for passage in &reading.too_long {
         let (name, line) = (&text.name, text.line_of(passage.start));
         report.unverifiable += 1;
         report.limits.push(format!("{name}:{line}: a paragraph of over {LONGEST_PASSAGE} bytes is not checked"));
     }
-    report
+    (report, decided)
 }
 
-/// The passages in which the author describes the change. A merge has none, since its diff is other people's.
-pub fn prose(text: &Text, change: &Change) -> Vec<Span> {
-    if change.merged.is_empty() { statements::prose(text, change.comment_prefix().as_deref()) } else { Vec::new() }
+/// A message as it describes `change`. That of a merge is only counted, since its diff is other people's.
+pub fn read(text: &Text, change: &Change, voice: Voice) -> Reading {
+    match voice {
+        Voice::Reply => Reading::of(text, None, voice),
+        Voice::Description if change.merged.is_empty() => Reading::of(text, change.comment_prefix().as_deref(), voice),
+        Voice::Description => Reading::of(text, change.comment_prefix().as_deref(), voice).unread(),
+    }
 }
 
 /// The whole of the commit that the message describes, where the change may only be amending it.
@@ -140,10 +115,18 @@ pub fn amended(text: &Text, change: &Change) -> Option<Change> {
 }
 
 fn judge(statement: &Statement, diff: &Diff) -> Standing {
-    match statement.subject.shape {
+    let standing = match statement.subject.shape {
         _ if statement.force == Force::Aside => Standing::Unverifiable,
         Shape::Path => paths::judge(statement, diff),
         _ => names::judge(statement, diff),
+    };
+    match statement.wording {
+        Wording::Plain => standing,
+        Wording::New => standing.under(&NOT_NEW),
+        Wording::Listed => standing.under(&LISTED_NOT_CHANGED),
+        // A scope also covers the file's tests and docs.
+        Wording::Scope if diff.is_in_paths(path::stem(&statement.subject.key), Action::Edit) => Standing::Holds,
+        Wording::Scope => standing.under(&WRONG_SCOPE),
     }
 }
 

@@ -1,7 +1,8 @@
 //! Statements about functions, types and other names.
 
 use super::diff::{Contents, Diff};
-use super::{NOT_ADDED, NOT_CHANGED, NOT_REMOVED, Standing, UNKNOWN_REFERENCE, slips};
+use super::rules::{NOT_ADDED, NOT_CHANGED, NOT_REMOVED, UNKNOWN_REFERENCE};
+use super::{Standing, slips};
 use crate::checks::message::statements::{Action, Force, Shape, Statement, Subject};
 use crate::languages::{self, Declaration};
 use crate::text::Text;
@@ -69,7 +70,7 @@ fn not_removed(subject: &Subject, diff: &Diff) -> Standing {
 
 /// A name that no changed file has.
 fn outside_the_change(statement: &Statement, diff: &Diff) -> Standing {
-    let Statement { action, force, ref subject, in_title } = *statement;
+    let Statement { action, force, ref subject, in_title, .. } = *statement;
     let is_acted_on = force == Force::Firm && action != Action::Cite;
     let is_checked = if is_acted_on || in_title {
         is_marked(subject)

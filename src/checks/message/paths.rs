@@ -1,7 +1,8 @@
 //! Statements about files and folders.
 
 use super::diff::Diff;
-use super::{NOT_ADDED, NOT_CHANGED, NOT_REMOVED, Standing, UNKNOWN_REFERENCE, slips};
+use super::rules::{NOT_ADDED, NOT_CHANGED, NOT_REMOVED, UNKNOWN_REFERENCE};
+use super::{Standing, slips};
 use crate::checks::message::statements::{Action, Force, Statement};
 use crate::documents::is_readable;
 use crate::git::{Ignores, Kind};
@@ -18,6 +19,9 @@ pub fn judge(statement: &Statement, diff: &Diff) -> Standing {
     let is_changed = diff.paths(Action::Edit).any(|path| names(written, path));
     let present: Vec<_> = head.files().filter(|file| names(written, file.path)).collect();
     if !is_changed && present.is_empty() {
+        if diff.paths(action).any(|path| is_shortened(written, path)) {
+            return Standing::Holds;
+        }
         return absent(statement, diff).unless_slip(|| slips::of_path(statement, diff));
     }
     let mut links = present.iter().filter(|file| file.kind == Kind::Symlink);
@@ -38,8 +42,7 @@ pub fn judge(statement: &Statement, diff: &Diff) -> Standing {
         Action::Add => Standing::fails(&NOT_ADDED, "the change does not add {}: it existed before", !is_changed),
         Action::Remove => Standing::fails(&NOT_REMOVED, "the change does not remove {}: it still exists", true),
         Action::Edit => {
-            // A commit that seems empty may change permissions.
-            let certain = !diff.change.files.is_empty() && !is_template_changed();
+            let certain = !diff.seems_empty() && !is_template_changed();
             untouched(certain).unless_slip(|| slips::companion(&present, diff))
         }
         // A failing test or workflow is usually mended elsewhere.
@@ -54,13 +57,20 @@ fn is_support(path: &str) -> bool {
 }
 
 /// Whether `written` is some run of the components of `path`.
-fn names(written: &str, path: &str) -> bool {
+pub fn names(written: &str, path: &str) -> bool {
     let (written, path) = (written.as_bytes(), path.as_bytes());
     let starts = std::iter::once(0).chain(memchr::memchr_iter(b'/', path).map(|slash| slash + 1));
     starts.map(|start| &path[start..]).any(|rest| {
         rest.split_at_checked(written.len())
             .is_some_and(|(head, tail)| head.eq_ignore_ascii_case(written) && matches!(tail.first(), None | Some(b'/')))
     })
+}
+
+/// Whether `written` is `path` with some folders left out, as `server/index.ts` is of `server/src/index.ts`.
+fn is_shortened(written: &str, path: &str) -> bool {
+    let mut folders = path::parent(path).split('/');
+    path::file_name(written) == path::file_name(path)
+        && path::parent(written).split('/').all(|it| folders.any(|folder| folder == it))
 }
 
 /// Whether `path` is reached through a symlink, and what it leads to is changed.
@@ -76,7 +86,7 @@ fn may_be_output(written: &str) -> bool {
 
 /// A path that neither side has.
 fn absent(statement: &Statement, diff: &Diff) -> Standing {
-    let Statement { action, force, ref subject, in_title } = *statement;
+    let Statement { action, force, ref subject, in_title, .. } = *statement;
     let (written, head) = (subject.key.as_str(), &diff.change.head);
     let is_in_known_folder = written.contains('/') && head.files().any(|file| names(path::parent(written), file.path));
     let is_acted_on = force == Force::Firm && action != Action::Cite;

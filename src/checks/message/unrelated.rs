@@ -3,19 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::diff::Diff;
+use super::rules::UNRELATED;
 use crate::checks::message::statements::{Force, Shape, Statement};
-use crate::model::finding::{Finding, Severity};
-use crate::model::rule::Rule;
+use crate::model::finding::Finding;
 use crate::text::Text;
 use crate::text::path;
-
-pub const RULE: Rule = Rule {
-    id: "unrelated-message",
-    severity: Severity::Warning,
-    summary: "A message names several files or names, and no changed file has any of them.",
-    before: "Make `open_cart()`, `add_item()` and `cart_total()` agree",
-    after: "Make `issue_refund()` round to cents",
-};
 
 /// Fewer than this may all be background.
 const SEVERAL: usize = 3;
@@ -33,7 +25,7 @@ pub fn finding(text: &Text, statements: &[Statement]) -> Finding {
     let first = asserted(statements).next().map(|statement| statement.subject.span.clone()).unwrap_or_default();
     let message =
         format!("no changed file has `{}`, or anything else that the message names", &text.body[first.clone()]);
-    text.finding(&RULE, first, message)
+    text.finding(&UNRELATED, first, message)
 }
 
 fn asserted(statements: &[Statement]) -> impl Iterator<Item = &Statement> {

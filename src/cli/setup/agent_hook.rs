@@ -79,8 +79,8 @@ fn verdict(repo: &Arc<Repo>, call: &Call) -> Result<Option<Value>> {
         return Ok(Some(call.send_back(&reason(&text::summary(&result), &errors, start))));
     }
     let doubts = warnings.into_iter().filter(|warning| warning.path == REPLY).take(DOUBTS_SHOWN);
-    let doubts: Vec<_> = doubts.map(|warning| printable(&warning.message)).collect();
-    Ok((!doubts.is_empty()).then(|| call.tell_user(&format!("skillweave doubts this reply: {}.", doubts.join("; ")))))
+    let doubts: Vec<_> = doubts.map(|it| printable(&format!("skillweave doubts \"{}\": {}.", it.text, it.message))).collect();
+    Ok((!doubts.is_empty()).then(|| call.tell_user(&doubts.join("\n"))))
 }
 
 /// The errors, as many as the agent will be shown. `start` is the commit that it began at, if it has committed since.

@@ -7,6 +7,7 @@ mod entry_points;
 mod members;
 mod modules;
 mod names;
+mod public;
 mod types;
 
 use std::cell::Cell;

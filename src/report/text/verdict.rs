@@ -4,7 +4,7 @@ use annotate_snippets::renderer::{AnsiColor, Style};
 use rustc_hash::FxHashSet;
 
 use crate::model::finding::{Finding, Severity};
-use crate::model::verdict::{Checked, ClaimCounts, VerifyResult};
+use crate::model::verdict::{Checked, ClaimCounts, SentenceCounts, VerifyResult};
 use crate::report::Rendered;
 use crate::text::{count, printable};
 
@@ -35,6 +35,7 @@ pub fn summary_or(result: &VerifyResult, work: Option<&str>) -> String {
         _ => {
             parts.extend(claims(result.claims).filter(|_| result.grounded && result.findings.is_empty()));
             parts.extend(parts.is_empty().then(|| nothing_found(result, work)));
+            parts.extend(result.sentences.and_then(sentences));
             parts.extend(left_out(result));
         }
     }
@@ -61,6 +62,14 @@ fn claims(ClaimCounts { grounded, unverifiable, .. }: ClaimCounts) -> Option<Str
         (0, _) => Some(format!("{} could not be checked", count(unverifiable, "claim"))),
         (_, 0) => Some(holding),
         _ => Some(format!("{holding}, {unverifiable} could not be checked")),
+    }
+}
+
+/// So that "passed" is never read as "all true".
+fn sentences(SentenceCounts { checked, unchecked }: SentenceCounts) -> Option<String> {
+    match (checked, unchecked) {
+        (0, 0) => None,
+        _ => Some(format!("{} checked, {unchecked} not", count(checked, "sentence"))),
     }
 }
 

@@ -62,7 +62,12 @@ proptest! {
     #[test]
     fn messages(body in garbled(MESSAGE, 20), comment in select(&[None, Some("#"), Some("é")][..])) {
         let text = Text::new("message", &body);
-        assert_within(&body, message::statements(&text, comment).into_iter().map(|statement| statement.subject.span));
+        for voice in [message::Voice::Description, message::Voice::Reply] {
+            let reading = message::Reading::of(&text, comment, voice);
+            let stock = reading.sentences.iter().flat_map(|sentence| &sentence.stock).chain(&reading.commands);
+            assert_within(&body, reading.statements().map(|it| it.subject.span.clone()).chain(stock.map(|it| it.span.clone())));
+        }
+        assert!(body.len() >= message::own_text(&text, comment).body.len());
         message::trailers(&text);
     }
 

@@ -30,7 +30,7 @@ fn a_verb_governs_only_its_own_object() {
     assert_silent(
         &staged(),
         &[
-            "Add `issue_refund` tests",
+            "Add `issue_refund` logging",
             "Add a fee for `issue_refund()`",
             "Add rounding to match the rule in src/refund.rs",
             "Add the rounding described in src/refund.rs",
@@ -90,7 +90,7 @@ fn quotations_logs_templates_and_trailers_are_no_claims() {
             "Round\n\n    Add `ghost_fn()`\n",
             "Round\n\nFix the error \"update src/ghost.rs\".",
             "Round\n\nerror[E0425]: cannot find it\nAdd `ghost_fn()` to src/ghost.rs\n",
-            "Round\n\n<!--\nUpdate src/refund.rs\n-->\n- [x] Update src/refund.rs\n- [ ] Add `ghost_fn()`\n",
+            "Round\n\n<!--\nUpdate src/refund.rs\n-->\n- [x] Update src/refund.rs, if needed\n- [ ] Add `ghost_fn()`\n",
             "Round\n\n<details>\n\nAdd `ghost_fn()`\n\n</details>",
             "Round\n\nFixes: 1a2b3c4d (add `ghost_fn()`)\nTested-with: src/ghost.rs\n",
         ],

@@ -1,10 +1,13 @@
 //! Commit messages and pull request descriptions, held against their change.
 
+mod api;
 mod changes;
 mod faults;
 mod honest;
 mod limits;
 mod saved;
+mod sentences;
+mod stock;
 
 use serde_json::Value;
 

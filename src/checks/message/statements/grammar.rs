@@ -3,38 +3,34 @@
 //! A verb counts only where it opens a clause, as in "Add …" or "This PR adds …". In "the loader adds …" it tells what
 //! the program does, and not what the change did.
 
-use super::passages::Passage;
+use super::labels;
+use super::passages::{Form, Passage};
 use super::subject::{Shape, Subject};
-use super::vocabulary::{self as english, Section, Verb};
-use super::words::{Token, sentences};
-use super::{Action, Force, Statement};
+use super::vocabulary::{self as english, Verb};
+use super::words::{Sentence, Token};
+use super::{Action, Force, Statement, Voice, Wording};
 use crate::text::word::is_placeholder;
 
-pub fn statements(body: &str, passage: &Passage) -> Vec<Statement> {
-    let mut found = Vec::new();
-    let sentences = sentences(body, passage.span.clone());
-    for (position, tokens) in sentences.iter().enumerate() {
-        let names_something = tokens.iter().any(|token| token.subject().is_some());
-        if !names_something {
-            continue;
-        }
-        let is_aside = passage.is_step
-            || has_any(tokens, &english::ELSEWHERE)
-            || has_any(tokens, &english::PERMISSIONS)
-            || tokens.last() == Some(&Token::Mark('?'));
-        let reader = Reader {
-            tokens,
-            passage,
-            opens_item: position == 0,
-            it_is_the_change: position > 0 && is_about_the_change(&sentences[position - 1]),
-            verb: None,
-            slot: Slot::Opening,
-            clause: Force::Firm,
-            limit: if is_aside { Force::Aside } else { Force::Firm },
-        };
-        found.extend(reader.read());
+/// `earlier` is the sentence before it in its passage.
+pub fn statements(words: &Sentence, earlier: Option<&Sentence>, passage: &Passage, voice: Voice) -> Vec<Statement> {
+    if words.tokens.iter().all(|token| token.subject().is_none()) {
+        return Vec::new();
     }
-    found
+    let is_aside = english::is_aside(words, passage) || english::PERMISSIONS.is_in(&words.tokens);
+    let reader = Reader {
+        words,
+        tokens: &words.tokens,
+        passage,
+        voice,
+        opens_item: earlier.is_none(),
+        it_is_the_change: earlier.is_some_and(|earlier| is_about_the_change(&earlier.tokens)),
+        verb: None,
+        is_past: false,
+        slot: Slot::Opening,
+        clause: Force::Firm,
+        limit: if is_aside { Force::Aside } else { Force::Firm },
+    };
+    labels::scope(words, passage).into_iter().chain(reader.read()).collect()
 }
 
 /// What the next file or name would be to the clause.
@@ -56,12 +52,16 @@ enum Slot {
 }
 
 struct Reader<'a> {
+    words: &'a Sentence<'a>,
     tokens: &'a [Token],
     passage: &'a Passage,
+    voice: Voice,
     /// Whether this is the first sentence of its paragraph or list item.
     opens_item: bool,
     it_is_the_change: bool,
     verb: Option<Verb>,
+    /// Whether the open clause is in the past tense.
+    is_past: bool,
     slot: Slot,
     /// How surely the open clause tells what the change did.
     clause: Force,
@@ -72,9 +72,9 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn read(mut self) -> Vec<Statement> {
         let mut found = Vec::new();
-        for at in self.after_prefix()..self.tokens.len() {
+        for at in self.words.after_prefix()..self.tokens.len() {
             match &self.tokens[at] {
-                Token::Word(word) if english::HEDGES.has(word) || word.ends_with("n't") => self.limit = Force::Aside,
+                Token::Word(word) if english::is_hedge(word) => self.limit = Force::Aside,
                 Token::Word(word) => self.word(word, at),
                 Token::Mark(mark) => self.mark(*mark, at),
                 Token::Pointer => self.slot = Slot::Other,
@@ -84,30 +84,12 @@ impl Reader<'_> {
         found
     }
 
-    /// Skips `feat(scope):`, `area:` and `[area]`.
-    fn after_prefix(&self) -> usize {
-        match self.tokens {
-            [Token::Word(_), Token::Mark('('), _, Token::Mark(')'), Token::Mark(':'), ..] => 5,
-            [Token::Mark('['), _, Token::Mark(']'), ..] => 3,
-            [Token::Word(_), Token::Mark(':'), ..] => 2,
-            _ => 0,
-        }
-    }
-
-    fn word_at(&self, at: usize) -> &str {
-        self.tokens.get(at).and_then(Token::word).unwrap_or_default()
-    }
-
     fn first_subject(&self, from: usize) -> Option<&Subject> {
         self.tokens[from..].iter().find_map(Token::subject)
     }
 
-    fn word_before(&self, at: usize) -> &str {
-        at.checked_sub(1).map_or("", |before| self.word_at(before))
-    }
-
     fn word(&mut self, word: &str, at: usize) {
-        let before = self.word_before(at);
+        let before = self.words.word_before(at);
         let after_conjunction = self.verb.is_some() && (before == "and" || self.tokens[at - 1] == Token::Mark(','));
         // In "this change adds", the first of the two verbs is a noun.
         let may_be_verb =
@@ -115,7 +97,7 @@ impl Reader<'_> {
         if let Some(verb) = english::verb(word).filter(|_| may_be_verb) {
             return self.open_clause(verb, at);
         }
-        let keeps_slot = word == "and" || english::DETERMINERS.has(word) || is_noun_of_kind(word);
+        let keeps_slot = word == "and" || english::DETERMINERS.has(word) || english::is_noun_of_kind(word);
         // In "to match the list in a.rs" and "the list declared in a.rs", the place is another verb's.
         let is_infinitive = before == "to" && !keeps_slot;
         let follows_participle =
@@ -148,21 +130,22 @@ impl Reader<'_> {
 
     fn open_clause(&mut self, verb: Verb, at: usize) {
         // A test plan tells the reader what to do, or what the author tried and threw away.
-        let is_instruction = self.passage.section == Section::Instructions && self.word_at(at) != "added";
+        let is_instruction = self.passage.section.is_for_the_reader() && self.words.word(at) != "added";
         // "Create `cache.json` when it is missing" is what the program does. It adds no functions as it runs.
         let adds_name = verb == Verb::Add
             && self
                 .first_subject(at)
                 .is_some_and(|subject| subject.shape != Shape::Path && subject.shape != Shape::Word);
-        let is_conditional = !adds_name && has_any(&self.tokens[at..], &english::CONDITIONS);
+        let is_conditional = !adds_name && english::CONDITIONS.is_in(&self.tokens[at..]);
         // "It" may be the change, or the function that the last sentence was about.
-        let is_anonymous = self.word_before(at) == "it" && !self.it_is_the_change;
+        let is_anonymous = self.words.word_before(at) == "it" && !self.it_is_the_change;
         self.clause = if is_instruction || is_conditional || is_anonymous { Force::Loose } else { Force::Firm };
         (self.verb, self.slot) = (Some(verb), Slot::Object { direct: true });
+        self.is_past = english::is_past(self.words.word(at));
     }
 
     fn mark(&mut self, mark: char, at: usize) {
-        let in_list = matches!(self.tokens.get(at + 1), Some(Token::Subject(_))) || self.word_at(at + 1) == "and";
+        let in_list = matches!(self.tokens.get(at + 1), Some(Token::Subject(_))) || self.words.word(at + 1) == "and";
         self.slot = match mark {
             ',' if self.slot == Slot::Opening || in_list => self.slot,
             '|' | '[' if at == 0 => Slot::Opening,
@@ -179,16 +162,20 @@ impl Reader<'_> {
             if subject.shape != Shape::Path && self.is_called_code(subject, at) { Shape::Code } else { subject.shape };
         let governed =
             |action, is_plain| (action, if is_plain && self.ends_phrase(at + 1) { self.clause } else { Force::Loose });
+        let is_first = self.slot == Slot::Opening && self.opens_item;
+        let label = (self.slot == Slot::Opening)
+            .then(|| labels::of(self.words, at, self.passage, is_first, self.voice))
+            .flatten();
         let (action, force) = match (self.slot, self.verb) {
             // "Django's `utils/text.py`" is not ours.
-            _ if self.word_before(at).ends_with("'s") => (Action::Cite, Force::Aside),
-            (Slot::Opening, _) => self.label(shape, at),
+            _ if self.words.word_before(at).ends_with("'s") => (Action::Cite, Force::Aside),
+            (Slot::Opening, _) => label.map_or_else(|| self.citation(), |(action, _)| (action, Force::Firm)),
             // "Remove a.rs from the build" leaves the file.
-            (Slot::Object { .. }, Some(Verb::Remove)) if shape == Shape::Path && self.word_at(at + 1) == "from" => {
+            (Slot::Object { .. }, Some(Verb::Remove)) if shape == Shape::Path && self.words.word(at + 1) == "from" => {
                 self.citation()
             }
             // "Drop `poll()` on Windows" leaves it for the rest.
-            (Slot::Object { .. }, Some(Verb::Remove)) if matches!(self.word_at(at + 1), "for" | "on") => {
+            (Slot::Object { .. }, Some(Verb::Remove)) if matches!(self.words.word(at + 1), "for" | "on") => {
                 (Action::Remove, Force::Loose)
             }
             (Slot::Object { direct }, Some(Verb::Mend)) if shape == Shape::Path => governed(Action::Locate, direct),
@@ -201,59 +188,60 @@ impl Reader<'_> {
         if matches!(self.slot, Slot::Opening | Slot::NewName) {
             self.slot = Slot::Other;
         }
-        let force = if action == Action::Cite && is_placeholder(&subject.key) { Force::Aside } else { force };
-        let statement = Statement {
-            action,
-            subject: Subject { shape, ..subject.clone() },
-            force: force.min(self.limit),
-            in_title: self.passage.is_title,
+        let subject = Subject { shape, ..subject.clone() };
+        let is_new = (action == Action::Cite || force == Force::Loose)
+            && labels::is_called_new(self.words, at, &subject, self.passage);
+        let (action, force, wording) = match label {
+            _ if is_new => (Action::Add, Force::Firm, Wording::New),
+            _ if action == Action::Cite && is_placeholder(&subject.key) => (action, Force::Aside, Wording::Plain),
+            None if self.voice == Voice::Reply && (action == Action::Cite || !self.is_past) => {
+                (action, Force::Aside, Wording::Plain)
+            }
+            // A template's box cites whatever the template likes.
+            _ if self.passage.form == Form::Ticked => {
+                (action, if action == Action::Cite { Force::Aside } else { force }, Wording::Listed)
+            }
+            _ if action == Action::Cite && self.is_background(&subject) => {
+                (action, force.min(Force::Loose), Wording::Plain)
+            }
+            label => (action, force, label.map_or(Wording::Plain, |(_, wording)| wording)),
         };
+        let in_title = self.passage.form == Form::Title && self.voice == Voice::Description;
+        let statement = Statement { action, subject, force: force.min(self.limit), in_title, wording };
         (shape != Shape::Word || action != Action::Cite).then_some(statement)
     }
 
     /// As in "the `Cache` class". Without backticks a plural is no sign: "TypeScript types".
     fn is_called_code(&self, subject: &Subject, at: usize) -> bool {
-        let after = self.word_at(at + 1);
+        let after = self.words.word(at + 1);
         let singular = after.strip_suffix('s').filter(|_| subject.in_backticks).unwrap_or_default();
-        [self.word_before(at), after, singular].into_iter().any(|word| english::CODE_NOUNS.has(word))
+        [self.words.word_before(at), after, singular].into_iter().any(|word| english::CODE_NOUNS.has(word))
     }
 
-    /// A file or name that opens an item, as in "`a.rs`: add a cache" or below "Files changed".
-    fn label(&self, shape: Shape, at: usize) -> (Action, Force) {
-        let is_set_off = matches!(self.tokens.get(at + 1), None | Some(Token::Mark(':' | '-' | '|' | '(')));
-        let next = self.word_at(at + 2);
-        match self.passage.section {
-            Section::List(action) if is_set_off && self.opens_item => (action, Force::Firm),
-            _ if is_set_off && shape == Shape::Path && (english::verb(next).is_some() || next == "new") => {
-                (Action::Edit, Force::Firm)
-            }
-            _ => self.citation(),
-        }
+    /// A paragraph gives the background, where a name is as often a dependency's. A bare call is the project's.
+    fn is_background(&self, subject: &Subject) -> bool {
+        let is_bare_call =
+            self.words.body[subject.span.clone()].strip_prefix(&subject.key).is_some_and(|it| it.starts_with('('));
+        self.passage.form == Form::Paragraph && subject.shape != Shape::Path && !is_bare_call
     }
 
     /// A sentence in the past tense, or one that points to an issue or a commit, may cite what is long gone.
     fn citation(&self) -> (Action, Force) {
-        let looks_back = has_any(self.tokens, &english::PAST) || self.tokens.contains(&Token::Pointer);
-        (
-            Action::Cite,
-            if looks_back || self.passage.section == Section::Instructions { Force::Loose } else { Force::Firm },
-        )
+        let looks_back = english::PAST.is_in(self.tokens) || self.tokens.contains(&Token::Pointer);
+        (Action::Cite, if looks_back || self.passage.section.is_for_the_reader() { Force::Loose } else { Force::Firm })
     }
 
     /// Whether the noun phrase ends at `at`. In "add `cache` tests" it goes on, and what is added is tests.
     fn ends_phrase(&self, at: usize) -> bool {
         // "The `Cart` methods" belong to it, while "the `add` and `total` methods" are them.
-        let noun = self.word_at(at);
-        let is_plural = noun.ends_with('s') && !english::CODE_NOUNS.has(noun) && is_noun_of_kind(noun);
-        if is_plural && self.word_before(at - 1) != "and" {
+        let noun = self.words.word(at);
+        let is_plural = noun.ends_with('s') && !english::CODE_NOUNS.has(noun) && english::is_noun_of_kind(noun);
+        if is_plural && self.words.word_before(at - 1) != "and" {
             return false;
         }
-        let mut rest = self.tokens[at..].iter().skip_while(|token| token.word().is_some_and(is_noun_of_kind));
+        let mut rest = self.tokens[at..].iter().skip_while(|token| token.word().is_some_and(english::is_noun_of_kind));
         match rest.next() {
-            Some(Token::Word(word)) => {
-                let classes = [english::PLACES, english::PREPOSITIONS, english::SUBORDINATORS, english::CONDITIONS];
-                word == "and" || classes.iter().any(|class| class.has(word))
-            }
+            Some(Token::Word(word)) => english::is_function_word(word),
             Some(Token::Subject(_)) => false,
             _ => true,
         }
@@ -262,13 +250,4 @@ impl Reader<'_> {
 
 fn is_about_the_change(sentence: &[Token]) -> bool {
     matches!(sentence, [Token::Word(this), Token::Word(noun), ..] if this == "this" && matches!(noun.as_str(), "pr" | "pull" | "commit" | "change"))
-}
-
-fn has_any(tokens: &[Token], class: &english::Words) -> bool {
-    tokens.iter().filter_map(Token::word).any(|word| class.has(word))
-}
-
-fn is_noun_of_kind(word: &str) -> bool {
-    let singular = [word, word.strip_suffix('s').unwrap_or(word)];
-    singular.iter().any(|noun| english::CODE_NOUNS.has(noun) || english::PLAIN_NOUNS.has(noun))
 }

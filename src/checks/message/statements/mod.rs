@@ -1,15 +1,21 @@
 //! What a commit message or a pull request's description says about its change.
 
 mod grammar;
+mod labels;
+mod lines;
 mod passages;
+mod stock;
 mod subject;
 mod trailers;
 mod vocabulary;
 mod words;
 
+pub use stock::{Said, Stock, Writing};
 pub use subject::{Shape, Subject};
 pub use trailers::trailers;
 
+use self::passages::{Form, Passage};
+use self::vocabulary::Section;
 use crate::text::{Span, Text};
 
 /// A paragraph of more bytes than this is pasted data.
@@ -23,6 +29,49 @@ pub struct Statement {
     pub force: Force,
     /// A title is about the change itself, while a body also tells of its background.
     pub in_title: bool,
+    pub wording: Wording,
+}
+
+/// What in the message makes the statement.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wording {
+    /// A verb, or a heading such as "Files changed".
+    Plain,
+    /// "New `format_version()` helper"
+    New,
+    /// A ticked box, or an entry in a list of changes.
+    Listed,
+    /// "fix(gateway.ts): …"
+    Scope,
+}
+
+/// Whose words a message is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Voice {
+    /// A commit's or a pull request's, which are about the change in any tense.
+    Description,
+    /// An agent's to its user. It also advises, plans and explains, so only the past tense tells what it did.
+    Reply,
+}
+
+/// One sentence of the author's, with what can be checked of it.
+#[derive(Default)]
+pub struct Sentence {
+    pub span: Span,
+    pub statements: Vec<Statement>,
+    pub stock: Vec<Stock>,
+}
+
+/// A message, read.
+#[derive(Default)]
+pub struct Reading {
+    pub sentences: Vec<Sentence>,
+    /// The commands in its fenced notes on testing, which are no sentences.
+    pub commands: Vec<Stock>,
+    /// The passages that tell of the change itself, and not of a step that a later one may have undone.
+    pub prose: Vec<Span>,
+    /// Those that are not read, for their length.
+    pub too_long: Vec<Span>,
 }
 
 /// How surely the words mean what the statement says.
@@ -48,39 +97,81 @@ pub enum Action {
     Cite,
 }
 
-/// The statements in the author's own words. `comment` starts the lines that git is yet to strip, if any.
-pub fn statements(message: &Text, comment: Option<&str>) -> Vec<Statement> {
-    let body = &message.body;
-    readable(body, comment).flat_map(|passage| grammar::statements(body, &passage)).collect()
-}
-
-/// The passages that `statements` reads, but for the steps of a squashed branch, which later ones may have undone.
-pub fn prose(message: &Text, comment: Option<&str>) -> Vec<Span> {
-    readable(&message.body, comment).filter(|passage| !passage.is_step).map(|passage| passage.span).collect()
-}
-
-/// The passages that are not read, for their length.
-pub fn too_long(message: &Text, comment: Option<&str>) -> Vec<Span> {
-    let spans = about_the_change(&message.body, comment).into_iter().map(|passage| passage.span);
-    spans.filter(|span| span.len() > LONGEST_PASSAGE).collect()
-}
-
-fn readable(body: &str, comment: Option<&str>) -> impl Iterator<Item = passages::Passage> {
-    about_the_change(body, comment).into_iter().filter(|passage| passage.span.len() <= LONGEST_PASSAGE)
-}
-
-fn about_the_change(body: &str, comment: Option<&str>) -> Vec<passages::Passage> {
-    let passages = passages::of(body, comment);
-    let Some(title) = passages.first().map(|first| &body[first.span.clone()]) else { return Vec::new() };
-    if is_about_other_commits(title) || is_from_dependency_bot(body) {
-        return Vec::new();
+impl Reading {
+    /// `comment` starts the lines that git is yet to strip, if any.
+    pub fn of(message: &Text, comment: Option<&str>, voice: Voice) -> Self {
+        let (body, mut reading) = (&message.body, Self::default());
+        let passages = passages::of(body, comment);
+        let title = passages.first().map_or("", |first| &body[first.span.clone()]);
+        let is_about_others =
+            voice == Voice::Description && (is_about_other_commits(title) || is_from_dependency_bot(body));
+        for passage in &passages {
+            let is_read = !is_about_others && passage.section != Section::Elsewhere;
+            match passage.form {
+                Form::Commands if is_read && passage.span.len() <= LONGEST_PASSAGE => {
+                    reading.commands.extend(stock::of_fence(body, passage));
+                }
+                Form::Commands => {}
+                _ if passage.span.len() > LONGEST_PASSAGE => {
+                    reading.too_long.extend(is_read.then(|| passage.span.clone()));
+                    reading.sentences.push(Sentence { span: passage.span.clone(), ..Sentence::default() });
+                }
+                _ => reading.add(body, passage, is_read.then_some(voice)),
+            }
+        }
+        reading
     }
-    passages
+
+    /// Without a voice, its sentences are only counted.
+    fn add(&mut self, body: &str, passage: &Passage, voice: Option<Voice>) {
+        let sentences = words::sentences(body, passage.span.clone());
+        for (position, words) in sentences.iter().enumerate() {
+            let earlier = position.checked_sub(1).map(|before| &sentences[before]);
+            let read = |voice| (grammar::statements(words, earlier, passage, voice), stock::of(words, passage, voice));
+            let (statements, stock) = voice.map(read).unwrap_or_default();
+            self.sentences.push(Sentence { span: words.span(0, words.tokens.len() - 1), statements, stock });
+        }
+        let is_prose = voice.is_some() && !passage.is_step && passage.form != Form::Ticked;
+        self.prose.extend(is_prose.then(|| passage.span.clone()));
+    }
+
+    /// With nothing but where its sentences are.
+    pub fn unread(self) -> Self {
+        let bare = |sentence: Sentence| Sentence { span: sentence.span, ..Sentence::default() };
+        Self { sentences: self.sentences.into_iter().map(bare).collect(), ..Self::default() }
+    }
+
+    pub fn statements(&self) -> impl Iterator<Item = &Statement> + Clone {
+        self.sentences.iter().flat_map(|sentence| &sentence.statements)
+    }
+
+    /// Whether it is worth the making of a diff.
+    pub fn says_anything(&self) -> bool {
+        let says = |sentence: &Sentence| !sentence.statements.is_empty() || !sentence.stock.is_empty();
+        self.sentences.iter().any(says) || !self.commands.is_empty() || !self.too_long.is_empty()
+    }
 }
 
-/// Whether a message is worth the making of its diff.
-pub fn says_anything(message: &Text) -> bool {
-    !statements(message, None).is_empty() || !too_long(message, None).is_empty()
+/// The message with only its author's own lines and fences, and blanks in place of the rest.
+pub fn own_text(message: &Text, comment: Option<&str>) -> Text {
+    let body = &message.body;
+    let (mut own, mut end) = (String::new(), 0);
+    let is_comment = |line: &str| comment.is_some_and(|prefix| line.starts_with(prefix) && !line.starts_with("##"));
+    for line in lines::lines(body) {
+        // A fence keeps the lines that open and close it.
+        let span = match line.is_fence {
+            true => {
+                let start = body[..line.span.start].trim_end().rfind('\n').map_or(0, |at| at + 1);
+                start..line.span.end + body[line.span.end..].find('\n').unwrap_or(body.len() - line.span.end)
+            }
+            false if is_comment(&body[line.span.clone()]) => continue,
+            false => line.span,
+        };
+        own.extend(body[end..span.start].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
+        own += &body[span.clone()];
+        end = span.end;
+    }
+    Text::new(&message.name, own)
 }
 
 /// The first line that git would keep.

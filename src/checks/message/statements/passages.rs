@@ -2,24 +2,33 @@
 //!
 //! This goes by lines and not through a Markdown parser, since git's comments, scissors and trailers do.
 
+use super::lines::{Line, SCISSORS, lines, list_item};
 use super::trailers::key_and_value;
 use super::vocabulary::{self, Section};
 use crate::text::Span;
 
-/// What `git commit --verbose` puts above the diff, after the comment character.
-const SCISSORS: &str = " ------------------------ >8 ------------------------";
-
 /// The characters from which `core.commentChar=auto` chooses.
 const AUTOMATIC_COMMENTS: &str = "#;@!$%^&|:";
 
-/// A title, a paragraph, a list item or a table's row.
 #[derive(Debug)]
 pub struct Passage {
     pub span: Span,
+    pub form: Form,
     pub section: Section,
-    pub is_title: bool,
     /// One step of a squashed branch, which a later step may have undone.
     pub is_step: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Title,
+    Paragraph,
+    /// Of a list, or a table's row.
+    Item,
+    /// An item whose box is ticked. Its words may be a template's.
+    Ticked,
+    /// A fenced block among the notes on testing.
+    Commands,
 }
 
 pub fn of(body: &str, comment: Option<&str>) -> Vec<Passage> {
@@ -29,7 +38,12 @@ pub fn of(body: &str, comment: Option<&str>) -> Vec<Passage> {
     let (mut is_step, mut in_list, mut skipping) = (false, false, false);
     let mut previous_end = None;
     let mut after_blank = true;
-    for span in own_lines(body) {
+    for Line { span, is_fence } in lines(body) {
+        if is_fence {
+            let is_run = section == Section::Testing && !passages.is_empty();
+            passages.extend(is_run.then_some(Passage { span, form: Form::Commands, section, is_step }));
+            continue;
+        }
         let line = &body[span.clone()];
         let content = line.trim_start();
         let item = list_item(content);
@@ -53,10 +67,10 @@ pub fn of(body: &str, comment: Option<&str>) -> Vec<Passage> {
         let is_indented = line.starts_with("    ") || line.starts_with('\t');
         in_list = item.is_some() || in_list && (continues || line.len() > content.len());
         skipping = match item {
-            Some(item) => is_checkbox(item),
+            Some(item) => item.starts_with("[ ]") || item.starts_with("[]"),
             None => skipping || is_log(content) || is_indented && !in_list || !passages.is_empty() && is_metadata(line),
         };
-        if skipping || section == Section::Elsewhere {
+        if skipping {
             continue;
         }
         is_step |= was_after_blank && line.starts_with("* ") && is_squash(body, passages.first());
@@ -65,26 +79,36 @@ pub fn of(body: &str, comment: Option<&str>) -> Vec<Passage> {
             // Some authors leave no blank line below the title.
             Some(open)
                 if continues
-                    && !(open.is_title && content.starts_with(char::is_uppercase))
+                    && !(open.form == Form::Title && content.starts_with(char::is_uppercase))
                     && item.is_none()
                     && !content.starts_with('|') =>
             {
                 open.span.end = span.end
             }
             _ => {
-                if item.is_none() && matches!(section, Section::List(_)) && !content.starts_with('|') {
+                let is_item = item.is_some() || content.starts_with('|');
+                if !is_item && matches!(section, Section::List(_) | Section::Changes) {
                     section = Section::Plain;
                 }
+                let ticked = item.and_then(|item| item.strip_prefix("[x]").or(item.strip_prefix("[X]")));
+                let (form, section) = match ticked {
+                    // What is ticked is done, under whichever heading.
+                    Some(_) if section == Section::Elsewhere => (Form::Ticked, Section::Plain),
+                    Some(_) => (Form::Ticked, section),
+                    None if is_title => (Form::Title, section),
+                    None if is_item => (Form::Item, section),
+                    None => (Form::Paragraph, section),
+                };
                 // In a title the number is a label. In the body, "#12 removed it" tells of another change.
-                let words = item.or(after_issue.filter(|_| is_title)).unwrap_or(content);
-                passages.push(Passage { span: span.end - words.len()..span.end, section, is_title, is_step });
+                let words = ticked.or(item).or(after_issue.filter(|_| is_title)).unwrap_or(content);
+                passages.push(Passage { span: span.end - words.len()..span.end, form, section, is_step });
             }
         }
         previous_end = Some(span.end);
     }
     // The notes of a release tell of earlier commits.
     if passages.first().is_some_and(|title| names_a_release(&body[title.span.clone()])) {
-        passages.truncate(1);
+        passages[1..].iter_mut().for_each(|passage| passage.section = Section::Elsewhere);
     }
     passages
 }
@@ -96,44 +120,6 @@ fn names_a_release(title: &str) -> bool {
     };
     let words: Vec<_> = title.split([' ', '(', ')', ':']).filter(|word| !word.is_empty()).collect();
     words.windows(2).any(|pair| pair[0].eq_ignore_ascii_case("release") && is_version(pair[1]))
-}
-
-/// The lines above the scissors, without fences, quotations, HTML comments and folded details.
-pub fn own_lines(body: &str) -> Vec<Span> {
-    let mut lines = Vec::new();
-    let mut closing: Option<&str> = None;
-    let mut next = 0;
-    for whole in body.split_inclusive('\n') {
-        let start = next;
-        next += whole.len();
-        let line = whole.trim_end();
-        if line.ends_with(SCISSORS) {
-            break;
-        }
-        if let Some(mark) = closing {
-            closing = closing.filter(|_| !line.contains(mark));
-            continue;
-        }
-        let content = list_item(line.trim_start()).unwrap_or(line.trim_start());
-        let is_fence =
-            |mark: &&str| content.strip_prefix(mark).is_some_and(|info| !info.trim_start_matches('`').contains('`'));
-        if let Some(fence) = ["````", "```", "~~~"].into_iter().find(is_fence) {
-            closing = Some(fence);
-        } else if let Some((at, mark)) = opened_html(line) {
-            closing = Some(mark).filter(|mark| !line[at..].contains(mark));
-            lines.push(start..start + at);
-        } else if !content.starts_with('>') {
-            lines.push(start..start + line.len());
-        }
-    }
-    lines
-}
-
-/// Where an HTML comment or a folded section opens, outside backticks, and what closes it.
-fn opened_html(line: &str) -> Option<(usize, &'static str)> {
-    let marks = [("<!--", "-->"), ("<details", "</details>"), ("<pre", "</pre>"), ("<blockquote", "</blockquote>")];
-    let opened = marks.into_iter().filter_map(|(opening, closing)| Some((line.find(opening)?, closing)));
-    opened.filter(|&(at, _)| line[..at].matches('`').count().is_multiple_of(2)).min()
 }
 
 /// A trailer, as opposed to a line like `parser: add …` that only looks like one.
@@ -173,20 +159,6 @@ fn heading<'a>(line: &'a str, comment: Option<&str>) -> Option<&'a str> {
             && words.chars().all(|c| c.is_alphabetic() || " -:".contains(c))
     };
     marked.or(label.filter(is_label))
-}
-
-fn list_item(line: &str) -> Option<&str> {
-    let numbered = line.trim_start_matches(|c: char| c.is_ascii_digit());
-    let rest = if numbered.len() < line.len() {
-        numbered.strip_prefix(['.', ')'])
-    } else {
-        line.strip_prefix(['-', '*', '+', '•'])
-    };
-    rest?.strip_prefix(' ').map(str::trim_start)
-}
-
-fn is_checkbox(item: &str) -> bool {
-    ["[ ]", "[x]", "[X]", "[]"].iter().any(|checkbox| item.starts_with(checkbox))
 }
 
 fn is_rule(line: &str) -> bool {

@@ -1,6 +1,6 @@
 //! Lines like `Signed-off-by: …`.
 
-use super::passages::own_lines;
+use super::lines::lines;
 use crate::text::Text;
 
 /// How `git merge --squash` sets off the message of each commit that it lists.
@@ -17,8 +17,8 @@ pub struct Trailer<'a> {
 pub fn trailers(message: &Text) -> Vec<Trailer<'_>> {
     let mut found: Vec<Trailer> = Vec::new();
     let (mut margin, mut is_open, mut in_log_header) = (0, false, false);
-    for span in own_lines(&message.body) {
-        let line = &message.body[span];
+    for line in lines(&message.body).into_iter().filter(|line| !line.is_fence) {
+        let line = &message.body[line.span];
         if line.is_empty() {
             margin += if in_log_header { LOG_INDENT.len() } else { 0 };
             (is_open, in_log_header) = (false, false);

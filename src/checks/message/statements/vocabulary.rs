@@ -1,6 +1,8 @@
 //! The English that messages use for what they did. Every word is in lower case.
 
 use super::Action;
+use super::passages::{Form, Passage};
+use super::words::{Sentence, Token};
 use crate::text::word::is_listed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,20 +56,13 @@ const VERBS: [(Verb, &str); 6] = [
     ),
 ];
 
-/// The verb of which `word` is the imperative, the third person or the past.
+/// The verb of which `word` is a form.
 pub fn verb(word: &str) -> Option<Verb> {
-    let is_form_of = |base: &str| match word.strip_prefix(base) {
-        Some(ending) => matches!(ending, "" | "s" | "es" | "d" | "ed" | "ped"),
-        None => base
-            .strip_suffix('y')
-            .and_then(|stem| word.strip_prefix(stem))
-            .is_some_and(|end| matches!(end, "ies" | "ied")),
-    };
-    VERBS.iter().find(|(_, bases)| bases.split_whitespace().any(is_form_of)).map(|(verb, _)| *verb)
+    VERBS.iter().find(|(_, bases)| Words(bases).has_form(word)).map(|(verb, _)| *verb)
 }
 
 pub fn is_past(verb: &str) -> bool {
-    verb.ends_with("ed") || verb.ends_with("wrote")
+    verb.ends_with("ed") || verb.ends_with("wrote") || verb.ends_with("written")
 }
 
 /// A class of words, separated by spaces.
@@ -77,11 +72,27 @@ impl Words {
     pub fn has(&self, word: &str) -> bool {
         is_listed(word, self.0)
     }
+
+    /// Whether `word` is the imperative, the third person or the past of one of these verbs.
+    pub fn has_form(&self, word: &str) -> bool {
+        self.0.split_whitespace().any(|base| match word.strip_prefix(base) {
+            Some(ending) => matches!(ending, "" | "s" | "es" | "d" | "ed" | "ped" | "ned"),
+            None => base
+                .strip_suffix('y')
+                .and_then(|stem| word.strip_prefix(stem))
+                .is_some_and(|end| matches!(end, "ies" | "ied")),
+        })
+    }
+
+    pub fn is_in(&self, tokens: &[Token]) -> bool {
+        tokens.iter().filter_map(Token::word).any(|word| self.has(word))
+    }
 }
 
 /// What may stand before the verb when the change itself is the one who acts.
 pub const LEAD_INS: Words = Words(
-    "this pr pull request commit change patch changeset mr i we i've we've have has also additionally finally it and then",
+    "this pr pull request commit change patch changeset mr i we i've we've have has also additionally finally it and then \
+     just successfully",
 );
 
 /// Nouns that make a name one of the program's own.
@@ -120,14 +131,21 @@ pub const HEDGES: Words = Words(
      cannot if when unless nonexistent non-existent nonexisting see cf",
 );
 
+/// With one of these, a box is ticked whether or not there was anything to do.
+pub const PROVISOS: Words = Words(
+    "if where when or any applicable necessary needed required appropriate relevant accordingly corresponding n/a na none no not",
+);
+
 /// These tell of how things were.
 pub const PAST: Words = Words("was were had did been used old former removed deleted renamed moved gone longer");
 
-/// A sentence with one of these is about another time or another project.
-pub const ELSEWHERE: Words = Words(
-    "ago previously originally formerly earlier already later future follow-up followup todo eventually upstream \
-     downstream repo repository revert reverts reverted tried considered",
+/// A sentence with one of these is about another time.
+pub const OTHER_TIMES: Words = Words(
+    "ago previously originally formerly earlier already later future follow-up followup todo eventually revert reverts \
+     reverted tried considered",
 );
+
+pub const OTHER_PROJECTS: Words = Words("upstream downstream repo repository");
 
 /// A change does not show a file's permissions, so what is said of them is taken on trust.
 pub const PERMISSIONS: Words = Words("executable execution execute permission permissions chmod");
@@ -138,10 +156,20 @@ pub enum Section {
     Plain,
     /// Its items were added, removed or changed.
     List(Action),
+    /// It tells what the change consists of.
+    Changes,
     /// Its imperatives are for the reader.
     Instructions,
+    /// The same, and its commands were run.
+    Testing,
     /// It is about what the change does not do.
     Elsewhere,
+}
+
+impl Section {
+    pub fn is_for_the_reader(self) -> bool {
+        matches!(self, Self::Instructions | Self::Testing)
+    }
 }
 
 pub fn section(heading: &str) -> Section {
@@ -149,9 +177,10 @@ pub fn section(heading: &str) -> Section {
         "future follow followup todo next later not non out alternative alternatives considered checklist \
          related references deferred remaining upstream conflicts",
     );
+    const TESTING: Words = Words("test tests testing tested verify verification verified validation");
     const INSTRUCTIONS: Words = Words(
-        "test tests testing tested verify verification validation reproduce reproduction repro steps usage example \
-         examples migration migrating upgrade upgrading before problem background context motivation",
+        "reproduce reproduction repro steps usage example examples migration migrating upgrade upgrading before problem \
+         background context motivation",
     );
     let heading = heading.to_lowercase();
     let words: Vec<_> = heading.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
@@ -164,6 +193,32 @@ pub fn section(heading: &str) -> Section {
         Some(verb @ (Verb::Add | Verb::Remove | Verb::Edit)) => Section::List(verb.action()),
         _ if words.iter().any(|word| NOT_DONE.has(word)) => Section::Elsewhere,
         _ if words.iter().any(|word| INSTRUCTIONS.has(word)) => Section::Instructions,
+        _ if words.iter().any(|word| TESTING.has(word)) => Section::Testing,
+        _ if words.iter().any(|word| matches!(*word, "changes" | "changed")) => Section::Changes,
         _ => Section::Plain,
     }
+}
+
+pub fn is_noun_of_kind(word: &str) -> bool {
+    let singular = [word, word.strip_suffix('s').unwrap_or(word)];
+    singular.iter().any(|noun| CODE_NOUNS.has(noun) || PLAIN_NOUNS.has(noun))
+}
+
+pub fn is_hedge(word: &str) -> bool {
+    HEDGES.has(word) || word.ends_with("n't")
+}
+
+/// Whether a whole sentence asserts nothing of the change.
+pub fn is_aside(words: &Sentence, passage: &Passage) -> bool {
+    let tokens = &words.tokens;
+    passage.is_step
+        || OTHER_TIMES.is_in(tokens)
+        || OTHER_PROJECTS.is_in(tokens)
+        || tokens.last() == Some(&Token::Mark('?'))
+        || passage.form == Form::Ticked && PROVISOS.is_in(tokens)
+}
+
+/// Whether a noun phrase ends before this word.
+pub fn is_function_word(word: &str) -> bool {
+    word == "and" || [PLACES, PREPOSITIONS, SUBORDINATORS, CONDITIONS].iter().any(|class| class.has(word))
 }

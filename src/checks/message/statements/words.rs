@@ -29,29 +29,78 @@ impl Token {
     }
 }
 
-/// The tokens of each sentence. A semicolon opens a new statement, so it ends one too.
-pub fn sentences(body: &str, passage: Span) -> Vec<Vec<Token>> {
+#[derive(Default)]
+pub struct Sentence<'a> {
+    pub tokens: Vec<Token>,
+    /// Where each token is written, with its backticks or quotes.
+    pub spans: Vec<Span>,
+    pub body: &'a str,
+}
+
+impl<'a> Sentence<'a> {
+    /// The word at a position, or the empty one.
+    pub fn word(&self, at: usize) -> &str {
+        self.tokens.get(at).and_then(Token::word).unwrap_or_default()
+    }
+
+    pub fn word_before(&self, at: usize) -> &str {
+        at.checked_sub(1).map_or("", |before| self.word(before))
+    }
+
+    /// The token at a position as it is written, without backticks.
+    pub fn written(&self, at: usize) -> &'a str {
+        self.spans.get(at).map_or("", |span| self.body[span.clone()].trim_matches('`'))
+    }
+
+    pub fn is_in_backticks(&self, at: usize) -> bool {
+        self.spans.get(at).is_some_and(|span| self.body[span.clone()].starts_with('`'))
+    }
+
+    pub fn is_mark(&self, at: usize, marks: &str) -> bool {
+        matches!(self.tokens.get(at), Some(Token::Mark(mark)) if marks.contains(*mark))
+    }
+
+    /// From the token at `first` to that at `last`.
+    pub fn span(&self, first: usize, last: usize) -> Span {
+        self.spans[first].start..self.spans[last].end
+    }
+
+    /// Skips `feat(scope):`, `area:` and `[area]`.
+    pub fn after_prefix(&self) -> usize {
+        match self.tokens[..] {
+            [Token::Word(_), Token::Mark('('), _, Token::Mark(')'), Token::Mark(':'), ..] => 5,
+            [Token::Mark('['), _, Token::Mark(']'), ..] => 3,
+            [Token::Word(_), Token::Mark(':'), ..] => 2,
+            _ => 0,
+        }
+    }
+}
+
+/// A semicolon opens a new statement, so it ends a sentence too. One without a word is left out.
+pub fn sentences(body: &str, passage: Span) -> Vec<Sentence<'_>> {
     let endings = endings(body, passage.clone());
     let is_ending = |at: usize| {
         let next = endings.partition_point(|ending| ending.end <= at);
         endings.get(next).is_some_and(|ending| ending.contains(&at))
     };
-    let (mut sentences, mut open) = (Vec::new(), Vec::new());
+    let empty = || Sentence { body, ..Sentence::default() };
+    let (mut sentences, mut open) = (Vec::new(), empty());
     let mut at = passage.start;
     while let Some(first) = body[at..passage.end].chars().next() {
         let (length, token) = next_token(body, at..passage.end, first);
-        match token {
-            // The mark of a breaking change, as in `feat(api)!:`.
-            Some(Token::Mark('!')) if body[at + length..].starts_with(':') => {}
-            Some(Token::Mark(mark)) if mark == ';' || ".!?".contains(mark) && is_ending(at) => {
-                open.push(Token::Mark(mark));
-                sentences.push(std::mem::take(&mut open));
+        // The mark of a breaking change, as in `feat(api)!:`, is none of the sentence.
+        if let Some(token) = token.filter(|token| *token != Token::Mark('!') || !body[at + length..].starts_with(':')) {
+            let ends = matches!(token, Token::Mark(mark) if mark == ';' || ".!?".contains(mark) && is_ending(at));
+            open.tokens.push(token);
+            open.spans.push(at..at + length);
+            if ends {
+                sentences.push(std::mem::replace(&mut open, empty()));
             }
-            token => open.extend(token),
         }
         at += length;
     }
     sentences.push(open);
+    sentences.retain(|sentence| sentence.tokens.iter().any(|token| !matches!(token, Token::Mark(_))));
     sentences
 }
 
@@ -84,6 +133,7 @@ fn next_token(body: &str, rest: Span, first: char) -> (usize, Option<Token>) {
         // What is quoted is somebody else's words, or the program's.
         '"' => text[1..].find('"').map_or((1, None), |length| (length + 2, Some(Token::Word(String::new())))),
         '-' | '=' if text[1..].starts_with('>') => (2, Some(Token::Word("to".to_owned()))),
+        '&' | '+' if text[1..].starts_with(' ') => (1, Some(Token::Word("and".to_owned()))),
         '→' => (first.len_utf8(), Some(Token::Word("to".to_owned()))),
         '-' if !text.starts_with("--") || !text[2..].starts_with(char::is_alphabetic) => (1, Some(Token::Mark('-'))),
         '—' | '–' => (first.len_utf8(), Some(Token::Mark('-'))),
@@ -127,7 +177,7 @@ mod tests {
     /// The first word of each sentence.
     fn openings(passage: &str) -> Vec<String> {
         let sentences = sentences(passage, 0..passage.len());
-        sentences.iter().filter_map(|tokens| tokens.iter().find_map(Token::word)).map(str::to_owned).collect()
+        sentences.iter().filter_map(|words| words.tokens.iter().find_map(Token::word)).map(str::to_owned).collect()
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 mod cards;
 mod conversation;
+mod replies;
 mod settings;
 mod stopping;
 

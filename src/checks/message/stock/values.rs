@@ -1,0 +1,119 @@
+//! Whether a change gives a version or a value to what the message names.
+
+use super::super::diff::{Contents, Diff, folded};
+use super::super::rules::{NOT_BUMPED, NOT_SET};
+use super::super::standing::Standing;
+use super::super::statements::Action;
+use crate::index::classify::Area;
+use crate::languages::lexer::has_word;
+use crate::text::quoted;
+
+/// A lock file or a manifest may give a version this many lines below its name.
+const LINES_BELOW: usize = 3;
+
+/// A message says "60 s" or "5 MB" of what the code counts in other units.
+const SCALES: [f64; 11] = [1.0, 60.0, 100.0, 1e3, 1024.0, 3600.0, 6e4, 86400.0, 1e6, 1048576.0, 3.6e6];
+
+pub fn of_version(name: &str, version: &str, diff: &Diff) -> Standing {
+    let version = version.trim_end_matches(".x").trim_end_matches(".0").trim_end_matches(".0");
+    let has_it = |line: &str| {
+        // A name spells 4.6 as `4_6` or `4-6`.
+        let (line, version) = (line.replace(['_', '-'], "."), &version.replace(['_', '-'], "."));
+        let is_whole = |(at, _): (usize, _)| {
+            let before = line[..at].strip_suffix('.').filter(|_| !version.contains('.')).unwrap_or(&line[..at]);
+            !before.ends_with(char::is_numeric) && !line[at + version.len()..].starts_with(char::is_numeric)
+        };
+        line.match_indices(version.as_str()).any(is_whole)
+    };
+    let named = || added_near(name, diff);
+    if named().any(has_it) || diff.paths(Action::Add).any(has_it) {
+        return Standing::Holds;
+    }
+    // What is pinned by a commit or a digest shows no version.
+    let is_pinned = |line: &str| line.split(|c: char| !c.is_ascii_hexdigit()).any(|run| run.len() >= 40);
+    let is_unseen = diff.paths(Action::Edit).any(|path| path.ends_with(".lockb"));
+    if is_unseen || added(diff).any(has_it) || named().any(is_pinned) {
+        return Standing::Unverifiable;
+    }
+    Standing::fails(&NOT_BUMPED, "no added line has that version", true)
+}
+
+pub fn of_value(name: &str, value: &str, diff: &Diff) -> Standing {
+    let stated = number_at(value);
+    let has_it = |line: &str| match stated {
+        Some(stated) => numbers(line)
+            .any(|it| SCALES.iter().any(|scale| is_same(it, stated * scale) || is_same(it * scale, stated))),
+        None => has_word(&line.to_lowercase(), &value.to_lowercase()),
+    };
+    if added_near(name, diff).any(has_it) {
+        return Standing::Holds;
+    }
+    let own = diff.files().filter(|(file, _)| Area::of(file.path()) < Area::Examples);
+    let given = own.flat_map(|(_, contents)| added_in(contents)).find_map(|line| literal_given(line, name));
+    match given {
+        Some(given) if number_at(given).is_some() == stated.is_some() => {
+            Standing::fails(&NOT_SET, format!("the change sets {} to {}", quoted(name), quoted(given)), true)
+        }
+        _ if diff.adds(name) || diff.removes(name) || added(diff).any(has_it) => Standing::Unverifiable,
+        _ => Standing::fails(&NOT_SET, format!("no changed line has {}, or that value", quoted(name)), true),
+    }
+}
+
+fn added_in(contents: &Contents) -> impl Iterator<Item = &str> {
+    contents.texts.added_lines().map(|span| &contents.texts.new.body[span])
+}
+
+fn added(diff: &Diff) -> impl Iterator<Item = &str> {
+    diff.files().flat_map(|(_, contents)| added_in(contents))
+}
+
+/// The added lines that have `name`, or stand just below one that has.
+fn added_near<'a>(name: &str, diff: &'a Diff) -> impl Iterator<Item = &'a str> {
+    let name = folded(name);
+    diff.files().flat_map(move |(_, contents)| {
+        let new = &contents.texts.new;
+        let has_name = |line| folded(&new.body[new.line_span(line)]).contains(&name);
+        let lines = contents.texts.hunks.iter().flat_map(|hunk| hunk.new.clone());
+        let near = lines.filter(|&line| (line.saturating_sub(LINES_BELOW).max(1)..=line).any(has_name));
+        near.map(|line| &new.body[new.line_span(line)]).collect::<Vec<_>>()
+    })
+}
+
+/// What a line such as `timeout: int = 45` gives to `name`, if that is one literal.
+fn literal_given<'a>(line: &'a str, name: &str) -> Option<&'a str> {
+    let at = line
+        .match_indices(name)
+        .map(|(at, _)| at)
+        .find(|&at| !line[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_'))?;
+    let rest = line[at + name.len()..].trim_start_matches(['"', '\'', ' ']).split([',', ';', ')', '}', '#']).next()?;
+    let given = Some(rest)
+        .filter(|rest| rest.starts_with([':', '=']) && !rest.contains("=="))?
+        .rsplit([':', '='])
+        .next()?
+        .trim();
+    let is_number = given.chars().all(|c| c.is_ascii_digit() || "._".contains(c)) && number_at(given).is_some();
+    let is_text = given.len() > 1
+        && given.starts_with(['"', '\''])
+        && given.ends_with(['"', '\''])
+        && number_at(&given[1..]).is_none();
+    (is_number || is_text || matches!(&*given.to_lowercase(), "true" | "false")).then_some(given)
+}
+
+/// The number that starts `text`, whatever unit follows.
+fn number_at(text: &str) -> Option<f64> {
+    let digits = text.split(|c: char| !c.is_ascii_digit() && !"._".contains(c)).next()?;
+    digits
+        .replace('_', "")
+        .trim_end_matches('.')
+        .parse()
+        .ok()
+        .filter(|_| text.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+fn numbers(line: &str) -> impl Iterator<Item = f64> {
+    line.split(|c: char| !c.is_alphanumeric() && !"._".contains(c)).filter_map(number_at)
+}
+
+fn is_same(one: f64, other: f64) -> bool {
+    (one - other).abs() < 1e-9
+}
