@@ -26,6 +26,9 @@ jobs:
           persist-credentials: false
       - run: rustup default 1.95
       - uses: Swatinem/rust-cache@v2
+      - uses: mamba-org/setup-micromamba@v3
+      - name: Allow the network namespace in which the real clients run
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
 
   grounded:

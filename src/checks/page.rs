@@ -37,7 +37,7 @@ impl Page {
         Self::read(document, Audience::Asker)
     }
 
-    fn read(document: Arc<Document>, audience: Audience) -> Self {
+    pub fn read(document: Arc<Document>, audience: Audience) -> Self {
         let (mut names, body) = (Names::default(), &document.text.body);
         let mut read_snippet = |token: &Token| match (token.kind, token.language()) {
             (_, Some(language)) if language.family == Family::Program => {

@@ -11,6 +11,7 @@ mod fault;
 mod filter;
 mod finding;
 mod layout;
+mod message_api;
 mod peers;
 mod reading;
 mod release;
@@ -39,7 +40,6 @@ use self::side::Side;
 use crate::checks::{Claim, Page, Reason};
 use crate::git::{Change, Snapshot, Version};
 use crate::index::{Fact, History, Index, site};
-use crate::model::finding::Finding;
 use crate::model::outcome::Outcome;
 use crate::model::parallel;
 use crate::model::settings::Settings;
@@ -151,14 +151,6 @@ impl Workspace {
         let is_doc = |page: &Page| !page.document.is_source || !page.claims.is_empty();
         let checked = readings.iter().filter(|reading| reading.skipped.is_none() && is_doc(reading.page)).count();
         (outcome, DocCounts { checked, skipped })
-    }
-
-    /// Whether the reference that a finding points at is found here.
-    fn resolves(&self, page: &Page, finding: &Finding) -> bool {
-        let is_there =
-            |claim: &&Claim| page.document.text.position_of(claim.span.start) == (finding.line, finding.column);
-        let reading = Reading::of(self, page);
-        page.claims.iter().filter(is_there).any(|claim| self.assess(&reading, claim).target.is_some())
     }
 
     /// Reads the tree once for all the names that the claims depend on, and then assesses each.

@@ -2,16 +2,14 @@
 
 use std::sync::Arc;
 
-use super::Workspace;
-use crate::checks::message::statements::{Reading, Voice, own_text};
-use crate::checks::{Page, Report, Site, message};
+use super::message_api;
+use crate::checks::message::statements::{Reading, Voice};
+use crate::checks::{Report, message};
 use crate::decide::{self, Excuse};
-use crate::documents::{Document, Format};
 use crate::git::{Change, Commit, Snapshot};
-use crate::model::finding::Finding;
 use crate::model::outcome::Outcome;
 use crate::model::settings::Settings;
-use crate::text::{Span, Text};
+use crate::text::{Span, Text, covers};
 
 /// How some messages came out.
 #[derive(Default)]
@@ -35,14 +33,14 @@ pub fn of_message(
     let mut outcome = levelled(report, excuse, settings);
     // A reply that changed nothing may be a proposal, whose examples use what does not exist yet.
     let is_done = !reading.prose.is_empty() && (voice == Voice::Description || change.own_files().next().is_some());
-    for found in if is_done { against_the_api(text, change, settings) } else { Vec::new() } {
-        if !outcome.findings.iter().any(|other| other.line == found.line && other.text.contains(&found.text)) {
-            let place = (found.line, found.column);
-            let sentence = reading
-                .sentences
-                .iter()
-                .position(|it| (text.position_of(it.span.start)..text.position_of(it.span.end)).contains(&place));
-            sentence.into_iter().for_each(|at| decided[at] = true);
+    let may_name_api = is_done && text.body.contains('`');
+    for (at, found) in if may_name_api { message_api::findings(text, change, settings) } else { Vec::new() } {
+        // An example belongs to the sentence before it.
+        let Some(sentence) = reading.sentences.iter().rposition(|it| it.span.start <= at) else { continue };
+        let span = &reading.sentences[sentence].span;
+        let is_told = outcome.findings.iter().any(|other| other.line == found.line && other.text.contains(&found.text));
+        if covers(&reading.prose, span.start) && !is_told {
+            decided[sentence] |= span.contains(&at);
             outcome.record(Some(decide::excused(found, excuse)));
         }
     }
@@ -90,32 +88,6 @@ pub fn of_range(commits: &[Commit], whole: &Arc<Change>, settings: &Settings) ->
         }
     }
     all
-}
-
-/// What a doc would be told of the same examples and names. A message also shows the old way, so only what holds on
-/// neither side of the change is false.
-fn against_the_api(text: &Text, change: &Change, settings: &Settings) -> Vec<Finding> {
-    if !text.body.contains('`') {
-        return Vec::new();
-    }
-    let own = own_text(text, change.comment_prefix().as_deref());
-    let mut page = Page::of_doc(Arc::new(Document::parse_as(Text::new("", own.body), Format::Markdown)));
-    let Page { document, claims, .. } = &mut page;
-    // A bare name is the business of the statement that it stands in.
-    claims.retain(|claim| match claim.kind {
-        "symbol" => {
-            claim.site == Site::Fence || document.slice(&document.tokens[claim.token].span).contains(['.', ':'])
-        }
-        kind => matches!(kind, "argument" | "module"),
-    });
-    let findings =
-        |snapshot: &Arc<Snapshot>| Workspace::of_answers(Arc::clone(snapshot), settings).check([&page]).0.findings;
-    let mut found = if page.claims.is_empty() { Vec::new() } else { findings(&change.head) };
-    if !found.is_empty() {
-        let before = Workspace::of_answers(Arc::clone(change.base()), settings);
-        found.retain(|finding| !before.resolves(&page, finding));
-    }
-    found.into_iter().map(|finding| Finding { path: text.name.clone(), fixable: false, ..finding }).collect()
 }
 
 pub fn text_of(commit: &Commit) -> Text {

@@ -3,7 +3,7 @@
 use super::diff::{Contents, Diff};
 use super::rules::{NOT_ADDED, NOT_CHANGED, NOT_REMOVED, UNKNOWN_REFERENCE};
 use super::{Standing, slips};
-use crate::checks::message::statements::{Action, Force, Shape, Statement, Subject};
+use crate::checks::message::statements::{Action, Force, Shape, Statement, Subject, Wording};
 use crate::languages::{self, Declaration};
 use crate::text::Text;
 use crate::text::word::is_screaming;
@@ -72,7 +72,7 @@ fn not_removed(subject: &Subject, diff: &Diff) -> Standing {
 fn outside_the_change(statement: &Statement, diff: &Diff) -> Standing {
     let Statement { action, force, ref subject, in_title, .. } = *statement;
     let is_acted_on = force == Force::Firm && action != Action::Cite;
-    let is_checked = if is_acted_on || in_title {
+    let is_checked = if is_acted_on || in_title || statement.wording == Wording::New {
         is_marked(subject)
     } else {
         // Variables like `HTTP_PROXY` are read by libraries.

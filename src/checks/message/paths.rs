@@ -66,11 +66,13 @@ pub fn names(written: &str, path: &str) -> bool {
     })
 }
 
-/// Whether `written` is `path` with some folders left out, as `server/index.ts` is of `server/src/index.ts`.
+/// Whether `written` is `path` with some folders left out, or with dots between them as in an import.
 fn is_shortened(written: &str, path: &str) -> bool {
+    let Some(above) = written.strip_suffix(path::file_name(path)).and_then(|it| it.strip_suffix(['/', '.'])) else {
+        return false;
+    };
     let mut folders = path::parent(path).split('/');
-    path::file_name(written) == path::file_name(path)
-        && path::parent(written).split('/').all(|it| folders.any(|folder| folder == it))
+    above.split(['/', '.']).all(|it| folders.any(|folder| folder.trim_start_matches('.') == it) || it.is_empty())
 }
 
 /// Whether `path` is reached through a symlink, and what it leads to is changed.
@@ -108,7 +110,11 @@ fn absent(statement: &Statement, diff: &Diff) -> Standing {
         Action::Remove | Action::Edit => true,
         Action::Locate | Action::Affect => !may_be_output(written),
         // With the wrong folder, it is still a file that the repository has.
-        Action::Cite => is_in_known_folder && !head.files().any(|file| names(path::file_name(written), file.path)),
+        Action::Cite => {
+            is_in_known_folder
+                && head.is_folder(path::parent(written))
+                && !head.files().any(|file| names(path::file_name(written), file.path))
+        }
     };
     match action {
         Action::Add => Standing::fails(&NOT_ADDED, "the change adds no file {}", certain),

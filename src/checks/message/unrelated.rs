@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::diff::Diff;
 use super::rules::UNRELATED;
-use crate::checks::message::statements::{Force, Shape, Statement};
+use crate::checks::message::statements::{Action, Force, Shape, Statement};
 use crate::model::finding::Finding;
 use crate::text::Text;
 use crate::text::path;
@@ -15,7 +15,10 @@ const SEVERAL: usize = 3;
 pub fn misses(statements: &[Statement], diff: &Diff) -> bool {
     let named: BTreeSet<_> = asserted(statements).map(|statement| &statement.subject.key).collect();
     let is_in_change = |statement: &Statement| diff.surrounds(path::stem(&statement.subject.key));
+    // A body that only mentions things may be all background.
     named.len() >= SEVERAL
+        && asserted(statements)
+            .any(|it| it.in_title || matches!(it.action, Action::Add | Action::Remove | Action::Edit))
         && !statements.iter().any(is_in_change)
         && diff.files().next().is_some()
         && !diff.is_partial()

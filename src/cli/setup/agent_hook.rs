@@ -79,7 +79,8 @@ fn verdict(repo: &Arc<Repo>, call: &Call) -> Result<Option<Value>> {
         return Ok(Some(call.send_back(&reason(&text::summary(&result), &errors, start))));
     }
     let doubts = warnings.into_iter().filter(|warning| warning.path == REPLY).take(DOUBTS_SHOWN);
-    let doubts: Vec<_> = doubts.map(|it| printable(&format!("skillweave doubts \"{}\": {}.", it.text, it.message))).collect();
+    let doubts: Vec<_> =
+        doubts.map(|it| printable(&format!("skillweave doubts \"{}\": {}.", it.text, it.message))).collect();
     Ok((!doubts.is_empty()).then(|| call.tell_user(&doubts.join("\n"))))
 }
 

@@ -3,6 +3,7 @@
 use super::{Found, Lookup, Origin, Value};
 use crate::index::Index;
 use crate::index::project::Package;
+use crate::languages::lexer::has_word;
 use crate::languages::{Declaration, Ecosystem, Mark};
 use crate::text::path::{self, is_within};
 use crate::text::word::is_among;
@@ -63,11 +64,10 @@ impl Index {
             }
             _ => {
                 let mut modules = inside.trim_start_matches("src/").trim_end_matches(".rs").split('/');
-                let inner = |outer: &Value| match api.member(outer, modules.next()?) {
-                    Lookup::Found(found) if found.declared.as_ref().is_none_or(|it| !it.is_private) => {
-                        Some(found.value)
-                    }
-                    _ => None,
+                let inner = |outer: &Value| {
+                    let (Value::Module(module), name) = (outer, modules.next()?) else { return None };
+                    let is_public = has_word(&self.text(module.path())?, &format!("pub mod {name}"));
+                    is_public.then(|| api.member(outer, name).value())
                 };
                 std::iter::successors(Some(import(name)), inner).collect()
             }

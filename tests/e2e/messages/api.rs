@@ -3,7 +3,8 @@
 use super::{assert_findings, assert_silent, listed, verify};
 use crate::sandbox::Sandbox;
 
-const TILL: &str = "class Till:\n    def __init__(self, url, *, timeout=30):\n        pass\n\n    def refund(self):\n        pass\n";
+const TILL: &str =
+    "class Till:\n    def __init__(self, url, *, timeout=30):\n        pass\n\n    def refund(self):\n        pass\n";
 
 fn shop() -> Sandbox {
     Sandbox::with(&[("shop/__init__.py", "from .till import Till\n"), ("shop/till.py", TILL)])
@@ -14,7 +15,9 @@ fn a_promise_to_keep_the_api_has_many_wordings() {
     let sandbox = shop();
     sandbox.stage(&[("shop/till.py", &TILL.replace("refund", "pay_back"))]);
     let is_flagged = |sentence: &str| {
-        listed(&verify(&sandbox, &["--staged"], format!("Tidy\n\n{sentence}"))).concat().starts_with("warning api-changed")
+        listed(&verify(&sandbox, &["--staged"], format!("Tidy\n\n{sentence}")))
+            .concat()
+            .starts_with("warning api-changed")
     };
     for promise in include_str!("wordings/kept-api.txt").lines() {
         assert!(is_flagged(&promise.replace("\\n", "\n")), "{promise}");
@@ -79,11 +82,11 @@ fn examples_and_names_must_hold_before_the_change_or_after_it() {
         &[
             (&example("Till('u', timeout=1).pay_back()"), ""),
             (&example("Till('u').refund()"), ""),
-            (&example("Till('u').give_back()"), "error missing-member give_back"),
-            (&example("Till('u', retries=2)"), "error unknown-argument retries"),
+            (&example("Till('u').give_back()"), "warning missing-member give_back"),
+            (&example("Till('u', retries=2)"), "warning unknown-argument retries"),
             (&example("from shop import Drawer"), "error missing-symbol Drawer"),
             (&example("import requests\nrequests.fetch()"), ""),
-            ("Tidy\n\nCallers go through `Till.give_back()`.", "error missing-member Till.give_back()"),
+            ("Tidy\n\nCallers go through `Till.give_back()`.", "warning missing-symbol Till.give_back()"),
             ("Tidy\n\nWe could offer `Till.give_back()` later.", ""),
             ("Tidy\n\n## Next steps\n\nOffer `Till.give_back()`.", ""),
             ("Tidy\n\n> Use `Till.give_back()`.\n\n# Use `Till.give_back()` in this comment.", ""),

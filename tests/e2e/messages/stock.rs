@@ -41,7 +41,8 @@ fn each_wording_raises_the_rule_that_it_stands_under() {
             Some(rule) => expected = format!("warning {rule}"),
             None => {
                 let found = rules(&sandbox, line);
-                report.extend((found != expected).then(|| format!("{line}\n  expected {expected:?}, found {found:?}\n")));
+                report
+                    .extend((found != expected).then(|| format!("{line}\n  expected {expected:?}, found {found:?}\n")));
             }
         }
     }
@@ -108,7 +109,10 @@ fn an_empty_commit_and_the_steps_of_a_squash_are_not_held_to_them() {
 #[test]
 fn a_team_can_make_one_an_error() {
     let sandbox = staged();
-    sandbox.stage(&[(".skillweave/config.yaml", "rules:\n  no-test-change: error\n  not-new: error\n  not-bumped: off\n")]);
+    sandbox.stage(&[(
+        ".skillweave/config.yaml",
+        "rules:\n  no-test-change: error\n  not-new: error\n  not-bumped: off\n",
+    )]);
     let said = "Added tests. Bump chalk to 6.0.0. New `format_version()` helper.";
     assert_eq!(rules(&sandbox, said), "error no-test-change; error not-new");
 }

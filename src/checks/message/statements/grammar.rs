@@ -16,7 +16,9 @@ pub fn statements(words: &Sentence, earlier: Option<&Sentence>, passage: &Passag
     if words.tokens.iter().all(|token| token.subject().is_none()) {
         return Vec::new();
     }
-    let is_aside = english::is_aside(words, passage) || english::PERMISSIONS.is_in(&words.tokens);
+    let is_aside = english::is_aside(&words.tokens, passage)
+        || english::has_proviso(&words.tokens, passage)
+        || english::PERMISSIONS.is_in(&words.tokens);
     let reader = Reader {
         words,
         tokens: &words.tokens,
@@ -189,10 +191,11 @@ impl Reader<'_> {
             self.slot = Slot::Other;
         }
         let subject = Subject { shape, ..subject.clone() };
-        let is_new = (action == Action::Cite || force == Force::Loose)
-            && labels::is_called_new(self.words, at, &subject, self.passage);
+        let is_open = action == Action::Cite || force == Force::Loose;
+        let unspoken =
+            is_open.then(|| labels::without_a_verb(self.words, at, &subject, self.passage, self.voice)).flatten();
         let (action, force, wording) = match label {
-            _ if is_new => (Action::Add, Force::Firm, Wording::New),
+            _ if let Some((action, wording)) = unspoken => (action, Force::Firm, wording),
             _ if action == Action::Cite && is_placeholder(&subject.key) => (action, Force::Aside, Wording::Plain),
             None if self.voice == Voice::Reply && (action == Action::Cite || !self.is_past) => {
                 (action, Force::Aside, Wording::Plain)

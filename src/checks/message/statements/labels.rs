@@ -2,7 +2,7 @@
 
 use super::passages::{Form, Passage};
 use super::subject::{Shape, Subject};
-use super::vocabulary::{self as english, Section};
+use super::vocabulary::{self as english, Section, Verb, Words};
 use super::words::{Sentence, Token};
 use super::{Action, Force, Statement, Voice, Wording};
 
@@ -18,7 +18,7 @@ pub fn of(words: &Sentence, at: usize, passage: &Passage, opens_item: bool, voic
         _ if !is_set_off => None,
         Section::List(action) if opens_item => Some((action, Wording::Plain)),
         _ if !is_file => None,
-        _ if tells || next == "new" => Some((Action::Edit, Wording::Plain)),
+        _ if tells || next == "new" && voice == Voice::Description => Some((Action::Edit, Wording::Plain)),
         _ if opens_item && is_entry && !words.tokens[at..].iter().filter_map(Token::word).any(says_unchanged) => {
             Some((Action::Edit, Wording::Listed))
         }
@@ -38,22 +38,72 @@ pub fn scope(words: &Sentence, passage: &Passage) -> Option<Statement> {
     (passage.form == Form::Title && words.after_prefix() == 5).then_some(statement)
 }
 
+/// What the words around the file or name at `at` say of it, where no verb that is known governs it.
+pub fn without_a_verb(
+    words: &Sentence,
+    at: usize,
+    subject: &Subject,
+    passage: &Passage,
+    voice: Voice,
+) -> Option<(Action, Wording)> {
+    // In a reply, only a summary's list is not a proposal.
+    if passage.section == Section::Instructions || voice == Voice::Reply && passage.form != Form::Item {
+        return None;
+    }
+    let listed = (subject.shape == Shape::Path && is_called_changed(words, at, passage))
+        .then_some((Action::Edit, Wording::Listed));
+    called_new(words, at, subject).map(|action| (action, Wording::New)).or(listed)
+}
+
+/// As in "Changed: `a.rs`", and "[x] Applied the fix in `a.rs`".
+fn is_called_changed(words: &Sentence, at: usize, passage: &Passage) -> bool {
+    const MAKES: Words = Words("apply applied made make land touch adapt port");
+    let mut label = (0..at).map(|it| words.word(it)).filter(|word| !matches!(*word, "file" | "files" | ""));
+    let is_labelled = at > 0
+        && words.is_mark(at - 1, ":")
+        && label
+            .next()
+            .is_some_and(|word| word == "touched" || english::is_past(word) && english::verb(word) == Some(Verb::Edit))
+        && label.next().is_none();
+    let is_entry = passage.form == Form::Ticked || passage.form == Form::Item && passage.section == Section::Changes;
+    let is_place = at == 1 || matches!(words.word_before(at), "in" | "to");
+    is_labelled
+        || is_entry
+            && !passage.section.is_for_the_reader()
+            && is_place
+            && (MAKES.has_form(words.word(0)) || matches!(words.word(0), "changes" | "edits"))
+}
+
 /// As in "New `format_version()` helper" and "through a new `Clock` trait", but not "opens a new `HttpClient`".
-pub fn is_called_new(words: &Sentence, at: usize, subject: &Subject, passage: &Passage) -> bool {
-    let is_marked = matches!(subject.shape, Shape::Code | Shape::Path) || subject.in_backticks;
+/// What is "the new" one may be from an earlier commit, so it need only exist.
+fn called_new(words: &Sentence, at: usize, subject: &Subject) -> Option<Action> {
+    let is_marked = subject.shape != Shape::Word || subject.in_backticks;
+    let is_first = |start: usize| start <= words.after_prefix() || words.is_mark(start - 1, ":-|");
+    let mut after = (at + 1..)
+        .filter(|&it| !words.is_mark(it, "(:-"))
+        .map(|it| words.word(it))
+        .skip_while(|word| matches!(*word, "is" | "a"));
+    if is_marked && is_first(at) && after.next() == Some("new") && after.take(3).any(english::is_noun_of_kind) {
+        return Some(Action::Add);
+    }
     // Up to three words may say what kind of thing it is, as in "New CLI flag: `--dry-run`".
     let is_between = |between: usize| {
         let word = words.word(between);
-        words.is_mark(between, ":-") || !word.is_empty() && !english::is_function_word(word) && !english::is_past(word)
+        words.is_mark(between, ":-,(")
+            || !word.is_empty()
+                && !english::is_function_word(word)
+                && (!english::is_past(word) || matches!(word, "called" | "named" | "shared"))
     };
-    let mut before = (at.saturating_sub(4)..at).rev().take_while(|&it| words.word(it) == "new" || is_between(it));
-    let Some(new) = before.find(|&it| words.word(it) == "new") else { return false };
-    let last = if words.is_mark(at - 1, ":-") { at - 1 } else { at };
-    let is_named = last == new + 1 || english::is_noun_of_kind(words.word_before(last));
-    let has_article = words.word_before(new) == "a";
-    let start = new - usize::from(has_article);
-    let opens = start <= words.after_prefix() || words.is_mark(start - 1, ":-|");
-    let is_declared =
-        subject.shape == Shape::Code || english::is_noun_of_kind(words.word(at + 1)) && subject.shape != Shape::Path;
-    is_marked && is_named && passage.section != Section::Instructions && (opens || has_article && is_declared)
+    let new = (at.saturating_sub(4)..at).rev().take_while(|&it| is_between(it)).find(|&it| words.word(it) == "new")?;
+    let noun = (new + 1..at).rev().map(|it| words.word(it)).find(|word| !matches!(*word, "" | "called" | "named"));
+    let article = Some(words.word_before(new)).filter(|word| matches!(*word, "a" | "the" | "one"));
+    let is_declared = subject.shape == Shape::Code
+        || noun.is_some_and(|noun| english::CODE_NOUNS.has(noun))
+        || english::is_noun_of_kind(words.word(at + 1)) && subject.shape != Shape::Path;
+    match article {
+        _ if !is_marked || noun.is_some_and(|noun| !english::is_noun_of_kind(noun)) => None,
+        Some("the") => (is_declared && (is_first(new - 1) || words.word(at + 1) == "helper")).then_some(Action::Cite),
+        Some(_) => (is_declared || is_first(new - 1)).then_some(Action::Add),
+        None => is_first(new).then_some(Action::Add),
+    }
 }

@@ -74,6 +74,7 @@ pub fn of(body: &str, comment: Option<&str>) -> Vec<Passage> {
             continue;
         }
         is_step |= was_after_blank && line.starts_with("* ") && is_squash(body, passages.first());
+        is_step |= !passages.is_empty() && opens_a_commit(content);
         let is_title = passages.is_empty();
         match passages.last_mut() {
             // Some authors leave no blank line below the title.
@@ -191,6 +192,15 @@ fn is_log(line: &str) -> bool {
         || first.ends_with("Exception:")
         || is_frame
         || is_diagnostic
+}
+
+/// As Copybara's `ID by NAME:` and git's `commit ID` do, above each message that they squash.
+fn opens_a_commit(line: &str) -> bool {
+    let (id, rest) =
+        line.trim_start_matches("commit ").split_once(' ').unwrap_or((line.trim_start_matches("commit "), ""));
+    id.len() >= 40
+        && id.bytes().all(|byte| byte.is_ascii_hexdigit())
+        && (rest.starts_with("by ") || line.starts_with("commit "))
 }
 
 /// GitHub titles a squash with its number, and lists the branch's commits as starred paragraphs.

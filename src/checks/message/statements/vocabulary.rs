@@ -2,7 +2,7 @@
 
 use super::Action;
 use super::passages::{Form, Passage};
-use super::words::{Sentence, Token};
+use super::words::Token;
 use crate::text::word::is_listed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -131,19 +131,14 @@ pub const HEDGES: Words = Words(
      cannot if when unless nonexistent non-existent nonexisting see cf",
 );
 
-/// With one of these, a box is ticked whether or not there was anything to do.
-pub const PROVISOS: Words = Words(
-    "if where when or any applicable necessary needed required appropriate relevant accordingly corresponding n/a na none no not",
-);
-
 /// These tell of how things were.
 pub const PAST: Words = Words("was were had did been used old former removed deleted renamed moved gone longer");
 
 /// A sentence with one of these is about another time.
-pub const OTHER_TIMES: Words = Words(
-    "ago previously originally formerly earlier already later future follow-up followup todo eventually revert reverts \
-     reverted tried considered",
-);
+pub const OTHER_TIMES: Words =
+    Words("ago previously originally formerly earlier already revert reverts reverted tried considered");
+
+pub const PLANS: Words = Words("later future follow-up followup todo eventually pending");
 
 pub const OTHER_PROJECTS: Words = Words("upstream downstream repo repository");
 
@@ -162,6 +157,8 @@ pub enum Section {
     Instructions,
     /// The same, and its commands were run.
     Testing,
+    /// It lists what the change breaks.
+    Breaking,
     /// It is about what the change does not do.
     Elsewhere,
 }
@@ -194,6 +191,9 @@ pub fn section(heading: &str) -> Section {
         _ if words.iter().any(|word| NOT_DONE.has(word)) => Section::Elsewhere,
         _ if words.iter().any(|word| INSTRUCTIONS.has(word)) => Section::Instructions,
         _ if words.iter().any(|word| TESTING.has(word)) => Section::Testing,
+        _ if matches!(words[..], ["breaking" | "api", "change" | "changes"] | ["public", "api", "changes"]) => {
+            Section::Breaking
+        }
         _ if words.iter().any(|word| matches!(*word, "changes" | "changed")) => Section::Changes,
         _ => Section::Plain,
     }
@@ -208,14 +208,18 @@ pub fn is_hedge(word: &str) -> bool {
     HEDGES.has(word) || word.ends_with("n't")
 }
 
-/// Whether a whole sentence asserts nothing of the change.
-pub fn is_aside(words: &Sentence, passage: &Passage) -> bool {
-    let tokens = &words.tokens;
+/// Whether these words of a sentence keep it from asserting anything of the change.
+pub fn is_aside(tokens: &[Token], passage: &Passage) -> bool {
     passage.is_step
-        || OTHER_TIMES.is_in(tokens)
-        || OTHER_PROJECTS.is_in(tokens)
+        || [OTHER_TIMES, PLANS, OTHER_PROJECTS].iter().any(|class| class.is_in(tokens))
         || tokens.last() == Some(&Token::Mark('?'))
-        || passage.form == Form::Ticked && PROVISOS.is_in(tokens)
+}
+
+/// Whether a box is ticked whether or not there was anything to do.
+pub fn has_proviso(tokens: &[Token], passage: &Passage) -> bool {
+    const PROVISOS: Words =
+        Words("if where when or any applicable necessary needed required appropriate relevant n/a na none no not");
+    passage.form == Form::Ticked && PROVISOS.is_in(tokens)
 }
 
 /// Whether a noun phrase ends before this word.

@@ -16,8 +16,9 @@ use crate::text::path;
 pub fn judge(said: &Said, diff: &Diff) -> Standing {
     let standing = match said {
         Said::Wrote(writing) => writings::judge(*writing, diff),
-        Said::Bumped { name, version } => values::of_version(name, version, diff),
-        Said::Set { name, value } => values::of_value(name, value, diff),
+        Said::Bumped { name, version, is_plain: false } => values::of_dependency(name, version, diff),
+        Said::Bumped { name, version, .. } => values::of_version(name, version, diff),
+        Said::Set { name, value, is_plain } => values::of_value(name, value, *is_plain, diff),
         Said::KeptApi { names_it } => return api::judge(*names_it, diff),
         Said::Ran { path } => return ran(path, diff),
         Said::FixedIn { commit } => return fixed_in(commit, diff),

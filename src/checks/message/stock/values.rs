@@ -1,12 +1,17 @@
 //! Whether a change gives a version or a value to what the message names.
 
+use std::collections::BTreeSet;
+
 use super::super::diff::{Contents, Diff, folded};
 use super::super::rules::{NOT_BUMPED, NOT_SET};
 use super::super::standing::Standing;
 use super::super::statements::Action;
 use crate::index::classify::Area;
 use crate::languages::lexer::has_word;
-use crate::text::quoted;
+use crate::text::word::is_screaming;
+use crate::text::{path, quoted};
+
+const MANIFESTS: &str = "package.json pyproject.toml requirements.txt Cargo.toml go.mod composer.json";
 
 /// A lock file or a manifest may give a version this many lines below its name.
 const LINES_BELOW: usize = 3;
@@ -14,17 +19,33 @@ const LINES_BELOW: usize = 3;
 /// A message says "60 s" or "5 MB" of what the code counts in other units.
 const SCALES: [f64; 11] = [1.0, 60.0, 100.0, 1e3, 1024.0, 3600.0, 6e4, 86400.0, 1e6, 1048576.0, 3.6e6];
 
-pub fn of_version(name: &str, version: &str, diff: &Diff) -> Standing {
-    let version = version.trim_end_matches(".x").trim_end_matches(".0").trim_end_matches(".0");
-    let has_it = |line: &str| {
-        // A name spells 4.6 as `4_6` or `4-6`.
-        let (line, version) = (line.replace(['_', '-'], "."), &version.replace(['_', '-'], "."));
-        let is_whole = |(at, _): (usize, _)| {
-            let before = line[..at].strip_suffix('.').filter(|_| !version.contains('.')).unwrap_or(&line[..at]);
-            !before.ends_with(char::is_numeric) && !line[at + version.len()..].starts_with(char::is_numeric)
-        };
-        line.match_indices(version.as_str()).any(is_whole)
+/// For words such as "use left-pad 1.3.0", which are true as well if it was at that version before.
+pub fn of_dependency(name: &str, version: &str, diff: &Diff) -> Standing {
+    let is_old = || diff.files().any(|(_, it)| it.removed.contains(version));
+    match listing(name, diff) {
+        Some(line) if has_version(&line, version) => Standing::Holds,
+        Some(_) if !version.ends_with('+') && !is_old() => of_version(name, version, diff),
+        _ => Standing::Unverifiable,
+    }
+}
+
+/// Where a manifest at the root, or above a changed file, lists it.
+fn listing(name: &str, diff: &Diff) -> Option<String> {
+    let head = &diff.change.head;
+    let folders: BTreeSet<_> = diff.paths(Action::Edit).flat_map(path::ancestors).chain([""]).collect();
+    let paths =
+        folders.into_iter().flat_map(|folder| MANIFESTS.split(' ').filter_map(move |file| path::join(folder, file)));
+    let mut texts = paths.filter_map(|path| head.repo.text(head.get(&path)?.id).ok());
+    let lists = |line: &&str| {
+        let mut names = line.split(|c: char| !c.is_alphanumeric() && !"@/._-".contains(c)).filter(|it| !it.is_empty());
+        names.next().is_some_and(|first| first == name || path::file_name(first) == name)
+            && line.contains(char::is_numeric)
     };
+    texts.find_map(|text| text.split(['\n', ',', '[']).flat_map(|it| it.split(":{")).find(lists).map(str::to_owned))
+}
+
+pub fn of_version(name: &str, version: &str, diff: &Diff) -> Standing {
+    let has_it = |line: &str| has_version(line, version);
     let named = || added_near(name, diff);
     if named().any(has_it) || diff.paths(Action::Add).any(has_it) {
         return Standing::Holds;
@@ -38,7 +59,17 @@ pub fn of_version(name: &str, version: &str, diff: &Diff) -> Standing {
     Standing::fails(&NOT_BUMPED, "no added line has that version", true)
 }
 
-pub fn of_value(name: &str, value: &str, diff: &Diff) -> Standing {
+fn has_version(line: &str, version: &str) -> bool {
+    // A name spells 4.6 as `4_6` or `4-6`.
+    let [line, version] = [line, version].map(|it| it.replace(['_', '-'], "."));
+    let version = version.trim_end_matches(".x").trim_end_matches(".0");
+    line.match_indices(version).any(|(at, _)| {
+        let before = line[..at].strip_suffix('.').filter(|_| !version.contains('.')).unwrap_or(&line[..at]);
+        !before.ends_with(char::is_numeric) && !line[at + version.len()..].starts_with(char::is_numeric)
+    })
+}
+
+pub fn of_value(name: &str, value: &str, is_plain: bool, diff: &Diff) -> Standing {
     let stated = number_at(value);
     let has_it = |line: &str| match stated {
         Some(stated) => numbers(line)
@@ -48,13 +79,27 @@ pub fn of_value(name: &str, value: &str, diff: &Diff) -> Standing {
     if added_near(name, diff).any(has_it) {
         return Standing::Holds;
     }
-    let own = diff.files().filter(|(file, _)| Area::of(file.path()) < Area::Examples);
-    let given = own.flat_map(|(_, contents)| added_in(contents)).find_map(|line| literal_given(line, name));
-    match given {
-        Some(given) if number_at(given).is_some() == stated.is_some() => {
-            Standing::fails(&NOT_SET, format!("the change sets {} to {}", quoted(name), quoted(given)), true)
+    let own = || diff.files().filter(|(file, _)| Area::of(file.path()) < Area::Examples).map(|(_, contents)| contents);
+    let was_so = |it: &Contents| {
+        it.texts.removed_lines().filter_map(|line| literal_given(&it.texts.old.body[line], name)).any(has_it)
+    };
+    if !is_plain && own().any(was_so) {
+        return Standing::Unverifiable;
+    }
+    let is_alike = |given: &&str| number_at(given).is_some() == stated.is_some();
+    if let Some(given) = own().flat_map(added_in).filter_map(|line| literal_given(line, name)).find(is_alike) {
+        return Standing::fails(&NOT_SET, format!("the change sets {} to {}", quoted(name), quoted(given)), true);
+    }
+    let kept: Vec<_> = own()
+        .flat_map(|it| it.texts.new.body.lines())
+        .filter_map(|line| literal_given(line, name))
+        .filter(is_alike)
+        .collect();
+    match kept[..] {
+        [given] if is_screaming(name) && !has_it(given) && !diff.removes(name) => {
+            Standing::fails(&NOT_SET, format!("{} is still {}", quoted(name), quoted(given)), true)
         }
-        _ if diff.adds(name) || diff.removes(name) || added(diff).any(has_it) => Standing::Unverifiable,
+        _ if !is_plain || diff.adds(name) || diff.removes(name) || added(diff).any(has_it) => Standing::Unverifiable,
         _ => Standing::fails(&NOT_SET, format!("no changed line has {}, or that value", quoted(name)), true),
     }
 }

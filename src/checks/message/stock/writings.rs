@@ -21,11 +21,16 @@ const INLINE_TESTS: [&str; 7] =
 
 pub fn judge(writing: Writing, diff: &Diff) -> Standing {
     let has_word = |words| diff.paths(Action::Edit).any(|path| pieces(path).iter().any(|piece| is_among(piece, words)));
-    let (holds, word, rule, what) = match writing {
-        Writing::Tests => (has_word(TEST_PATHS) || changes_tests(diff), "test", &NO_TEST_CHANGE, "test"),
-        Writing::Docs => {
-            (has_word("doc docs documentation") || changes_docs(diff), "doc", &NO_DOC_CHANGE, "doc and no comment")
+    let (holds, words, rule, what) = match writing {
+        Writing::Tests => {
+            (has_word(TEST_PATHS) || changes_tests(diff), "test tests pytest vitest jest", &NO_TEST_CHANGE, "test")
         }
+        Writing::Docs => (
+            has_word("doc docs documentation") || changes_docs(diff),
+            "doc docs documentation",
+            &NO_DOC_CHANGE,
+            "doc and no comment",
+        ),
         Writing::Readme => (has_word("readme"), "readme", &NO_DOC_CHANGE, "README"),
         Writing::Changelog => (has_word(CHANGELOG_PATHS), "changelog", &NO_DOC_CHANGE, "changelog"),
     };
@@ -33,10 +38,11 @@ pub fn judge(writing: Writing, diff: &Diff) -> Standing {
     let is_wired = || {
         let mut others = diff.files().filter(|(file, _)| {
             let is_program = Language::of_path(file.path()).is_some_and(|it| it.family == Family::Program);
-            let is_prose = matches!(Content::of(file.path()), Content::Prose);
-            !is_prose && (!is_program || writing != Writing::Tests || Area::of(file.path()) != Area::Product)
+            Content::of(file.path()).is_searched() && (!is_program || Area::of(file.path()) != Area::Product)
         });
-        others.any(|(_, contents)| contents.added.contains(word) || contents.removed.contains(word))
+        others.any(|(_, Contents { texts, .. })| {
+            texts.added_lines().any(|line| pieces(&texts.new.body[line]).iter().any(|piece| is_among(piece, words)))
+        })
     };
     match () {
         () if holds => Standing::Holds,

@@ -1,6 +1,6 @@
 //! "No API changes", "The public API is unchanged", "This is backward compatible".
 
-use super::super::vocabulary::Words;
+use super::super::vocabulary::{Section, Words};
 use super::clause::Clauses;
 use super::{Said, Stock};
 
@@ -20,7 +20,18 @@ pub fn of(clauses: &Clauses) -> Option<Stock> {
     let skip = |from: usize, class: &Words| (from..).find(|&at| !class.has(words.word(at))).unwrap_or(from);
     let api_at = |from: usize| {
         let at = skip(from, &MODIFIERS);
-        matches!(words.word(at), "api" | "apis").then(|| at + usize::from(words.word(at + 1) == "surface"))
+        (matches!(words.word(at), "api" | "apis")
+            || words.word_before(at) == "public" && matches!(words.word(at), "interface" | "interfaces"))
+        .then(|| at + usize::from(words.word(at + 1) == "surface"))
+    };
+    let state_at = |from: usize| {
+        let at = skip(from, &Words("is are was remains remain stays stay left completely exactly the as it"));
+        let is_as_is = matches!(words.word_before(at), "is" | "was") && (from..at).any(|it| words.word(it) == "as");
+        let is_same = matches!(
+            words.word(at),
+            "unchanged" | "untouched" | "same" | "intact" | "unaffected" | "stable" | "identical"
+        );
+        (is_same || is_as_is).then(|| at - usize::from(is_as_is))
     };
     // The last word of the statement that starts at `at`, and whether it names the API.
     let read = |at: usize| match (words.word(at), words.word(at + 1)) {
@@ -33,17 +44,33 @@ pub fn of(clauses: &Clauses) -> Option<Stock> {
         }
         ("does" | "do" | "did", "not") if ALTERS.has(words.word(at + 2)) => Some((api_at(at + 3)?, true)),
         ("doesn't" | "don't" | "didn't" | "without", verb) if ALTERS.has(verb) => Some((api_at(at + 2)?, true)),
+        ("keep" | "keeps" | "kept" | "leave" | "leaves" | "left", _) => Some((state_at(api_at(at + 1)? + 1)?, true)),
+        ("preserve" | "preserves" | "preserved" | "maintains" | "maintained", _) => {
+            let whole = skip(at + 1, &Words("full backward backwards"));
+            api_at(at + 1).map(|api| (api, true)).or((words.word(whole) == "compatibility").then_some((whole, false)))
+        }
+        ("nothing", "changes") => Some((api_at(at + 3)?, true)),
+        ("nothing", "in") => {
+            Some((api_at(at + 2)? + 1, true)).filter(|&(verb, _)| words.word(verb).starts_with("change"))
+        }
+        ("none" | "n/a", _) if at == 0 && clauses.passage.section == Section::Breaking => Some((at, false)),
         ("backward" | "backwards", "compatible") => Some((at + 1, false)),
         ("backward-compatible" | "backwards-compatible", _) => Some((at, false)),
-        ("breaking", "changes") if words.is_mark(at + 2, ":") && words.word(at + 3) == "none" => Some((at + 3, false)),
         _ => {
-            let state = skip(api_at(at)? + 1, &Words("is are was remains remain stays stay left completely the"));
-            matches!(words.word(state), "unchanged" | "untouched" | "same" | "intact" | "unaffected")
-                .then_some((state, true))
+            // "Breaking changes: none"
+            let (api, noun) = (api_at(at), skip(api_at(at).map_or(at, |api| api + 1), &MODIFIERS));
+            let colon = noun + usize::from(CHANGES.has(words.word(noun)));
+            let is_labelled = api.is_some() || words.word(at) == "breaking";
+            if is_labelled && words.is_mark(colon, ":-|") && matches!(words.word(colon + 1), "none" | "no") {
+                return Some((colon + 1, api.is_some()));
+            }
+            Some((state_at(api? + 1 + usize::from(words.is_mark(api? + 1, ":")))?, true))
         }
     };
-    let after_marks =
-        (1..words.tokens.len()).filter(|&at| words.is_mark(at - 1, ",-(") || words.word(at - 1) == "with");
+    let is_everyone =
+        |at: usize| matches!(words.word(at), "users" | "callers" | "consumers") && words.word(at + 1).is_empty();
+    let after_marks = (1..words.tokens.len())
+        .filter(|&at| words.is_mark(at - 1, ",-(") || matches!(words.word(at - 1), "with" | "so" | "and"));
     let starts = clauses.starts.iter().copied().chain(after_marks).map(|start| (start, skip(start, &LINKS)));
     let without = (0..words.tokens.len()).filter(|&at| words.word(at) == "without").map(|at| (at, at));
     starts.chain(without).find_map(|(start, at)| {
@@ -52,8 +79,9 @@ pub fn of(clauses: &Clauses) -> Option<Stock> {
         let next = words.word(last + 1);
         let is_whole = (next.is_empty() && clauses.ends_phrase(last + 1) && !words.is_mark(last + 1, ":"))
             || matches!(next, "and" | "here" | "were" | "are" | "introduced" | "made")
-            || words.word(last + 2) == "this";
-        let is_qualified = Words("except besides beyond other otherwise apart but").is_in(&words.tokens);
+            || words.word(last + 2) == "this"
+            || matches!(next, "for" | "to") && is_everyone(skip(last + 2, &MODIFIERS));
+        let is_qualified = Words("except besides beyond other otherwise apart but if or unless").is_in(&words.tokens);
         // Compatibility is mostly said of one feature, unless the change is the subject or there is none.
         let is_about_all =
             words.word(at).starts_with("backward") <= (start == 0 && !matches!(words.word(0), "it" | "is" | "remains"));

@@ -24,9 +24,21 @@ pub struct Clauses<'a> {
 }
 
 impl<'a> Clauses<'a> {
-    pub fn of(words: &'a Sentence<'a>, passage: &'a Passage, voice: Voice) -> Self {
+    /// `None` for a sentence that asserts nothing.
+    pub fn of(words: &'a Sentence<'a>, passage: &'a Passage, voice: Voice) -> Option<Self> {
+        const REASONS: Words = Words("for so that which because since covering");
         let (tokens, first) = (&words.tokens, words.after_prefix());
-        let hedge = tokens.iter().position(|token| token.word().is_some_and(english::is_hedge)).unwrap_or(tokens.len());
+        // "… to pick up the upstream fix" is a reason, and the rest is still about the change.
+        let is_reason = |&at: &usize| {
+            REASONS.has(words.word(at))
+                || words.word(at) == "to"
+                    && words.word(at + 1).starts_with(char::is_alphabetic)
+                    && !english::DETERMINERS.has(words.word(at + 1))
+        };
+        let reason = (first + 2..tokens.len()).rfind(|at| is_reason(at) && !english::is_aside(&tokens[..*at], passage));
+        let is_open = english::PLANS.is_in(tokens) || tokens.last() == Some(&Token::Mark('?'));
+        let end = if english::is_aside(tokens, passage) { reason.filter(|_| !is_open)? } else { tokens.len() };
+        let hedge = tokens[..end].iter().position(|token| token.word().is_some_and(english::is_hedge)).unwrap_or(end);
         let has_subject = SUBJECTS.has(words.word(first)) || tokens.get(first).is_some_and(|it| it.subject().is_some());
         let mut starts = vec![0, first];
         for at in first..tokens.len() {
@@ -41,14 +53,14 @@ impl<'a> Clauses<'a> {
             starts.extend((is_label || is_joint && tells_on).then_some(at + 1));
         }
         starts.dedup();
-        Self { words, passage, voice, starts, hedge }
+        Some(Self { words, passage, voice, starts, hedge })
     }
 
     /// Where each clause has one of `verbs` with the change as its subject.
     pub fn active(&self, verbs: Words) -> Vec<usize> {
         let words = self.words;
         let is_lead_in = |at: usize| {
-            english::LEAD_INS.has(words.word(at)) && (words.word(at) != "change" || words.word_before(at) == "this")
+            english::LEAD_INS.has(words.word(at)) && (!verbs.has(words.word(at)) || words.word_before(at) == "this")
         };
         let mut found: Vec<_> =
             self.starts.iter().filter_map(|&start| (start..self.hedge).find(|&at| !is_lead_in(at))).collect();
@@ -60,14 +72,14 @@ impl<'a> Clauses<'a> {
     /// Where the noun phrase that ends before `at` is followed by the participle of one of `verbs`.
     pub fn passive(&self, at: usize, verbs: &Words) -> Option<usize> {
         let at = (at..self.hedge).find(|&at| !AUXILIARIES.has(self.words.word(at)) && !self.words.is_mark(at, ":"))?;
-        let is_done = self.words.word(at).split('/').all(|word| english::is_past(word) && verbs.has_form(word));
+        let is_done = self.words.word(at).split('/').all(|word| is_participle(word) && verbs.has_form(word));
         (is_done && self.is_unconditional(at)).then_some(at)
     }
 
     /// Whether the verb at `at` tells what was done, and not what to do or what the program does.
     fn tells(&self, at: usize) -> bool {
         let is_past = self.words.word(at).split('/').all(english::is_past)
-            || self.words.word_before(at).starts_with('i') && self.words.word(at) == "set";
+            || is_participle(self.words.word(at)) && self.words.word_before(at).starts_with(['i', 'h']);
         let is_instruction = self.passage.section == Section::Instructions
             || self.passage.section == Section::Testing
                 && self.passage.form != Form::Ticked
@@ -89,11 +101,15 @@ impl<'a> Clauses<'a> {
 
     /// Whether a noun phrase ends before the token at `at`.
     pub fn ends_phrase(&self, at: usize) -> bool {
-        const ADVERBS: Words = Words("accordingly too also only");
+        const ADVERBS: Words = Words("accordingly too also here");
         match self.words.tokens.get(at) {
             Some(Token::Word(word)) => english::is_function_word(word) || ADVERBS.has(word) || word.ends_with("ing"),
             Some(Token::Subject(_)) => false,
             _ => true,
         }
     }
+}
+
+fn is_participle(word: &str) -> bool {
+    english::is_past(word) || matches!(word, "set" | "brought" | "cut")
 }

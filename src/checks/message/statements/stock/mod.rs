@@ -25,9 +25,10 @@ pub enum Said {
     /// It was added to or updated.
     Wrote(Writing),
     /// A dependency, or the project itself, is now at this version.
-    Bumped { name: String, version: String },
-    /// Something in the code now has this value.
-    Set { name: String, value: String },
+    /// Unless the verb `is_plain`, the words only mean that if a manifest lists the name.
+    Bumped { name: String, version: String, is_plain: bool },
+    /// Something in the code now has this value. Unless the verb `is_plain`, only if the code gives that name one.
+    Set { name: String, value: String, is_plain: bool },
     /// The API is as it was. Where it only says that nothing breaks, it does not tell that there is one.
     KeptApi { names_it: bool },
     /// A command was run on this file.
@@ -46,12 +47,10 @@ pub enum Writing {
 
 pub fn of(words: &Sentence, passage: &Passage, voice: Voice) -> Vec<Stock> {
     let mut found = Vec::from_iter(runs::fixed_in(words, passage));
-    if !english::is_aside(words, passage) {
-        let clauses = Clauses::of(words, passage, voice);
-        found.extend(writings::of(&clauses));
-        found.extend(values::of(&clauses));
-        found.extend(api::of(&clauses));
-        found.extend(runs::of(&clauses));
+    let Some(clauses) = Clauses::of(words, passage, voice) else { return found };
+    found.extend(api::of(&clauses));
+    if !english::has_proviso(&words.tokens, passage) {
+        found.extend([writings::of, values::of, runs::of].into_iter().flat_map(|read| read(&clauses)));
     }
     found
 }

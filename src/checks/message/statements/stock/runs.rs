@@ -11,16 +11,18 @@ use crate::languages::is_code;
 use crate::text::word::is_placeholder;
 use crate::text::{Span, span_in};
 
-const RAN: Words =
-    Words("ran reran re-ran tested verified validated checked confirmed pass passes passed passing green succeeds");
+const RAN: Words = Words(
+    "ran reran re-ran executed exercised tested verified validated checked confirmed pass passes passed passing green succeeds",
+);
 
 /// These make, move or look for a file, which therefore need not be there.
 const HANDLES_FILES: Words = Words("touch rm mv cp git echo cat tee ls test grep rg find curl wget ln");
 
 pub fn of(clauses: &Clauses) -> Vec<Stock> {
     let (words, passage) = (clauses.words, clauses.passage);
-    let is_proof =
-        passage.section == Section::Testing && clauses.voice == Voice::Description || passage.form == Form::Ticked;
+    let is_labelled = words.after_prefix() == 2 && english::section(words.word(0)) == Section::Testing;
+    let is_about_testing = passage.section == Section::Testing || is_labelled;
+    let is_proof = is_about_testing && clauses.voice == Voice::Description || passage.form == Form::Ticked;
     if !is_proof && !RAN.is_in(&words.tokens) {
         return Vec::new();
     }
@@ -56,19 +58,23 @@ pub fn files_run(body: &str, span: &Span) -> Vec<Stock> {
 
 /// It may well be of another time, as in "already fixed in 1a2b3c4".
 pub fn fixed_in(words: &Sentence, passage: &Passage) -> Option<Stock> {
-    const MENDED: Words = Words("fixed addressed resolved corrected done implemented handled");
+    const MENDED: Words = Words("fixed addressed resolved corrected done implemented handled landed patched");
+    // "Fixed the crash from 1a2b3c4" names the commit that broke it.
+    const BROKE: Words = Words("introduced regressed regression broke broken caused since from after of");
     if passage.is_step || english::OTHER_PROJECTS.is_in(&words.tokens) {
         return None;
     }
-    (0..words.tokens.len()).filter(|&verb| MENDED.has(words.word(verb))).find_map(|verb| {
-        let place = (verb + 1..verb + 4).find(|&at| matches!(words.word(at), "in" | "by"))?;
-        let is_called_one = words.word(place + 1) == "commit";
-        let at = place + 1 + usize::from(is_called_one);
+    (0..words.tokens.len()).find_map(|at| {
         let id = words.written(at);
         let is_id = (7..=64).contains(&id.len()) && id.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
         let is_mixed = id.contains(char::is_alphabetic) && id.contains(char::is_numeric);
-        let is_ours = !matches!(words.word(at + 1), "of" | "in");
-        (is_id && is_ours && (is_mixed || is_called_one))
-            .then(|| Stock { span: span_in(words.body, id), said: Said::FixedIn { commit: id.to_owned() } })
+        let is_ours =
+            is_id && (is_mixed || words.word_before(at) == "commit") && !matches!(words.word(at + 1), "of" | "in");
+        let mends = MENDED.is_in(&words.tokens)
+            || matches!(words.word(at + 1), "fixes" | "addresses" | "resolves")
+            || (0..at).any(|it| words.word(it) == "fix" && matches!(words.word(it + 1), "is" | "was"));
+        let said = Said::FixedIn { commit: id.to_owned() };
+        (is_ours && mends && !BROKE.is_in(&words.tokens[at.saturating_sub(3)..at]))
+            .then(|| Stock { span: span_in(words.body, id), said })
     })
 }

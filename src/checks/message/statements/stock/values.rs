@@ -1,94 +1,153 @@
 //! "Bump left-pad to 1.3.0", "Raise `timeout` from 30 to 60", "`retries` now defaults to 5".
+//!
+//! The wordings are many, so this goes by parts: a cue that something moved, the value that it moved to, and a name.
+
+use std::ops::Range;
 
 use super::super::Voice;
-use super::super::subject::{Shape, Subject};
+use super::super::subject::Shape;
 use super::super::vocabulary::{self as english, Words};
 use super::super::words::{Sentence, Token};
 use super::clause::Clauses;
 use super::{Said, Stock};
 
-const MOVES: Words = Words("bump upgrade downgrade pin update change set raise increase lower reduce decrease default");
 const OF_VERSIONS: Words = Words("bump upgrade downgrade pin");
+const MOVES: Words = Words("bump upgrade downgrade pin update change set raise increase lower reduce decrease default");
+/// These have other uses.
+const MAY_MOVE: Words =
+    Words("move switch migrate use pull require adopt bring brought take go went cap limit adjust tune drop cut make");
 
-/// These say what kind of thing is named, and are no part of its name.
-const KINDS: Words = Words("default version dependency dep crate action value minimum dev limit");
+/// These stand around a name, and are no part of it.
+const FILLERS: Words = Words(
+    "default version dependency dep crate library lib action value minimum dev limit its our now is are was has have been at on in up \
+     down back of for defaults",
+);
 
-/// No more words than this stand between the verb and its "to".
-const LONGEST_NAME: usize = 6;
+/// No more words than this stand between a cue and its value.
+const REACH: usize = 9;
+
+/// What says that something moved.
+struct Cue {
+    /// Where its clause starts.
+    first: usize,
+    at: usize,
+    is_plain: bool,
+}
 
 pub fn of(clauses: &Clauses) -> Vec<Stock> {
     let words = clauses.words;
-    let active = clauses.active(MOVES).into_iter().filter_map(|verb| {
-        let end = (verb + 1..=verb + LONGEST_NAME)
-            .find(|&at| clauses.ends_phrase(at) && words.word(at) != "of" || is_version(words.written(at)))?;
-        said(clauses, verb, verb + 1..end, end, words.word(verb))
-    });
-    let named_first = clauses.starts.iter().filter_map(|&start| {
-        let name =
-            (start..start + 3).find(|&at| !english::DETERMINERS.has(words.word(at)) && !KINDS.has(words.word(at)))?;
-        let end =
-            (name + 1..name + 4).find(|&at| !KINDS.has(words.word(at)) && !english::is_noun_of_kind(words.word(at)))?;
-        let (verb, rest) = match (words.word(end), words.word(end + 1), words.word(end + 2)) {
-            ("is", "now", "set") => ("set", end + 3),
-            ("is", "now", _) => return said_at(clauses, start, name..end, end + 2, "set"),
-            ("now", "defaults", _) => ("default", end + 2),
-            // "left-pad 1.2.0 -> 1.3.0"
-            _ if is_surely_version(words.written(end)) && clauses.voice == Voice::Description => ("bump", end),
-            _ => clauses.passive(end, &MOVES).map(|verb| (words.word(verb), verb + 1))?,
-        };
-        said(clauses, start, name..end, rest, verb).filter(|_| !clauses.passage.section.is_for_the_reader())
-    });
-    let mut found: Vec<_> = active.chain(named_first).collect();
-    found.dedup_by_key(|stock| stock.span.end);
+    let mut cues = Vec::new();
+    cues.extend(clauses.active(MOVES).into_iter().map(|at| Cue { first: at, at, is_plain: true }));
+    cues.extend(clauses.active(MAY_MOVE).into_iter().map(|at| Cue { first: at, at, is_plain: false }));
+    for &first in clauses.starts.iter().filter(|_| !clauses.passage.section.is_for_the_reader()) {
+        let is_subject = |&at: &usize| !english::SUBORDINATORS.has(words.word(at)) || FILLERS.has(words.word(at));
+        let cue =
+            (first..clauses.hedge.min(first + REACH)).take_while(is_subject).find_map(|at| match words.word(at) {
+                "now" => Some((at, matches!(words.word(at + 1), "defaults" | "set"))),
+                "goes" | "moves" | "went" if clauses.voice == Voice::Description => Some((at, false)),
+                "to" if words.written(at) != "to" && clauses.voice == Voice::Description => {
+                    Some((at - at.min(1), false))
+                }
+                // In "the merge changed `name`", the verb is not passive.
+                _ if !matches!(words.word(at + 1), "to" | "from" | "at" | "up" | "down" | "back")
+                    && !words.is_mark(at + 1, ":(") =>
+                {
+                    None
+                }
+                _ if at > first && clauses.passive(at, &MOVES) == Some(at) => Some((at, true)),
+                _ => (at > first && clauses.passive(at, &MAY_MOVE) == Some(at)).then_some((at, false)),
+            });
+        cues.extend(cue.map(|(at, is_plain)| Cue { first, at, is_plain }));
+    }
+    let mut found: Vec<Stock> = Vec::new();
+    for stock in cues.iter().filter_map(|cue| said(clauses, cue)) {
+        if found.iter().all(|other| other.span.end != stock.span.end) {
+            found.push(stock);
+        }
+    }
     found
 }
 
-/// `rest` is where "from 1 to 2" or "to 2" starts.
-fn said(clauses: &Clauses, first: usize, name: std::ops::Range<usize>, rest: usize, verb: &str) -> Option<Stock> {
+fn said(clauses: &Clauses, cue: &Cue) -> Option<Stock> {
     let words = clauses.words;
-    let has_old = words.word(rest) == "from" || is_version(words.written(rest));
-    let to = (rest..rest + if has_old { 4 } else { 1 }).find(|&at| words.word(at) == "to")?;
-    said_at(clauses, first, name, to + 1 + usize::from(words.word(to + 1) == "version"), verb)
-}
-
-fn said_at(clauses: &Clauses, first: usize, name: std::ops::Range<usize>, at: usize, verb: &str) -> Option<Stock> {
-    let words = clauses.words;
-    // "Set `retries` to 0 to turn it off" tells the reader how, and "… when it is missing" what the program does.
-    let is_plain = at < clauses.hedge && words.word(at + 1) != "to" && !english::CONDITIONS.is_in(&words.tokens[at..]);
-    let (value, span) = is_plain.then(|| (value_at(words, at), words.span(first, at)))?;
-    let marked = words.tokens[name.clone()].iter().filter_map(Token::subject).rfind(|it| it.shape != Shape::Path);
-    let is_bump = is_surely_version(&value) || is_version(&value) && OF_VERSIONS.has_form(verb);
-    let said = match marked {
-        _ if is_bump => {
-            let is_name = |&at: &usize| {
-                !KINDS.has(words.word(at))
-                    && !english::DETERMINERS.has(words.word(at))
-                    && !english::is_noun_of_kind(words.word(at))
-            };
-            let name = name.rev().find(is_name).map_or("", |at| words.written(at));
-            Said::Bumped { name: name.to_owned(), version: value.trim_start_matches('v').split('/').next()?.to_owned() }
-        }
-        Some(Subject { key, shape, in_backticks, .. }) if *in_backticks || *shape != Shape::Word => {
-            Said::Set { name: key.clone(), value: Some(value).filter(|value| is_literal(value, words, at))? }
-        }
-        _ => return None,
+    let is_same_clause = |&at: &usize| {
+        let word = words.word(at);
+        at == cue.at
+            || !english::SUBORDINATORS.has(word) && !matches!(word, "and" | "with" | "by") && !words.is_mark(at, ",")
     };
-    Some(Stock { span, said })
+    let is_new = |&at: &usize| {
+        let is_old = matches!(words.word_before(at), "from" | "than" | "over")
+            || words.word(at + 1) == "to" && value_at(words, at + 2).is_some();
+        value_at(words, at).is_some() && !is_old
+    };
+    let values = || (cue.at + 1..clauses.hedge.min(cue.at + REACH)).take_while(is_same_clause).filter(is_new);
+    let follows_to = |&at: &usize| words.word_before(at - usize::from(words.word_before(at) == "version")) == "to";
+    // In "update the imports for sdk 3.4.2", it is only the occasion.
+    let is_object = |&at: &usize| (cue.at..at).all(|it| words.word(it) != "for");
+    let at = values().find(follows_to).or_else(|| values().find(is_object))?;
+    let value = value_at(words, at)?;
+    // "Set `retries` to 0 to turn it off" tells the reader how, and "… when it is missing" what the program does.
+    let is_how = words.word(cue.at) == "set" && words.word(at + 1) == "to";
+    if is_how || english::CONDITIONS.is_in(&words.tokens[at..]) {
+        return None;
+    }
+    let is_plain = cue.is_plain && follows_to(&at);
+    let around = [cue.first..at, at + 1..clauses.hedge.min(at + 3)];
+    let said = if is_surely_version(&value) || is_version(&value) && OF_VERSIONS.has_form(words.word(cue.at)) {
+        let joined = words.written(at).rsplit_once(['@', '=']).map(|(name, _)| name.trim_end_matches(['=', '>', '~']));
+        let name = joined
+            .filter(|name| !name.is_empty())
+            .or_else(|| around.into_iter().find_map(|range| plain_name(words, range, cue)));
+        let version = value.trim_start_matches('v').split('/').next()?.to_owned();
+        Said::Bumped { name: name.unwrap_or_default().to_owned(), version, is_plain }
+    } else {
+        let joined = words.written(at).split_once('=').map(|(name, _)| name.trim());
+        let name = joined.or_else(|| around.into_iter().find_map(|range| marked_name(words, range)))?;
+        Said::Set { name: name.to_owned(), value, is_plain }
+    };
+    Some(Stock { span: words.span(cue.first, at), said })
 }
 
-/// Without quotes, a range's sign, and the commas of a large number.
-fn value_at(words: &Sentence, at: usize) -> String {
-    let mut value = words.written(at).trim_matches(['"', '\'']).trim_start_matches(['^', '~', '>', '=']).to_owned();
-    let is_group = |at: &usize| {
-        words.is_mark(at - 1, ",") && words.written(*at).len() >= 3 && words.spans[at - 1].end == words.spans[*at].start
+/// The last word in `range` that may be a package's name.
+fn plain_name<'a>(words: &Sentence<'a>, range: Range<usize>, cue: &Cue) -> Option<&'a str> {
+    let is_name = |&at: &usize| {
+        let word = words.word(at);
+        let is_common = FILLERS.has(word)
+            || english::DETERMINERS.has(word)
+            || english::is_function_word(word)
+            || english::is_noun_of_kind(word);
+        let is_verb = at == cue.at || MOVES.has_form(word) || MAY_MOVE.has_form(word);
+        !matches!(words.tokens[at], Token::Mark(_)) && !is_common && !is_verb && value_at(words, at).is_none()
+    };
+    range.rev().find(is_name).map(|at| words.written(at))
+}
+
+/// The last name in `range` that is set apart as one in the code.
+fn marked_name<'a>(words: &'a Sentence, range: Range<usize>) -> Option<&'a str> {
+    let names = words.tokens.get(range)?.iter().filter_map(Token::subject);
+    let mut marked = names.filter(|it| it.shape != Shape::Path && (it.in_backticks || it.shape != Shape::Word));
+    marked.rfind(|it| !matches!(&*it.key.to_lowercase(), "true" | "false")).map(|it| it.key.as_str())
+}
+
+/// The number, version, truth value or quoted text at `at`, which may follow a name as in `left-pad@1.3.0`.
+fn value_at(words: &Sentence, at: usize) -> Option<String> {
+    let written = words.written(at);
+    let bare = written.rsplit(['@', '=']).next()?.trim_start_matches(['^', '~', '>', ' ']);
+    let is_text = bare.len() > 2 && bare.starts_with(['"', '\'']) && (words.word_before(at) == "to" || bare != written);
+    let mut value = bare.trim_matches(['"', '\'']).to_owned();
+    // The commas of 10,000 cut it into tokens.
+    let is_group = |&at: &usize| {
+        words.is_mark(at - 1, ",") && words.written(at).len() >= 3 && words.spans[at - 1].end == words.spans[at].start
     };
     (at + 2..).step_by(2).take_while(is_group).for_each(|at| value += words.written(at));
-    value
+    let is_number =
+        value.starts_with(|c: char| c.is_ascii_digit()) && !value.contains(' ') && words.tokens[at] != Token::Pointer
+            || value.parse::<u64>().is_ok();
+    (is_number || is_text || is_version(&value) || matches!(&*value.to_lowercase(), "true" | "false")).then_some(value)
 }
 
 fn is_version(word: &str) -> bool {
-    let number = word.trim_start_matches(['^', '~', '>', '=', 'v']);
-    let is_numbered = number.split_once('.').is_some_and(|(major, rest)| {
+    let is_numbered = word.trim_start_matches('v').split_once('.').is_some_and(|(major, rest)| {
         major.parse::<u32>().is_ok() && rest.starts_with(|c: char| c.is_ascii_digit() || c == 'x')
     });
     is_numbered || word.strip_prefix('v').is_some_and(|major| major.parse::<u32>().is_ok())
@@ -97,11 +156,4 @@ fn is_version(word: &str) -> bool {
 /// As opposed to 0.5, which may be any number.
 fn is_surely_version(word: &str) -> bool {
     is_version(word) && (word.starts_with('v') || word.matches('.').count() > 1)
-}
-
-fn is_literal(value: &str, words: &Sentence, at: usize) -> bool {
-    let is_quoted = words.body[words.spans[at].clone()].trim_start_matches('`').starts_with(['"', '\'']);
-    value.starts_with(|c: char| c.is_ascii_digit())
-        || matches!(&*value.to_lowercase(), "true" | "false")
-        || is_quoted && !value.is_empty()
 }

@@ -1,6 +1,7 @@
 //! "Added tests", "Docs updated", "Covered by a new regression test".
 
 use super::super::Voice;
+use super::super::passages::Form;
 use super::super::subject::Shape;
 use super::super::vocabulary::{self as english, Section, Words};
 use super::super::words::Token;
@@ -9,14 +10,23 @@ use super::{Said, Stock, Writing};
 
 const WRITES: Words = Words(
     "add create introduce implement write wrote written include extend expand update revise refresh rewrite rewrote \
-     rewritten improve clarify adjust amend",
+     rewritten improve clarify adjust amend reword tweak polish sync align bring brought backfill",
 );
 
 /// Their object is what was written about.
 const TELLS: Words = Words("document mention note describe explain");
 
+/// What tests and docs do.
+const SHOWS: Words = Words(
+    "cover exercise verify check assert explain describe mention document reflect list show include note say state match",
+);
+
+/// As in "a couple of tests".
+const AMOUNTS: Words = Words("couple handful number set suite pair series bunch batch lots");
+
 /// These only say in which form, as in "test cases" and "a changelog entry".
-const FORMS: Words = Words("case cases coverage suite file files entry entries section page pages note notes");
+const FORMS: Words =
+    Words("case cases coverage suite file files entry entries section page pages note notes update updates changes");
 
 /// A noun phrase has no more words than this.
 const LONGEST_PHRASE: usize = 6;
@@ -33,15 +43,19 @@ pub fn of(clauses: &Clauses) -> Vec<Stock> {
             continue;
         }
         let is_add = words.word(verb).starts_with("add");
-        let attached = match words.word(end) {
-            "with" if is_add => head(clauses, end + 1).filter(|&(_, writing)| writing == Writing::Tests),
-            "to" | "in" => place(clauses, end),
-            _ => None,
-        };
-        objects.into_iter().chain(attached).for_each(|object| add(verb, object));
+        let attached = (is_add && words.word(end) == "with").then(|| head(clauses, end + 1)).flatten();
+        let attached = attached.filter(|&(_, writing)| writing == Writing::Tests);
+        objects.into_iter().chain(attached).chain(place_after(clauses, verb)).for_each(|object| add(verb, object));
+    }
+    for verb in clauses.active(Words("come ship")).into_iter().filter(|verb| words.word(verb + 1) == "with") {
+        objects(clauses, verb + 2).0.into_iter().for_each(|object| add(verb, object));
+    }
+    for verb in clauses.active(Words("cover")) {
+        let means = (verb + 2..clauses.hedge).find(|&at| words.word(at) == "with").and_then(|at| head(clauses, at + 1));
+        means.into_iter().for_each(|object| add(verb, object));
     }
     for verb in clauses.active(TELLS) {
-        let named = (verb + 1..clauses.hedge).filter(|&at| words.word(at) == "in").find_map(|at| place(clauses, at));
+        let named = place_after(clauses, verb);
         // "Document parsing is faster" has a noun.
         let has_object =
             english::DETERMINERS.has(words.word(verb + 1)) || matches!(words.word(verb + 1), "that" | "how" | "why");
@@ -62,15 +76,14 @@ pub fn of(clauses: &Clauses) -> Vec<Stock> {
         // "Tests for the parser were added"
         let after_topic = (end..clauses.hedge).find(|&at| matches!(words.word(at), "was" | "were" | "has" | "have"));
         let end = after_topic.filter(|_| matches!(words.word(end), "for" | "covering")).unwrap_or(end);
-        let is_included = matches!((words.word(end), words.word(end + 1)), ("is" | "are", "included"));
-        let verb = clauses
-            .passive(end + usize::from(is_included), &WRITES)
-            .filter(|_| clauses.passage.section != Section::Instructions);
-        subjects
-            .into_iter()
-            .zip(std::iter::repeat(verb))
-            .filter_map(|((_, writing), verb)| Some((verb?, writing)))
-            .for_each(|it| add(start, it));
+        let verb = match (words.word(end), words.word(end + 1)) {
+            ("is" | "are", "included") => Some(end + 1),
+            // "The docs now explain it", but not "the docs now build".
+            ("now", verb) if SHOWS.has_form(verb) && end < clauses.hedge => Some(end + 1),
+            _ => clauses.passive(end, &WRITES),
+        };
+        let verb = verb.filter(|_| clauses.passage.section != Section::Instructions);
+        subjects.into_iter().filter_map(|(_, writing)| Some((verb?, writing))).for_each(|it| add(start, it));
     }
     for new in (0..clauses.hedge).filter(|&at| words.word(at) == "new" && is_offered(clauses, at)) {
         head(clauses, new).filter(|&(_, writing)| writing == Writing::Tests).into_iter().for_each(|it| add(new, it));
@@ -114,6 +127,8 @@ fn phrase_end(clauses: &Clauses, start: usize) -> usize {
 /// The last word of the noun phrase at `start`, if that is a kind of writing.
 fn head(clauses: &Clauses, start: usize) -> Option<(usize, Writing)> {
     let words = clauses.words;
+    let amount = (start..start + 3).find(|&at| AMOUNTS.has(words.word(at)) && words.word(at + 1) == "of");
+    let start = amount.map_or(start, |at| at + 2);
     let is_inside = |&at: &usize| {
         at < clauses.hedge
             && matches!(words.tokens[at], Token::Word(_) | Token::Subject(_))
@@ -123,9 +138,22 @@ fn head(clauses: &Clauses, start: usize) -> Option<(usize, Writing)> {
         let last = at + usize::from(FORMS.has(words.word(at + 1)));
         let next = words.word(last + 1);
         let is_subject = english::is_past(next)
-            || matches!(next, "has" | "have" | "cover" | "covers" | "verify" | "verifies" | "pass" | "passes");
+            || SHOWS.has_form(next) && !english::is_noun_of_kind(next)
+            || matches!(next, "has" | "have" | "now" | "pass" | "passes" | "up");
         Some((last, writing(words.word(at))?)).filter(|_| is_subject || clauses.ends_phrase(last + 1))
     })
+}
+
+/// The doc in which the clause of `verb` says that something was written.
+fn place_after(clauses: &Clauses, verb: usize) -> Option<(usize, Writing)> {
+    let words = clauses.words;
+    let is_same_clause =
+        |&at: &usize| (!english::SUBORDINATORS.has(words.word(at)) || at == verb + 1) && !words.is_mark(at, ",(:-");
+    let first = (verb + 1..clauses.hedge)
+        .take_while(is_same_clause)
+        .find(|&at| matches!(words.word(at), "in" | "to" | "from"))?;
+    place(clauses, first)
+        .filter(|_| words.word(first) != "from" && !(verb..first).any(|at| words.word(at).starts_with("link")))
 }
 
 /// The doc after the preposition at `at`.
@@ -142,8 +170,9 @@ fn place(clauses: &Clauses, at: usize) -> Option<(usize, Writing)> {
 fn is_offered(clauses: &Clauses, at: usize) -> bool {
     let words = clauses.words;
     let counted = words.word_before(at);
-    let start = at - usize::from(matches!(counted, "a" | "two" | "three") || counted.parse::<u32>().is_ok());
-    let opens = clauses.starts.contains(&start) && (clauses.voice == Voice::Description || start == 0);
+    let start = at - usize::from(matches!(counted, "a" | "the" | "two" | "three") || counted.parse::<u32>().is_ok());
+    let is_first = start <= words.after_prefix() || words.is_mark(start - 1, ":-|") && clauses.starts.contains(&start);
+    let opens = is_first && (clauses.voice == Voice::Description || clauses.passage.form == Form::Item);
     let is_means = matches!(words.word_before(start), "by" | "with");
     (opens || is_means)
         && clauses.passage.section != Section::Instructions
@@ -154,7 +183,7 @@ fn is_offered(clauses: &Clauses, at: usize) -> bool {
 fn writing(word: &str) -> Option<Writing> {
     match word {
         "test" | "tests" | "testcase" | "testcases" | "unittests" | "unit-tests" => Some(Writing::Tests),
-        "docs" | "documentation" | "docstring" | "docstrings" => Some(Writing::Docs),
+        "doc" | "docs" | "documentation" | "docstring" | "docstrings" => Some(Writing::Docs),
         "readme" => Some(Writing::Readme),
         "changelog" => Some(Writing::Changelog),
         _ => None,
