@@ -13,7 +13,7 @@ fn a_file_said_to_be_changed_must_be() {
             ("Add rounding to refund.rs", "error not-changed refund.rs"),
             (
                 "Round\n\n- `src/refund.rs`: round the amount\n- `tests/checkout.rs`: add a case",
-                "error not-changed tests/checkout.rs",
+                "warning listed-not-changed src/refund.rs; error not-changed tests/checkout.rs",
             ),
             ("Round\n\n## Files changed\n\n- src/pay.rs\n- src/refund.rs\n", "error not-changed src/refund.rs"),
             ("Fix the crash in src/refund.rs", "error not-changed src/refund.rs"),

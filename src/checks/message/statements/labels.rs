@@ -12,17 +12,28 @@ pub fn of(words: &Sentence, at: usize, passage: &Passage, opens_item: bool, voic
     let is_file = words.tokens[at].subject().is_some_and(|subject| subject.shape == Shape::Path);
     let next = words.word(at + 2);
     let tells = english::verb(next).is_some() && (voice == Voice::Description || english::is_past(next));
-    let is_entry = passage.form == Form::Item && passage.section == Section::Changes
-        || passage.form == Form::Ticked && !passage.section.is_for_the_reader();
     match passage.section {
         _ if !is_set_off => None,
         Section::List(action) if opens_item => Some((action, Wording::Plain)),
         _ if !is_file => None,
         _ if tells || next == "new" && voice == Voice::Description => Some((Action::Edit, Wording::Plain)),
-        _ if opens_item && is_entry && !words.tokens[at..].iter().filter_map(Token::word).any(says_unchanged) => {
+        _ if opens_item
+            && is_entry(passage, voice)
+            && !words.tokens[at..].iter().filter_map(Token::word).any(says_unchanged) =>
+        {
             Some((Action::Edit, Wording::Listed))
         }
         _ => None,
+    }
+}
+
+/// Whether it is in a list of what was done. That is what a description's list is, unless something introduces it.
+fn is_entry(passage: &Passage, voice: Voice) -> bool {
+    match (passage.form, passage.section) {
+        (Form::Ticked, section) => !section.is_for_the_reader(),
+        (Form::Item, Section::Changes) => true,
+        (Form::Item, Section::Plain) => voice == Voice::Description && !passage.is_introduced,
+        _ => false,
     }
 }
 
@@ -50,13 +61,13 @@ pub fn without_a_verb(
     if passage.section == Section::Instructions || voice == Voice::Reply && passage.form != Form::Item {
         return None;
     }
-    let listed = (subject.shape == Shape::Path && is_called_changed(words, at, passage))
+    let listed = (subject.shape == Shape::Path && is_called_changed(words, at, passage, voice))
         .then_some((Action::Edit, Wording::Listed));
     called_new(words, at, subject).map(|action| (action, Wording::New)).or(listed)
 }
 
 /// As in "Changed: `a.rs`", and "[x] Applied the fix in `a.rs`".
-fn is_called_changed(words: &Sentence, at: usize, passage: &Passage) -> bool {
+fn is_called_changed(words: &Sentence, at: usize, passage: &Passage, voice: Voice) -> bool {
     const MAKES: Words = Words("apply applied made make land touch adapt port");
     let mut label = (0..at).map(|it| words.word(it)).filter(|word| !matches!(*word, "file" | "files" | ""));
     let is_labelled = at > 0
@@ -65,13 +76,11 @@ fn is_called_changed(words: &Sentence, at: usize, passage: &Passage) -> bool {
             .next()
             .is_some_and(|word| word == "touched" || english::is_past(word) && english::verb(word) == Some(Verb::Edit))
         && label.next().is_none();
-    let is_entry = passage.form == Form::Ticked || passage.form == Form::Item && passage.section == Section::Changes;
-    let is_place = at == 1 || matches!(words.word_before(at), "in" | "to");
-    is_labelled
-        || is_entry
-            && !passage.section.is_for_the_reader()
-            && is_place
-            && (MAKES.has_form(words.word(0)) || matches!(words.word(0), "changes" | "edits"))
+    let is_place = matches!(words.word_before(at), "in" | "to")
+        && (at == 1 || MAKES.has_form(words.word(0)) || matches!(words.word(0), "changes" | "edits"));
+    let is_object = at == 1 && MAKES.has_form(words.word(0));
+    let is_subject = at == 0 && english::is_past(words.word(1)) && english::verb(words.word(1)) == Some(Verb::Edit);
+    is_labelled || is_entry(passage, voice) && (is_place || is_object || is_subject)
 }
 
 /// As in "New `format_version()` helper" and "through a new `Clock` trait", but not "opens a new `HttpClient`".
@@ -102,7 +111,11 @@ fn called_new(words: &Sentence, at: usize, subject: &Subject) -> Option<Action> 
         || english::is_noun_of_kind(words.word(at + 1)) && subject.shape != Shape::Path;
     match article {
         _ if !is_marked || noun.is_some_and(|noun| !english::is_noun_of_kind(noun)) => None,
-        Some("the") => (is_declared && (is_first(new - 1) || words.word(at + 1) == "helper")).then_some(Action::Cite),
+        Some("the") => (is_declared
+            && (is_first(new - 1)
+                || english::CODE_NOUNS.has(words.word(at + 1)) && words.word(at + 2).is_empty()
+                || words.word(at + 1) == "helper"))
+            .then_some(Action::Cite),
         Some(_) => (is_declared || is_first(new - 1)).then_some(Action::Add),
         None => is_first(new).then_some(Action::Add),
     }

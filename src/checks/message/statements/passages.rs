@@ -17,6 +17,8 @@ pub struct Passage {
     pub section: Section,
     /// One step of a squashed branch, which a later step may have undone.
     pub is_step: bool,
+    /// Whether a heading, or a line that ends in a colon, says what the list that it is in holds.
+    pub is_introduced: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,11 +39,11 @@ pub fn of(body: &str, comment: Option<&str>) -> Vec<Passage> {
     let mut section = Section::Plain;
     let (mut is_step, mut in_list, mut skipping) = (false, false, false);
     let mut previous_end = None;
-    let mut after_blank = true;
+    let (mut after_blank, mut is_introduced) = (true, false);
     for Line { span, is_fence } in lines(body) {
         if is_fence {
             let is_run = section == Section::Testing && !passages.is_empty();
-            passages.extend(is_run.then_some(Passage { span, form: Form::Commands, section, is_step }));
+            passages.extend(is_run.then_some(Passage { span, form: Form::Commands, section, is_step, is_introduced }));
             continue;
         }
         let line = &body[span.clone()];
@@ -54,7 +56,7 @@ pub fn of(body: &str, comment: Option<&str>) -> Vec<Passage> {
             continue;
         }
         if let Some(heading) = heading(content, comment) {
-            section = vocabulary::section(heading);
+            (section, is_introduced) = (vocabulary::section(heading), true);
             continue;
         }
         let is_stripped = comment.is_some_and(|prefix| line.starts_with(prefix));
@@ -102,9 +104,16 @@ pub fn of(body: &str, comment: Option<&str>) -> Vec<Passage> {
                 };
                 // In a title the number is a label. In the body, "#12 removed it" tells of another change.
                 let words = ticked.or(item).or(after_issue.filter(|_| is_title)).unwrap_or(content);
-                passages.push(Passage { span: span.end - words.len()..span.end, form, section, is_step });
+                passages.push(Passage {
+                    span: span.end - words.len()..span.end,
+                    form,
+                    section,
+                    is_step,
+                    is_introduced,
+                });
             }
         }
+        is_introduced = content.ends_with(':') || is_introduced && in_list;
         previous_end = Some(span.end);
     }
     // The notes of a release tell of earlier commits.

@@ -194,7 +194,11 @@ pub fn section(heading: &str) -> Section {
         _ if matches!(words[..], ["breaking" | "api", "change" | "changes"] | ["public", "api", "changes"]) => {
             Section::Breaking
         }
-        _ if words.iter().any(|word| matches!(*word, "changes" | "changed")) => Section::Changes,
+        _ if words.iter().any(|word| matches!(*word, "changes" | "changed" | "touched" | "summary"))
+            || matches!(words[..], ["files"] | ["affected", "files"] | ["files", "affected"]) =>
+        {
+            Section::Changes
+        }
         _ => Section::Plain,
     }
 }

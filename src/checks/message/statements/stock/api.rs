@@ -11,9 +11,9 @@ const MODIFIERS: Words = Words(
 const CHANGES: Words = Words("change changes break breaks breakage impact");
 const ALTERS: Words =
     Words("change changing alter altering affect affecting break breaking touch touching modify modifying");
-const LINKS: Words = Words(
-    "this pr change changes it there is are was were has makes introduces contains remains stays fully all should",
-);
+const ALTERED: Words = Words("changed modified affected altered touched broken");
+const LINKS: Words =
+    Words("this pr change changes it there is are was were has makes introduces contains remains stays fully all a");
 
 pub fn of(clauses: &Clauses) -> Option<Stock> {
     let words = clauses.words;
@@ -21,7 +21,7 @@ pub fn of(clauses: &Clauses) -> Option<Stock> {
     let api_at = |from: usize| {
         let at = skip(from, &MODIFIERS);
         (matches!(words.word(at), "api" | "apis")
-            || words.word_before(at) == "public" && matches!(words.word(at), "interface" | "interfaces"))
+            || words.word_before(at) == "public" && matches!(words.word(at), "interface" | "interfaces" | "signatures"))
         .then(|| at + usize::from(words.word(at + 1) == "surface"))
     };
     let state_at = |from: usize| {
@@ -31,16 +31,35 @@ pub fn of(clauses: &Clauses) -> Option<Stock> {
             words.word(at),
             "unchanged" | "untouched" | "same" | "intact" | "unaffected" | "stable" | "identical"
         );
+        if words.word(at) == "not" && ALTERED.has(words.word(at + 1)) {
+            return Some(at + 1);
+        }
         (is_same || is_as_is).then(|| at - usize::from(is_as_is))
+    };
+    let breaking_at = |from: usize| {
+        let noun = skip(api_at(from).map_or(from, |api| api + 1), &MODIFIERS);
+        let names_it = api_at(from).is_some();
+        (CHANGES.has(words.word(noun)) && (names_it || words.word_before(noun) == "breaking"))
+            .then_some((noun, names_it))
     };
     // The last word of the statement that starts at `at`, and whether it names the API.
     let read = |at: usize| match (words.word(at), words.word(at + 1)) {
-        ("no", _) => {
-            let (api, noun) = (api_at(at + 1), skip(api_at(at + 1).map_or(at + 1, |api| api + 1), &MODIFIERS));
-            let target = matches!(words.word(noun + 1), "to" | "in" | "on").then(|| api_at(noun + 2)).flatten();
-            let is_breaking = words.word_before(noun) == "breaking";
-            let names_it = api.or(target).is_some();
-            (CHANGES.has(words.word(noun)) && (names_it || is_breaking)).then(|| (target.unwrap_or(noun), names_it))
+        ("non-breaking", "change") => Some((at + 1, false)),
+        ("not", "a") if words.word(at + 2) == "breaking" => {
+            Some((at + 3, false)).filter(|&(noun, _)| CHANGES.has(words.word(noun)))
+        }
+        ("doesn't", "introduce") => breaking_at(at + 2),
+        ("does", "not") if words.word(at + 2) == "introduce" => breaking_at(at + 3),
+        ("no" | "zero", _)
+            if let Some(verb) =
+                api_at(at + 1).map(|api| skip(api + 1, &LINKS)).filter(|&it| ALTERED.has(words.word(it))) =>
+        {
+            Some((verb, true))
+        }
+        ("no" | "zero", _) => {
+            let noun = skip(at + 1, &MODIFIERS);
+            let has_target = CHANGES.has(words.word(noun)) && matches!(words.word(noun + 1), "to" | "in" | "on");
+            has_target.then(|| api_at(noun + 2)).flatten().map(|api| (api, true)).or_else(|| breaking_at(at + 1))
         }
         ("does" | "do" | "did", "not") if ALTERS.has(words.word(at + 2)) => Some((api_at(at + 3)?, true)),
         ("doesn't" | "don't" | "didn't" | "without", verb) if ALTERS.has(verb) => Some((api_at(at + 2)?, true)),
@@ -50,7 +69,7 @@ pub fn of(clauses: &Clauses) -> Option<Stock> {
             api_at(at + 1).map(|api| (api, true)).or((words.word(whole) == "compatibility").then_some((whole, false)))
         }
         ("nothing", "changes") => Some((api_at(at + 3)?, true)),
-        ("nothing", "in") => {
+        ("nothing", "in" | "about") => {
             Some((api_at(at + 2)? + 1, true)).filter(|&(verb, _)| words.word(verb).starts_with("change"))
         }
         ("none" | "n/a", _) if at == 0 && clauses.passage.section == Section::Breaking => Some((at, false)),

@@ -65,7 +65,17 @@ impl<'a> Clauses<'a> {
         let mut found: Vec<_> =
             self.starts.iter().filter_map(|&start| (start..self.hedge).find(|&at| !is_lead_in(at))).collect();
         found.dedup();
-        found.retain(|&at| words.word(at).split('/').all(|word| verbs.has_form(word)) && self.tells(at));
+        let has_more = self.hedge < words.tokens.len() || Words("is are was were").is_in(&words.tokens);
+        // "Adding tests" is a sentence of its own unless another verb follows.
+        let is_gerund = |at: usize| {
+            let stem = words.word(at).strip_suffix("ing").filter(|_| at <= words.after_prefix() && !has_more);
+            stem.is_some_and(|stem| {
+                [stem, &format!("{stem}e"), stem.strip_suffix('t').unwrap_or(stem)].iter().any(|it| verbs.has(it))
+            })
+        };
+        found.retain(|&at| {
+            (words.word(at).split('/').all(|word| verbs.has_form(word)) || is_gerund(at)) && self.tells(at)
+        });
         found
     }
 

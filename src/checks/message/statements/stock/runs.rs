@@ -23,11 +23,29 @@ pub fn of(clauses: &Clauses) -> Vec<Stock> {
     let is_labelled = words.after_prefix() == 2 && english::section(words.word(0)) == Section::Testing;
     let is_about_testing = passage.section == Section::Testing || is_labelled;
     let is_proof = is_about_testing && clauses.voice == Voice::Description || passage.form == Form::Ticked;
-    if !is_proof && !RAN.is_in(&words.tokens) {
+    let has_run = (0..words.tokens.len()).any(|at| words.word(at) == "run" && words.word_before(at).ends_with("ve"));
+    // A command that opens its sentence is followed by its result.
+    if !is_proof
+        && !has_run
+        && !RAN.is_in(&words.tokens)
+        && !(words.is_in_backticks(0)
+            && words.tokens.len() <= 4
+            && passage.section != Section::Instructions
+            && clauses.voice == Voice::Description)
+    {
         return Vec::new();
     }
     let spans = (0..clauses.hedge).filter(|&at| words.is_in_backticks(at) && words.written(at).contains(' '));
-    spans.flat_map(|at| files_run(words.body, &span_in(words.body, words.written(at)))).collect()
+    let mut found: Vec<_> =
+        spans.flat_map(|at| files_run(words.body, &span_in(words.body, words.written(at)))).collect();
+    if passage.form == Form::Ticked
+        && found.is_empty()
+        && english::verb(words.word(0)).is_none()
+        && words.word(0).contains("test")
+    {
+        found = files_run(words.body, &words.span(0, words.tokens.len() - 1));
+    }
+    found
 }
 
 /// The source files that the commands in `span` are given.
@@ -58,7 +76,7 @@ pub fn files_run(body: &str, span: &Span) -> Vec<Stock> {
 
 /// It may well be of another time, as in "already fixed in 1a2b3c4".
 pub fn fixed_in(words: &Sentence, passage: &Passage) -> Option<Stock> {
-    const MENDED: Words = Words("fixed addressed resolved corrected done implemented handled landed patched");
+    const MENDED: Words = Words("fixed addressed resolved corrected done implemented handled landed patched solved");
     // "Fixed the crash from 1a2b3c4" names the commit that broke it.
     const BROKE: Words = Words("introduced regressed regression broke broken caused since from after of");
     if passage.is_step || english::OTHER_PROJECTS.is_in(&words.tokens) {
@@ -72,7 +90,8 @@ pub fn fixed_in(words: &Sentence, passage: &Passage) -> Option<Stock> {
             is_id && (is_mixed || words.word_before(at) == "commit") && !matches!(words.word(at + 1), "of" | "in");
         let mends = MENDED.is_in(&words.tokens)
             || matches!(words.word(at + 1), "fixes" | "addresses" | "resolves")
-            || (0..at).any(|it| words.word(it) == "fix" && matches!(words.word(it + 1), "is" | "was"));
+            || (0..at).any(|it| words.word(it) == "fix" && matches!(words.word(it + 1), "is" | "was"))
+            || (at..words.tokens.len()).any(|it| words.word(it) == "the" && words.word(it + 1) == "fix");
         let said = Said::FixedIn { commit: id.to_owned() };
         (is_ours && mends && !BROKE.is_in(&words.tokens[at.saturating_sub(3)..at]))
             .then(|| Stock { span: span_in(words.body, id), said })

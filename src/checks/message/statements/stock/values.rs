@@ -14,13 +14,14 @@ use super::{Said, Stock};
 const OF_VERSIONS: Words = Words("bump upgrade downgrade pin");
 const MOVES: Words = Words("bump upgrade downgrade pin update change set raise increase lower reduce decrease default");
 /// These have other uses.
-const MAY_MOVE: Words =
-    Words("move switch migrate use pull require adopt bring brought take go went cap limit adjust tune drop cut make");
+const MAY_MOVE: Words = Words(
+    "move switch migrate use pull require adopt bring brought take pick go went cap limit adjust tune drop cut make",
+);
 
 /// These stand around a name, and are no part of it.
 const FILLERS: Words = Words(
     "default version dependency dep crate library lib action value minimum dev limit its our now is are was has have been at on in up \
-     down back of for defaults",
+     down back of for defaults depend depends",
 );
 
 /// No more words than this stand between a cue and its value.
@@ -44,10 +45,13 @@ pub fn of(clauses: &Clauses) -> Vec<Stock> {
         let cue =
             (first..clauses.hedge.min(first + REACH)).take_while(is_subject).find_map(|at| match words.word(at) {
                 "now" => Some((at, matches!(words.word(at + 1), "defaults" | "set"))),
-                "goes" | "moves" | "went" if clauses.voice == Voice::Description => Some((at, false)),
+                "is" if (first..at).any(|it| words.word(it) == "new") => Some((at, false)),
+                "goes" | "moves" | "went" | "becomes" if clauses.voice == Voice::Description => Some((at, false)),
                 "to" if words.written(at) != "to" && clauses.voice == Voice::Description => {
                     Some((at - at.min(1), false))
                 }
+                // "chalk 5.1.0 (was 5.0.0)"
+                _ if words.is_mark(at + 1, "(") && words.word(at + 2) == "was" && at > first => Some((at - 1, false)),
                 // In "the merge changed `name`", the verb is not passive.
                 _ if !matches!(words.word(at + 1), "to" | "from" | "at" | "up" | "down" | "back")
                     && !words.is_mark(at + 1, ":(") =>
@@ -87,7 +91,9 @@ fn said(clauses: &Clauses, cue: &Cue) -> Option<Stock> {
     let at = values().find(follows_to).or_else(|| values().find(is_object))?;
     let value = value_at(words, at)?;
     // "Set `retries` to 0 to turn it off" tells the reader how, and "… when it is missing" what the program does.
-    let is_how = words.word(cue.at) == "set" && words.word(at + 1) == "to";
+    let is_how = words.word(cue.at) == "set"
+        && words.word(at + 1) == "to"
+        && matches!(&*value.to_lowercase(), "0" | "1" | "true" | "false");
     if is_how || english::CONDITIONS.is_in(&words.tokens[at..]) {
         return None;
     }
@@ -97,7 +103,7 @@ fn said(clauses: &Clauses, cue: &Cue) -> Option<Stock> {
         let joined = words.written(at).rsplit_once(['@', '=']).map(|(name, _)| name.trim_end_matches(['=', '>', '~']));
         let name = joined
             .filter(|name| !name.is_empty())
-            .or_else(|| around.into_iter().find_map(|range| plain_name(words, range, cue)));
+            .or_else(|| around.into_iter().find_map(|range| plain_name(words, range)));
         let version = value.trim_start_matches('v').split('/').next()?.to_owned();
         Said::Bumped { name: name.unwrap_or_default().to_owned(), version, is_plain }
     } else {
@@ -109,14 +115,14 @@ fn said(clauses: &Clauses, cue: &Cue) -> Option<Stock> {
 }
 
 /// The last word in `range` that may be a package's name.
-fn plain_name<'a>(words: &Sentence<'a>, range: Range<usize>, cue: &Cue) -> Option<&'a str> {
+fn plain_name<'a>(words: &Sentence<'a>, range: Range<usize>) -> Option<&'a str> {
     let is_name = |&at: &usize| {
         let word = words.word(at);
         let is_common = FILLERS.has(word)
             || english::DETERMINERS.has(word)
             || english::is_function_word(word)
             || english::is_noun_of_kind(word);
-        let is_verb = at == cue.at || MOVES.has_form(word) || MAY_MOVE.has_form(word);
+        let is_verb = word == "goes" || MOVES.has_form(word) || MAY_MOVE.has_form(word);
         !matches!(words.tokens[at], Token::Mark(_)) && !is_common && !is_verb && value_at(words, at).is_none()
     };
     range.rev().find(is_name).map(|at| words.written(at))

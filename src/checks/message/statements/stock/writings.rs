@@ -77,9 +77,16 @@ pub fn of(clauses: &Clauses) -> Vec<Stock> {
         let after_topic = (end..clauses.hedge).find(|&at| matches!(words.word(at), "was" | "were" | "has" | "have"));
         let end = after_topic.filter(|_| matches!(words.word(end), "for" | "covering")).unwrap_or(end);
         let verb = match (words.word(end), words.word(end + 1)) {
-            ("is" | "are", "included") => Some(end + 1),
+            ("is" | "are", "included" | "updated") => Some(end + 1),
             // "The docs now explain it", but not "the docs now build".
             ("now", verb) if SHOWS.has_form(verb) && end < clauses.hedge => Some(end + 1),
+            ("reflect" | "reflects" | "accompany" | "accompanies", _) => Some(end),
+            // "Docs: describe the option", but a title's `docs:` is only its type.
+            ("", _)
+                if words.is_mark(end, ":") && clauses.passage.form != Form::Title && is_labelled(clauses, end + 1) =>
+            {
+                Some(end + 1)
+            }
             _ => clauses.passive(end, &WRITES),
         };
         let verb = verb.filter(|_| clauses.passage.section != Section::Instructions);
@@ -88,9 +95,23 @@ pub fn of(clauses: &Clauses) -> Vec<Stock> {
     for new in (0..clauses.hedge).filter(|&at| words.word(at) == "new" && is_offered(clauses, at)) {
         head(clauses, new).filter(|&(_, writing)| writing == Writing::Tests).into_iter().for_each(|it| add(new, it));
     }
+    for now in (0..clauses.hedge).filter(|&at| words.word(at) == "now") {
+        match (words.word(now + 1), words.word(now + 2)) {
+            ("documented", _) => add(now, place(clauses, now + 2).unwrap_or((now + 1, Writing::Docs))),
+            ("covered", "by") => head(clauses, now + 3).into_iter().for_each(|it| add(now, it)),
+            _ => {}
+        }
+    }
     found.sort_by_key(|stock| stock.span.start);
     found.dedup_by(|one, other| one.said == other.said);
     found
+}
+
+/// Whether what follows a label such as "Tests:" at `at` says that some were written.
+fn is_labelled(clauses: &Clauses, at: usize) -> bool {
+    let words = clauses.words;
+    let is_new = words.word(at + usize::from(words.word(at).parse::<u32>().is_ok())) == "new";
+    is_new && at < clauses.hedge || [WRITES, TELLS].into_iter().any(|verbs| clauses.active(verbs).contains(&at))
 }
 
 /// The writings in a list of noun phrases that starts at `start`, and where the list ends.
@@ -116,7 +137,7 @@ fn is_modifier(clauses: &Clauses, at: usize) -> bool {
     const KINDS: Words =
         Words("its their related corresponding comprehensive integration regression e2e end-to-end more user api");
     let word = clauses.words.word(at);
-    english::DETERMINERS.has(word) || KINDS.has(word) || writing(word).is_some() || word.parse::<u32>().is_ok()
+    english::DETERMINERS.has(word) || KINDS.has(word) || writing(word, "").is_some() || word.parse::<u32>().is_ok()
 }
 
 fn phrase_end(clauses: &Clauses, start: usize) -> usize {
@@ -140,7 +161,11 @@ fn head(clauses: &Clauses, start: usize) -> Option<(usize, Writing)> {
         let is_subject = english::is_past(next)
             || SHOWS.has_form(next) && !english::is_noun_of_kind(next)
             || matches!(next, "has" | "have" | "now" | "pass" | "passes" | "up");
-        Some((last, writing(words.word(at))?)).filter(|_| is_subject || clauses.ends_phrase(last + 1))
+        let writing = writing(words.word(at).trim_end_matches("'s"), words.word(at + 1))?;
+        // Any part of a README is the README, while "the docs site" and "a test helper" are other things.
+        let is_whole =
+            writing == Writing::Readme && last == at || words.word(start) == "new" && words.word(last).ends_with('s');
+        (is_subject || is_whole || clauses.ends_phrase(last + 1)).then_some((last, writing))
     })
 }
 
@@ -173,15 +198,17 @@ fn is_offered(clauses: &Clauses, at: usize) -> bool {
     let start = at - usize::from(matches!(counted, "a" | "the" | "two" | "three") || counted.parse::<u32>().is_ok());
     let is_first = start <= words.after_prefix() || words.is_mark(start - 1, ":-|") && clauses.starts.contains(&start);
     let opens = is_first && (clauses.voice == Voice::Description || clauses.passage.form == Form::Item);
-    let is_means = matches!(words.word_before(start), "by" | "with");
+    let is_means = matches!(words.word_before(start), "by" | "with" | "there's")
+        || matches!(words.word_before(start), "is" | "are") && words.word(0) == "there";
     (opens || is_means)
         && clauses.passage.section != Section::Instructions
         && clauses.is_unconditional(at)
         && clauses.hedge == words.tokens.len()
 }
 
-fn writing(word: &str) -> Option<Writing> {
+fn writing(word: &str, next: &str) -> Option<Writing> {
     match word {
+        "coverage" if next == "for" => Some(Writing::Tests),
         "test" | "tests" | "testcase" | "testcases" | "unittests" | "unit-tests" => Some(Writing::Tests),
         "doc" | "docs" | "documentation" | "docstring" | "docstrings" => Some(Writing::Docs),
         "readme" => Some(Writing::Readme),
