@@ -18,7 +18,7 @@ use self::diff::Diff;
 pub use self::rules::RULES;
 use self::rules::{LISTED_NOT_CHANGED, NOT_NEW, WRONG_SCOPE};
 use self::standing::{Fault, Standing};
-use self::statements::{Action, Force, LONGEST_PASSAGE, Reading, Sentence, Shape, Statement, Stock, Voice, Wording};
+use self::statements::{Action, Force, LONGEST_PASSAGE, Reading, Sentence, Shape, Statement, Voice, Wording};
 use super::Report;
 use crate::git::Change;
 use crate::model::settings::Settings;
@@ -35,55 +35,49 @@ pub fn check(
     let is_heeded = |span: &Span| !settings.ignore.iter().any(|ignored| ignored.matches(&text.body[span.clone()]));
     let statements: Vec<_> = reading.statements().filter(|it| is_heeded(&it.subject.span)).cloned().collect();
     let diff = Diff::of(Arc::clone(change), &statements, voice);
-    let amended = LazyCell::new(|| {
-        amended(text, change)
-            .filter(|_| voice == Voice::Description)
-            .map(|whole| Diff::of(Arc::new(whole), &statements, voice))
-    });
-    let of_statement = |statement: &Statement| match judge(statement, &diff) {
+    let may_amend = voice == Voice::Description;
+    let amended =
+        LazyCell::new(|| Some(Diff::of(Arc::new(amended(text, change).filter(|_| may_amend)?), &statements, voice)));
+    // A first commit touches every file, so it would bear out any edit; but all that it can do is add.
+    let weigh = |is_edit: bool, judge: &dyn Fn(&Diff) -> Standing| match judge(&diff) {
         standing if standing.is_false() => {
-            let whole = amended.as_ref().filter(|whole| can_vouch(&whole.change, statement));
-            whole.map_or(standing, |whole| judge(statement, whole))
+            amended.as_ref().filter(|whole| whole.change.base_commit.is_some() || !is_edit).map_or(standing, judge)
         }
-        standing => standing,
-    };
-    let of_stock = |stock: &Stock| match stock::judge(&stock.said, &diff) {
-        standing if standing.is_false() => amended
-            .as_ref()
-            .filter(|whole| whole.change.base_commit.is_some())
-            .map_or(standing, |whole| stock::judge(&stock.said, whole)),
         standing => standing,
     };
 
-    let mut report = Report::default();
-    let mut record = |standing: Standing, span: &Span, is_firm: bool| match standing {
-        Standing::Holds => report.grounded += 1,
-        Standing::Unverifiable => report.unverifiable += 1,
-        Standing::Fails(Fault { rule, reason, certain, meant }) => {
-            let message = reason.replacen("{}", &format!("`{}`", &text.body[span.clone()]), 1);
-            let finding = text.finding(rule, span.clone(), message).with_suggestion(meant);
-            report.faults.push((finding, certain && is_firm && !diff.is_partial()));
-        }
-    };
-    let mut decided = Vec::new();
+    let (mut report, mut decided) = (Report::default(), Vec::new());
     let commands = Sentence { stock: reading.commands.clone(), ..Sentence::default() };
     for sentence in reading.sentences.iter().chain([&commands]) {
-        let mut is_decided = false;
+        let stock = sentence.stock.iter().filter(|it| is_heeded(&it.span));
+        let mut standings: Vec<_> =
+            stock.map(|it| (&it.span, weigh(true, &|diff| stock::judge(&it.said, diff)))).collect();
+        let mut is_decided = standings.iter().any(|(_, standing)| !matches!(standing, Standing::Unverifiable));
         for statement in sentence.statements.iter().filter(|it| is_heeded(&it.subject.span)) {
-            let standing = of_statement(statement);
+            let (span, standing) =
+                (&statement.subject.span, weigh(statement.action == Action::Edit, &|diff| judge(statement, diff)));
+            let standing = standing.doubted(statement.force != Force::Firm).about(&text.body[span.clone()]);
             // That a name exists says nothing of what the sentence claims about it.
             is_decided |=
                 standing.is_false() || matches!(standing, Standing::Holds) && statement.action != Action::Cite;
-            record(standing, &statement.subject.span, statement.force == Force::Firm);
+            let is_told = standings.iter().any(|(whole, other)| other.is_false() && whole.contains(&span.start));
+            if !is_told || !matches!(standing, Standing::Fails(Fault { certain: false, .. })) {
+                standings.push((span, standing));
+            }
         }
-        for stock in sentence.stock.iter().filter(|it| is_heeded(&it.span)) {
-            let standing = of_stock(stock);
-            is_decided |= !matches!(standing, Standing::Unverifiable);
-            record(standing, &stock.span, true);
+        for (span, standing) in standings {
+            match standing {
+                Standing::Holds => report.grounded += 1,
+                Standing::Unverifiable => report.unverifiable += 1,
+                Standing::Fails(Fault { rule, reason, certain, meant }) => {
+                    let finding = text.finding(rule, span.clone(), reason).with_suggestion(meant);
+                    report.faults.push((finding, certain && !diff.is_partial()));
+                }
+            }
         }
         decided.push(is_decided);
     }
-    decided.pop();
+    decided.truncate(reading.sentences.len());
 
     let misses = |diff: &Diff| unrelated::misses(&statements, diff);
     if report.faults.is_empty() && misses(&diff) && amended.as_ref().is_none_or(misses) {
@@ -128,9 +122,4 @@ fn judge(statement: &Statement, diff: &Diff) -> Standing {
         Wording::Scope if diff.is_in_paths(path::stem(&statement.subject.key), Action::Edit) => Standing::Holds,
         Wording::Scope => standing.under(&WRONG_SCOPE),
     }
-}
-
-/// A first commit touches every file, so it would bear out any edit; but all that it can do is add.
-fn can_vouch(whole: &Change, statement: &Statement) -> bool {
-    whole.base_commit.is_some() || statement.action != Action::Edit
 }

@@ -10,7 +10,7 @@ pub enum Standing {
 
 pub struct Fault {
     pub rule: &'static Rule,
-    /// The message, with `{}` for the words at fault.
+    /// The message, with `{}` for the subject until it is [told](Standing::about).
     pub reason: String,
     /// Whether the evidence leaves no other reading.
     pub certain: bool,
@@ -29,13 +29,27 @@ impl Standing {
 
     /// A misspelt message still tells the truth about its change.
     pub fn unless_slip(self, meant: impl FnOnce() -> Option<String>) -> Self {
-        let Self::Fails(fault) = self else { return self };
-        let meant = meant();
-        Self::Fails(Fault { certain: fault.certain && meant.is_none(), meant, ..fault })
+        self.map(|fault| {
+            let meant = meant();
+            Fault { certain: fault.certain && meant.is_none(), meant, ..fault }
+        })
+    }
+
+    pub fn doubted(self, is_in_doubt: bool) -> Self {
+        self.map(|fault| Fault { certain: fault.certain && !is_in_doubt, ..fault })
+    }
+
+    /// With the subject, as it is written, in the message of any fault.
+    pub fn about(self, subject: &str) -> Self {
+        self.map(|fault| Fault { reason: fault.reason.replace("{}", &format!("`{subject}`")), ..fault })
     }
 
     /// With any fault under another rule.
     pub fn under(self, rule: &'static Rule) -> Self {
-        if let Self::Fails(fault) = self { Self::Fails(Fault { rule, ..fault }) } else { self }
+        self.map(|fault| Fault { rule, ..fault })
+    }
+
+    fn map(self, edit: impl FnOnce(Fault) -> Fault) -> Self {
+        if let Self::Fails(fault) = self { Self::Fails(edit(fault)) } else { self }
     }
 }

@@ -43,7 +43,7 @@ fn ran(written: &str, diff: &Diff) -> Standing {
         return Standing::Unverifiable;
     }
     let namesake = || paths().find(|it| path::file_name(it) == path::file_name(written)).map(str::to_owned);
-    Standing::fails(&RAN_MISSING_FILE, "there is no file {} to run, before or after the change", true)
+    Standing::fails(&RAN_MISSING_FILE, format!("there is no file `{written}` to run, before or after the change"), true)
         .unless_slip(namesake)
 }
 
@@ -52,6 +52,6 @@ fn fixed_in(commit: &str, diff: &Diff) -> Standing {
     match repo.has_object(commit) {
         true => Standing::Holds,
         false if repo.is_shallow() => Standing::Unverifiable,
-        false => Standing::fails(&UNKNOWN_COMMIT, "this clone has no commit {}", true),
+        false => Standing::fails(&UNKNOWN_COMMIT, format!("this clone has no commit `{commit}`"), true),
     }
 }

@@ -19,33 +19,26 @@ const RAN: Words = Words(
 const HANDLES_FILES: Words = Words("touch rm mv cp git echo cat tee ls test grep rg find curl wget ln");
 
 pub fn of(clauses: &Clauses) -> Vec<Stock> {
-    let (words, passage) = (clauses.words, clauses.passage);
-    let is_labelled = words.after_prefix() == 2 && english::section(words.word(0)) == Section::Testing;
-    let is_about_testing = passage.section == Section::Testing || is_labelled;
-    let is_proof = is_about_testing && clauses.voice == Voice::Description || passage.form == Form::Ticked;
-    let has_run = (0..words.tokens.len()).any(|at| words.word(at) == "run" && words.word_before(at).ends_with("ve"));
-    // A command that opens its sentence is followed by its result.
-    if !is_proof
-        && !has_run
-        && !RAN.is_in(&words.tokens)
-        && !(words.is_in_backticks(0)
-            && words.tokens.len() <= 4
-            && passage.section != Section::Instructions
-            && clauses.voice == Voice::Description)
-    {
-        return Vec::new();
+    let words = clauses.words;
+    if clauses.passage.form == Form::Ticked && words.word(0).ends_with("test") {
+        return files_run(words.body, &words.span(0, words.tokens.len() - 1));
     }
     let spans = (0..clauses.hedge).filter(|&at| words.is_in_backticks(at) && words.written(at).contains(' '));
-    let mut found: Vec<_> =
-        spans.flat_map(|at| files_run(words.body, &span_in(words.body, words.written(at)))).collect();
-    if passage.form == Form::Ticked
-        && found.is_empty()
-        && english::verb(words.word(0)).is_none()
-        && words.word(0).contains("test")
-    {
-        found = files_run(words.body, &words.span(0, words.tokens.len() - 1));
-    }
-    found
+    let run = spans.filter(|_| tells_of_a_run(clauses));
+    run.flat_map(|at| files_run(words.body, &span_in(words.body, words.written(at)))).collect()
+}
+
+fn tells_of_a_run(clauses: &Clauses) -> bool {
+    let (words, passage) = (clauses.words, clauses.passage);
+    let has_run = (0..words.tokens.len()).any(|at| words.word(at) == "run" && words.word_before(at).ends_with("ve"));
+    let label = if words.after_prefix() == 2 { english::section(words.word(0)) } else { Section::Plain };
+    // A command, and a word or two for its result.
+    let stands_alone = words.is_in_backticks(0) && words.tokens.len() <= 4 && passage.section != Section::Instructions;
+    let is_proof = stands_alone || [label, passage.section].contains(&Section::Testing);
+    has_run
+        || RAN.is_in(&words.tokens)
+        || passage.form == Form::Ticked
+        || is_proof && clauses.voice == Voice::Description
 }
 
 /// The source files that the commands in `span` are given.
@@ -88,12 +81,14 @@ pub fn fixed_in(words: &Sentence, passage: &Passage) -> Option<Stock> {
         let is_mixed = id.contains(char::is_alphabetic) && id.contains(char::is_numeric);
         let is_ours =
             is_id && (is_mixed || words.word_before(at) == "commit") && !matches!(words.word(at + 1), "of" | "in");
-        let mends = MENDED.is_in(&words.tokens)
-            || matches!(words.word(at + 1), "fixes" | "addresses" | "resolves")
-            || (0..at).any(|it| words.word(it) == "fix" && matches!(words.word(it + 1), "is" | "was"))
-            || (at..words.tokens.len()).any(|it| words.word(it) == "the" && words.word(it + 1) == "fix");
+        let mends = || {
+            MENDED.is_in(&words.tokens)
+                || matches!(words.word(at + 1), "fixes" | "addresses" | "resolves")
+                || (0..at).any(|it| words.word(it) == "fix" && matches!(words.word(it + 1), "is" | "was"))
+                || (at..words.tokens.len()).any(|it| words.word(it) == "the" && words.word(it + 1) == "fix")
+        };
         let said = Said::FixedIn { commit: id.to_owned() };
-        (is_ours && mends && !BROKE.is_in(&words.tokens[at.saturating_sub(3)..at]))
+        (is_ours && mends() && !BROKE.is_in(&words.tokens[at.saturating_sub(3)..at]))
             .then(|| Stock { span: span_in(words.body, id), said })
     })
 }

@@ -36,40 +36,42 @@ struct Cue {
 }
 
 pub fn of(clauses: &Clauses) -> Vec<Stock> {
-    let words = clauses.words;
-    let mut cues = Vec::new();
-    cues.extend(clauses.active(MOVES).into_iter().map(|at| Cue { first: at, at, is_plain: true }));
-    cues.extend(clauses.active(MAY_MOVE).into_iter().map(|at| Cue { first: at, at, is_plain: false }));
-    for &first in clauses.starts.iter().filter(|_| !clauses.passage.section.is_for_the_reader()) {
-        let is_subject = |&at: &usize| !english::SUBORDINATORS.has(words.word(at)) || FILLERS.has(words.word(at));
-        let cue =
-            (first..clauses.hedge.min(first + REACH)).take_while(is_subject).find_map(|at| match words.word(at) {
-                "now" => Some((at, matches!(words.word(at + 1), "defaults" | "set"))),
-                "is" if (first..at).any(|it| words.word(it) == "new") => Some((at, false)),
-                "goes" | "moves" | "went" | "becomes" if clauses.voice == Voice::Description => Some((at, false)),
-                "to" if words.written(at) != "to" && clauses.voice == Voice::Description => {
-                    Some((at - at.min(1), false))
-                }
-                // "chalk 5.1.0 (was 5.0.0)"
-                _ if words.is_mark(at + 1, "(") && words.word(at + 2) == "was" && at > first => Some((at - 1, false)),
-                // In "the merge changed `name`", the verb is not passive.
-                _ if !matches!(words.word(at + 1), "to" | "from" | "at" | "up" | "down" | "back")
-                    && !words.is_mark(at + 1, ":(") =>
-                {
-                    None
-                }
-                _ if at > first && clauses.passive(at, &MOVES) == Some(at) => Some((at, true)),
-                _ => (at > first && clauses.passive(at, &MAY_MOVE) == Some(at)).then_some((at, false)),
-            });
-        cues.extend(cue.map(|(at, is_plain)| Cue { first, at, is_plain }));
-    }
+    let active = |verbs, is_plain| clauses.active(verbs).into_iter().map(move |at| Cue { first: at, at, is_plain });
+    let starts = clauses.starts.iter().filter(|_| !clauses.passage.section.is_for_the_reader());
+    let cues = active(MOVES, true)
+        .chain(active(MAY_MOVE, false))
+        .chain(starts.filter_map(|&first| after_the_name(clauses, first)));
     let mut found: Vec<Stock> = Vec::new();
-    for stock in cues.iter().filter_map(|cue| said(clauses, cue)) {
+    for stock in cues.filter_map(|cue| said(clauses, &cue)) {
         if found.iter().all(|other| other.span.end != stock.span.end) {
             found.push(stock);
         }
     }
     found
+}
+
+/// The cue in a clause that opens with the name.
+fn after_the_name(clauses: &Clauses, first: usize) -> Option<Cue> {
+    let (words, is_described) = (clauses.words, clauses.voice == Voice::Description);
+    let is_same_clause = |&at: &usize| !english::SUBORDINATORS.has(words.word(at)) || FILLERS.has(words.word(at));
+    // In "the merge changed `name`", the verb is not passive.
+    let is_passive = |at: usize, verbs| {
+        let has_no_object = Words("to from at up down back").has(words.word(at + 1)) || words.is_mark(at + 1, ":(");
+        at > first && has_no_object && clauses.passive(at, verbs) == Some(at)
+    };
+    let (at, is_plain) =
+        (first..clauses.hedge.min(first + REACH)).take_while(is_same_clause).find_map(|at| match words.word(at) {
+            "now" => Some((at, matches!(words.word(at + 1), "defaults" | "set"))),
+            "is" if (first..at).any(|it| words.word(it) == "new") => Some((at, false)),
+            "goes" | "moves" | "went" | "becomes" if is_described => Some((at, false)),
+            // An arrow.
+            "to" if words.written(at) != "to" && is_described => Some((at.saturating_sub(1), false)),
+            // "chalk 5.1.0 (was 5.0.0)"
+            _ if words.is_mark(at + 1, "(") && words.word(at + 2) == "was" && at > first => Some((at - 1, false)),
+            _ if is_passive(at, &MOVES) => Some((at, true)),
+            _ => is_passive(at, &MAY_MOVE).then_some((at, false)),
+        })?;
+    Some(Cue { first, at, is_plain })
 }
 
 fn said(clauses: &Clauses, cue: &Cue) -> Option<Stock> {

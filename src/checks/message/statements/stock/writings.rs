@@ -18,7 +18,7 @@ const TELLS: Words = Words("document mention note describe explain");
 
 /// What tests and docs do.
 const SHOWS: Words = Words(
-    "cover exercise verify check assert explain describe mention document reflect list show include note say state match",
+    "accompany cover exercise verify check assert explain describe mention document reflect list show include note say state match",
 );
 
 /// As in "a couple of tests".
@@ -31,80 +31,88 @@ const FORMS: Words =
 /// A noun phrase has no more words than this.
 const LONGEST_PHRASE: usize = 6;
 
+/// The first and the last of the words that say it, and what was written.
+type Found = (usize, (usize, Writing));
+
 pub fn of(clauses: &Clauses) -> Vec<Stock> {
+    let mut found: Vec<_> =
+        [as_object, as_place, as_subject, as_new].into_iter().flat_map(|read| read(clauses)).collect();
+    found.sort_by_key(|&(first, (_, writing))| (writing as u8, first));
+    found.dedup_by_key(|&mut (_, (_, writing))| writing);
+    let stock =
+        |(first, (last, writing)): Found| Stock { span: clauses.words.span(first, last), said: Said::Wrote(writing) };
+    found.into_iter().map(stock).collect()
+}
+
+/// "Add tests", "Add a cache with tests", "Comes with tests"
+fn as_object(clauses: &Clauses) -> Vec<Found> {
     let (words, mut found) = (clauses.words, Vec::new());
-    let mut add =
-        |first, (last, writing)| found.push(Stock { span: words.span(first, last), said: Said::Wrote(writing) });
     for verb in clauses.active(WRITES) {
         let (objects, end) = objects(clauses, verb + 1);
         // "Add the docs to `mkdocs.yml`" is a statement about that file.
-        let target = words.tokens.get(end + 1).and_then(Token::subject);
-        if matches!(words.word(end), "to" | "in") && target.is_some_and(|it| it.shape == Shape::Path) {
-            continue;
+        let target =
+            words.tokens.get(end + 1).and_then(Token::subject).filter(|_| matches!(words.word(end), "to" | "in"));
+        if target.is_none_or(|it| it.shape != Shape::Path) {
+            let attached =
+                (words.word(verb).starts_with("add") && words.word(end) == "with").then(|| head(clauses, end + 1));
+            let attached = attached.flatten().filter(|&(_, writing)| writing == Writing::Tests);
+            found.extend(objects.into_iter().chain(attached).map(|object| (verb, object)));
         }
-        let is_add = words.word(verb).starts_with("add");
-        let attached = (is_add && words.word(end) == "with").then(|| head(clauses, end + 1)).flatten();
-        let attached = attached.filter(|&(_, writing)| writing == Writing::Tests);
-        objects.into_iter().chain(attached).chain(place_after(clauses, verb)).for_each(|object| add(verb, object));
     }
-    for verb in clauses.active(Words("come ship")).into_iter().filter(|verb| words.word(verb + 1) == "with") {
-        objects(clauses, verb + 2).0.into_iter().for_each(|object| add(verb, object));
+    for verb in clauses.active(Words("come ship cover")) {
+        let with = (verb + 1..clauses.hedge).find(|&at| words.word(at) == "with");
+        found.extend(with.into_iter().flat_map(|at| objects(clauses, at + 1).0).map(|object| (verb, object)));
     }
-    for verb in clauses.active(Words("cover")) {
-        let means = (verb + 2..clauses.hedge).find(|&at| words.word(at) == "with").and_then(|at| head(clauses, at + 1));
-        means.into_iter().for_each(|object| add(verb, object));
-    }
-    for verb in clauses.active(TELLS) {
-        let named = place_after(clauses, verb);
+    found
+}
+
+/// "Explain it in the README", "Document the option"
+fn as_place(clauses: &Clauses) -> Vec<Found> {
+    let words = clauses.words;
+    let of_telling = clauses.active(TELLS).into_iter().filter_map(|verb| {
         // "Document parsing is faster" has a noun.
-        let has_object =
-            english::DETERMINERS.has(words.word(verb + 1)) || matches!(words.word(verb + 1), "that" | "how" | "why");
-        let is_verb = has_object
-            || english::is_past(words.word(verb))
-                && !clauses.ends_phrase(verb + 1)
-                && verb + 1 < words.tokens.len()
-                && words.tokens[verb + 1].subject().is_some();
-        let documents = (is_verb && words.word(verb).starts_with("document")).then_some((verb, Writing::Docs));
-        named
-            .filter(|_| is_verb || english::is_past(words.word(verb)))
-            .or(documents)
-            .into_iter()
-            .for_each(|object| add(verb, object));
-    }
-    for &start in &clauses.starts {
+        let next = words.word(verb + 1);
+        let has_object = english::DETERMINERS.has(next) || matches!(next, "that" | "how" | "why");
+        let is_verb = has_object || english::is_past(words.word(verb));
+        let documents = words.word(verb).starts_with("document") && (has_object || words.is_in_backticks(verb + 1));
+        Some((verb, place_after(clauses, verb).or(documents.then_some((verb, Writing::Docs))).filter(|_| is_verb)?))
+    });
+    let of_writing = clauses.active(WRITES).into_iter().filter_map(|verb| Some((verb, place_after(clauses, verb)?)));
+    of_telling.chain(of_writing).collect()
+}
+
+/// "Tests were added", "The docs now explain it", "Docs: describe the option"
+fn as_subject(clauses: &Clauses) -> Vec<Found> {
+    let (words, mut found) = (clauses.words, Vec::new());
+    for &start in clauses.starts.iter().filter(|_| clauses.passage.section != Section::Instructions) {
         let (subjects, end) = objects(clauses, start);
-        // "Tests for the parser were added"
         let after_topic = (end..clauses.hedge).find(|&at| matches!(words.word(at), "was" | "were" | "has" | "have"));
         let end = after_topic.filter(|_| matches!(words.word(end), "for" | "covering")).unwrap_or(end);
         let verb = match (words.word(end), words.word(end + 1)) {
             ("is" | "are", "included" | "updated") => Some(end + 1),
-            // "The docs now explain it", but not "the docs now build".
             ("now", verb) if SHOWS.has_form(verb) && end < clauses.hedge => Some(end + 1),
             ("reflect" | "reflects" | "accompany" | "accompanies", _) => Some(end),
-            // "Docs: describe the option", but a title's `docs:` is only its type.
-            ("", _)
-                if words.is_mark(end, ":") && clauses.passage.form != Form::Title && is_labelled(clauses, end + 1) =>
-            {
+            // A title's `docs:` is only its type.
+            _ if words.is_mark(end, ":") && clauses.passage.form != Form::Title && is_labelled(clauses, end + 1) => {
                 Some(end + 1)
             }
             _ => clauses.passive(end, &WRITES),
         };
-        let verb = verb.filter(|_| clauses.passage.section != Section::Instructions);
-        subjects.into_iter().filter_map(|(_, writing)| Some((verb?, writing))).for_each(|it| add(start, it));
+        found.extend(subjects.into_iter().filter_map(|(_, writing)| Some((start, (verb?, writing)))));
     }
-    for new in (0..clauses.hedge).filter(|&at| words.word(at) == "new" && is_offered(clauses, at)) {
-        head(clauses, new).filter(|&(_, writing)| writing == Writing::Tests).into_iter().for_each(|it| add(new, it));
-    }
-    for now in (0..clauses.hedge).filter(|&at| words.word(at) == "now") {
-        match (words.word(now + 1), words.word(now + 2)) {
-            ("documented", _) => add(now, place(clauses, now + 2).unwrap_or((now + 1, Writing::Docs))),
-            ("covered", "by") => head(clauses, now + 3).into_iter().for_each(|it| add(now, it)),
-            _ => {}
-        }
-    }
-    found.sort_by_key(|stock| stock.span.start);
-    found.dedup_by(|one, other| one.said == other.said);
     found
+}
+
+/// "New tests cover it", "It is now documented"
+fn as_new(clauses: &Clauses) -> Vec<Found> {
+    let words = clauses.words;
+    let read = |at: usize| match (words.word(at), words.word(at + 1), words.word(at + 2)) {
+        ("new", ..) if is_offered(clauses, at) => head(clauses, at).filter(|&(_, writing)| writing == Writing::Tests),
+        ("now", "documented", _) => place(clauses, at + 2).or(Some((at + 1, Writing::Docs))),
+        ("now", "covered", "by") => head(clauses, at + 3),
+        _ => None,
+    };
+    (0..clauses.hedge).filter_map(|at| Some((at, read(at)?))).collect()
 }
 
 /// Whether what follows a label such as "Tests:" at `at` says that some were written.
