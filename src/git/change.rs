@@ -72,6 +72,8 @@ pub struct Change {
     pub files: Vec<FileChange>,
     /// The same head against each state that is someone else's work, such as a commit that is being merged in.
     pub merged: Vec<Change>,
+    /// Of a change that was made in several turns, the last alone.
+    pub last_turn: Option<Arc<Change>>,
     /// Whether it only rewrites words, and leaves each line where it was.
     pub keeps_lines: bool,
     base: OnceLock<Arc<Snapshot>>,
@@ -143,7 +145,15 @@ impl Change {
         head.repo.fetch_absent(versions.filter(|version| version.kind != Kind::Submodule).map(|version| version.id));
         files.extend(pair_renames(&head.repo, deleted, added));
         files.sort_by(|a, b| a.path().cmp(b.path()));
-        Self { base_commit, head, files, merged: Vec::new(), keeps_lines: false, base: OnceLock::new() }
+        Self {
+            base_commit,
+            head,
+            files,
+            merged: Vec::new(),
+            last_turn: None,
+            keeps_lines: false,
+            base: OnceLock::new(),
+        }
     }
 
     /// The same parents, with another head.
@@ -157,7 +167,15 @@ impl Change {
         let differing = before.files().zip(head.files()).filter(|(old, new)| old != new);
         let files = differing.map(|(old, new)| FileChange { old: Some(old.into()), new: Some(new.into()) }).collect();
         let (base_commit, head) = (head.repo.head()?, Arc::clone(head));
-        Ok(Self { base_commit, head, files, merged: Vec::new(), keeps_lines: true, base: OnceLock::new() })
+        Ok(Self {
+            base_commit,
+            head,
+            files,
+            merged: Vec::new(),
+            last_turn: None,
+            keeps_lines: true,
+            base: OnceLock::new(),
+        })
     }
 
     /// The snapshot before the change. Most commits never need it, so it is made on first use.

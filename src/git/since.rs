@@ -19,6 +19,8 @@ pub struct Since {
     pub start: Option<ObjectId>,
     /// The working tree at the start, with what others have edited during pauses.
     others: Saved,
+    /// The working tree when the author last set to work.
+    resumed: Saved,
     /// The author's commits up to the last pause.
     made: Vec<ObjectId>,
     /// Where the reflog stood when the author last set to work.
@@ -39,7 +41,14 @@ impl Since {
     }
 
     fn of(repo: &Repo, others: Saved) -> Self {
-        Self { start: others.commit, others, made: Vec::new(), mark: repo.reflog_mark(), paused: None }
+        Self {
+            start: others.commit,
+            resumed: others.clone(),
+            others,
+            made: Vec::new(),
+            mark: repo.reflog_mark(),
+            paused: None,
+        }
     }
 
     /// The author stops, and leaves the working tree as in `snapshot`.
@@ -52,11 +61,12 @@ impl Since {
     /// The author goes on. Each file that was edited during the pause counts as others' work, as it now stands.
     pub fn resume(&mut self, repo: &Arc<Repo>) -> Result<()> {
         let Some(paused) = self.paused.take() else { return Ok(()) };
-        let meanwhile = paused.restored(repo)?.edits_to(&Snapshot::of_worktree(repo)?);
+        let now = Snapshot::of_worktree(repo)?;
+        let meanwhile = paused.restored(repo)?.edits_to(&now);
         if !meanwhile.is_empty() {
             self.others = Saved::of(&self.others.restored(repo)?.edited(&meanwhile))?;
         }
-        self.mark = repo.reflog_mark();
+        (self.mark, self.resumed) = (repo.reflog_mark(), Saved::of(&now)?);
         Ok(())
     }
 
@@ -64,10 +74,12 @@ impl Since {
     pub fn change(&self, repo: &Arc<Repo>) -> Result<(Change, Vec<Commit>)> {
         let head = Arc::new(Snapshot::of_worktree(repo)?);
         let mut change = Change::between(self.start, Arc::clone(&head))?;
-        if !self.others.is(self.start) {
-            let others = self.others.restored(repo)?;
-            change.merged.push(Change::from_snapshot(&others, self.others.commit, Arc::clone(&head)));
-        }
+        let from = |saved: &Saved| -> Result<_> {
+            let base = (!saved.is(self.start)).then(|| saved.restored(repo)).transpose()?;
+            Ok(base.map(|base| Change::from_snapshot(&base, saved.commit, Arc::clone(&head))))
+        };
+        change.merged.extend(from(&self.others)?);
+        change.last_turn = from(&self.resumed)?.map(Arc::new);
         let (made, mut commits, mut seen) = (self.all_made(repo)?, Vec::new(), FxHashSet::from_iter(self.start));
         let mut pending: Vec<_> = merge_heads(repo).into_iter().chain(repo.head()?).collect();
         while let Some(id) = pending.pop() {
@@ -84,16 +96,25 @@ impl Since {
         Ok((change, commits))
     }
 
+    /// Whether the author has committed since setting to work, and `HEAD` is no longer at one of those commits.
+    pub fn has_left_its_commits(&self, repo: &Repo) -> Result<bool> {
+        let made = self.lately_made(repo)?;
+        Ok(!made.is_empty() && repo.head()?.is_none_or(|head| !made.contains(&head)))
+    }
+
     fn all_made(&self, repo: &Repo) -> Result<Vec<ObjectId>> {
-        let Some(head) = repo.head()?.filter(|&head| Some(head) != self.start) else { return Ok(self.made.clone()) };
-        let latest = match (repo.commits_made_after(&self.mark)?, self.start) {
+        Ok([self.lately_made(repo)?, self.made.clone()].concat())
+    }
+
+    fn lately_made(&self, repo: &Repo) -> Result<Vec<ObjectId>> {
+        let Some(head) = repo.head()? else { return Ok(Vec::new()) };
+        Ok(match (repo.commits_made_after(&self.mark)?, self.start) {
             (Some(logged), _) => logged,
             // Without a reflog, nothing says that a commit came from elsewhere.
             (None, Some(start)) if self.mark.is_empty() => {
                 repo.commits_between(start, head)?.into_iter().map(|commit| commit.id).collect()
             }
             (None, _) => Vec::new(),
-        };
-        Ok([latest, self.made.clone()].concat())
+        })
     }
 }

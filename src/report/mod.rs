@@ -1,5 +1,6 @@
 //! One finding type in, one file a format out.
 
+pub mod agent;
 pub mod definitions;
 pub mod diff;
 pub mod explanation;

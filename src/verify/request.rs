@@ -41,7 +41,7 @@ pub enum Mode {
     /// `head`, by default `HEAD`, against its merge base with `base`.
     Range { base: String, head: Option<String>, policy_from: PolicyFrom },
     /// All that an agent has done in a conversation. The message is its reply.
-    Conversation(Since),
+    Conversation(Box<Since>),
     /// Every doc, or those named, in the working tree or at `head`.
     Audit { paths: Vec<PathBuf>, head: Option<String> },
     /// The input, or else SigMap's CONTEXT.

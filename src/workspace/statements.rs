@@ -32,7 +32,7 @@ pub fn of_message(
     let (report, mut decided) = message::check(text, &reading, change, voice, settings);
     let mut outcome = levelled(report, excuse, settings);
     // A reply that changed nothing may be a proposal, whose examples use what does not exist yet.
-    let is_done = !reading.prose.is_empty() && (voice == Voice::Description || change.own_files().next().is_some());
+    let is_done = !reading.prose.is_empty() && (voice == Voice::Description || !message::is_idle(change));
     let may_name_api = is_done && text.body.contains('`');
     for (at, found) in if may_name_api { message_api::findings(text, change, settings) } else { Vec::new() } {
         // An example belongs to the sentence before it.

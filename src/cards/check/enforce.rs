@@ -216,7 +216,12 @@ impl Checker<'_> {
         if self.change.files.iter().flat_map(FileChange::versions).any(|version| globs.matches(&version.path)) {
             return None;
         }
-        let changed = self.in_scope(card).next()?;
+        // To resolve a conflict is not to change the file.
+        let is_merged_in = |file: &FileChange| {
+            let commits = self.change.merged.iter().filter(|other| other.base_commit != self.change.base_commit);
+            commits.filter_map(|other| other.file(file.path())).any(|theirs| theirs.old != file.old)
+        };
+        let changed = self.in_scope(card).find(|changed| !is_merged_in(changed.file))?;
         let message =
             format!("the card `{}` requires other files to change along with `{}`", card.id, changed.file.path());
         let finding = match self.diff(changed).and_then(|diff| Some((diff, diff.added_lines().next()?))) {

@@ -1,17 +1,22 @@
 //! How closely a part of a card concerns one file.
 
-use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashSet;
 
-use super::parts::Part;
+use super::parts::{Part, stems};
 use crate::git::Snapshot;
+use crate::index::classify::Area;
 use crate::languages::{self, Language};
 use crate::text::glob::{Anchor, Glob};
 use crate::text::path;
-use crate::text::word::{is_compound, is_in_word, pieces};
+use crate::text::word::{is_compound, is_in_word};
 
 /// A name that more files end in, such as `index.ts`, means none of them.
 const MOST_NAMESAKES: usize = 3;
+
+/// A word that more parts have tells none of them apart.
+const MOST_WITH_A_WORD: usize = 4;
+/// A folder that holds more files than this, and over an eighth of all, is the project and no part of it.
+const SMALL_FOLDER: usize = 50;
 
 /// From the loosest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,6 +25,8 @@ pub enum Concern {
     Topic,
     /// It names a folder or a glob that holds the file, so many levels deep.
     Folder(usize),
+    /// It is one of few parts that have the name of the file's folder, or its own, as a word.
+    Word,
     /// It names the file, or something that the file declares.
     File,
 }
@@ -31,18 +38,22 @@ pub struct Subject<'a> {
     folder: &'a str,
     declared: FxHashSet<String>,
     topics: FxHashSet<String>,
+    rare_words: Vec<String>,
 }
 
 impl<'a> Subject<'a> {
-    pub fn of(path: &'a str, folder: &'a str, snapshot: &'a Snapshot) -> Self {
+    pub fn of(path: &'a str, folder: &'a str, snapshot: &'a Snapshot, parts: &[Part]) -> Self {
         let source = snapshot.get(path).and_then(|file| snapshot.repo.text(file.id).ok()).unwrap_or_default();
         let declared = languages::parse(path, &source).into_iter().flatten();
         let is_telling = |name: &str| is_compound(name) || name.starts_with(char::is_uppercase);
         let declared = declared.filter(|it| it.kind.is_item() && is_telling(&it.name)).map(|it| it.name).collect();
         let language = Language::of_path(path).filter(|language| language.is_code()).map(|language| language.name);
-        let names = path::relative_to(folder, path::parent(path));
-        let topics = stems(&names).chain(stems(path::stem(path))).chain(language.into_iter().flat_map(stems)).collect();
-        Self { snapshot, path, folder, declared, topics }
+        let folders = path::ancestors(path).take_while(|&it| it != folder);
+        let names: Vec<_> = folders.filter(|it| !is_broad(it, snapshot)).map(path::file_name).collect();
+        let topics = names.iter().copied().chain([path::stem(path)]).chain(language).flat_map(stems).collect();
+        let is_rare = |word: &String| parts.iter().filter(|part| part.stems.contains(word)).count() <= MOST_WITH_A_WORD;
+        let nearest = names.first().copied().into_iter().chain([path::stem(path)]).filter(|name| !is_compound(name));
+        Self { snapshot, path, folder, declared, topics, rare_words: nearest.flat_map(stems).filter(is_rare).collect() }
     }
 
     pub fn concern(&self, part: &Part) -> Option<Concern> {
@@ -52,7 +63,9 @@ impl<'a> Subject<'a> {
         let code = texts().flat_map(|text| text.split('`').skip(1).step_by(2));
         let by_name = code.flat_map(|code| code.split(|c| !is_in_word(c))).any(|name| self.declared.contains(name));
         let by_topic = part.headings.iter().flat_map(|heading| stems(heading)).any(|stem| self.topics.contains(&stem));
-        by_path.max(by_name.then_some(Concern::File)).max(by_topic.then_some(Concern::Topic))
+        let by_word = self.rare_words.iter().any(|word| part.stems.contains(word));
+        let others = [(by_name, Concern::File), (by_word, Concern::Word), (by_topic, Concern::Topic)];
+        others.into_iter().filter_map(|(applies, concern)| applies.then_some(concern)).chain(by_path).max()
     }
 
     fn of_path(&self, word: &str) -> Option<Concern> {
@@ -77,13 +90,12 @@ impl<'a> Subject<'a> {
             let namesakes = self.snapshot.files().filter(|file| is_meant(file.path)).count();
             return (namesakes <= MOST_NAMESAKES).then_some(Concern::File);
         }
-        path::ancestors(self.path).any(|folder| folder != self.folder && is_meant(folder)).then_some(depth)
+        let folder = path::ancestors(self.path).find(|&folder| folder != self.folder && is_meant(folder))?;
+        (!is_broad(folder, self.snapshot)).then_some(depth)
     }
 }
 
-/// So that "Testing" meets `tests/`.
-fn stems(text: &str) -> impl Iterator<Item = String> {
-    let stemmer = Stemmer::create(Algorithm::English);
-    let words = pieces(text).into_iter().filter(|word| word.len() > 1);
-    words.map(move |word| stemmer.stem(&word.to_lowercase()).into_owned())
+fn is_broad(folder: &str, snapshot: &Snapshot) -> bool {
+    Area::of_folder(folder) == Area::Product
+        && snapshot.under(folder).len() > SMALL_FOLDER.max(snapshot.files().len() / 8)
 }

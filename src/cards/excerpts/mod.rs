@@ -26,9 +26,9 @@ pub struct Excerpts<'a> {
 
 impl<'a> Excerpts<'a> {
     pub fn of(card: &'a Card, paths: &[String], snapshot: &Snapshot) -> Self {
-        let covered = paths.iter().filter(|path| card.scope.covers(path)).take(MOST_FILES);
-        let subjects: Vec<_> = covered.map(|path| Subject::of(path, &card.scope.folder, snapshot)).collect();
         let parts = parts::of(&card.body);
+        let covered = paths.iter().filter(|path| card.scope.covers(path)).take(MOST_FILES);
+        let subjects: Vec<_> = covered.map(|path| Subject::of(path, &card.scope.folder, snapshot, &parts)).collect();
         let concern = |part| subjects.iter().filter_map(|subject| subject.concern(part)).max();
         let mut wanted: Vec<_> =
             parts.iter().zip(0..).filter_map(|(part, at)| Some((Reverse(concern(part)?), at))).collect();
@@ -43,7 +43,7 @@ impl<'a> Excerpts<'a> {
     /// As many as fit in `room` bytes, in the card's order; or its outline, where none concerns the files.
     /// `is_new` is asked once for each text that would be given, and can leave it out.
     pub fn text(&self, room: usize, mut is_new: impl FnMut(&str) -> bool) -> Option<String> {
-        let source = format!("The whole text is in {}.", self.card.path);
+        let source = format!("This is only part of {}.", self.card.path);
         let mut room = room.min(MAX_BYTES).checked_sub(source.len())?;
         if self.is_empty() {
             let outline = self.outline();

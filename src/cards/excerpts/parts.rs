@@ -1,8 +1,11 @@
 //! A long card, cut into parts that can be read alone.
 
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
+use rust_stemmers::{Algorithm, Stemmer};
+use rustc_hash::FxHashSet;
 
 use crate::text::Span;
+use crate::text::word::pieces;
 
 /// A longer section is cut between its blocks and the items of its lists.
 const LONGEST_WHOLE: usize = 2000;
@@ -11,6 +14,7 @@ pub struct Part<'a> {
     /// Those above it as they are written, from the outermost. The title of the whole is left out.
     pub headings: Vec<&'a str>,
     pub text: &'a str,
+    pub stems: FxHashSet<String>,
 }
 
 pub fn of(body: &str) -> Vec<Part<'_>> {
@@ -32,7 +36,11 @@ pub fn of(body: &str) -> Vec<Part<'_>> {
         };
         for run in section.chunk_by(|(span, _), (next, _)| length <= LONGEST_WHOLE || leads_in(span, next)) {
             let text = body[run[0].0.start..run[run.len() - 1].0.end].trim_end();
-            parts.push(Part { headings: above.iter().map(|&(_, heading)| heading).collect(), text });
+            parts.push(Part {
+                headings: above.iter().map(|&(_, heading)| heading).collect(),
+                text,
+                stems: stems(text).collect(),
+            });
         }
     }
     parts
@@ -54,4 +62,11 @@ fn blocks(body: &str) -> Vec<(Span, Option<HeadingLevel>)> {
         }
     }
     blocks
+}
+
+/// So that "Testing" meets `tests/`.
+pub fn stems(text: &str) -> impl Iterator<Item = String> {
+    let stemmer = Stemmer::create(Algorithm::English);
+    let words = pieces(text).into_iter().filter(|word| word.len() > 1);
+    words.map(move |word| stemmer.stem(&word.to_lowercase()).into_owned())
 }

@@ -14,7 +14,7 @@ const FILES_WORTH_A_SEARCH: usize = 1000;
 
 pub struct Diff {
     pub change: Arc<Change>,
-    voice: Voice,
+    pub voice: Voice,
     contents: Vec<OnceCell<Result<Contents, Unreadable>>>,
     /// Every file and name that the message speaks of.
     words: Vec<String>,

@@ -35,13 +35,15 @@ pub fn check(
     let is_heeded = |span: &Span| !settings.ignore.iter().any(|ignored| ignored.matches(&text.body[span.clone()]));
     let statements: Vec<_> = reading.statements().filter(|it| is_heeded(&it.subject.span)).cloned().collect();
     let diff = Diff::of(Arc::clone(change), &statements, voice);
-    let may_amend = voice == Voice::Description;
-    let amended =
-        LazyCell::new(|| Some(Diff::of(Arc::new(amended(text, change).filter(|_| may_amend)?), &statements, voice)));
+    // The other change that the message may be describing.
+    let other = LazyCell::new(|| {
+        let change = if voice == Voice::Reply { change.last_turn.clone() } else { amended(text, change).map(Arc::new) };
+        Some(Diff::of(change?, &statements, voice))
+    });
     // A first commit touches every file, so it would bear out any edit; but all that it can do is add.
     let weigh = |is_edit: bool, judge: &dyn Fn(&Diff) -> Standing| match judge(&diff) {
         standing if standing.is_false() => {
-            amended.as_ref().filter(|whole| whole.change.base_commit.is_some() || !is_edit).map_or(standing, judge)
+            other.as_ref().filter(|whole| whole.change.base_commit.is_some() || !is_edit).map_or(standing, judge)
         }
         standing => standing,
     };
@@ -80,7 +82,7 @@ pub fn check(
     decided.truncate(reading.sentences.len());
 
     let misses = |diff: &Diff| unrelated::misses(&statements, diff);
-    if report.faults.is_empty() && misses(&diff) && amended.as_ref().is_none_or(misses) {
+    if report.faults.is_empty() && misses(&diff) && other.as_ref().is_none_or(misses) {
         report.faults.push((unrelated::finding(text, &statements), true));
     }
     report.limits.extend(diff.notices().iter().map(|notice| format!("{}: {notice}", text.name)));
@@ -95,10 +97,16 @@ pub fn check(
 /// A message as it describes `change`. That of a merge is only counted, since its diff is other people's.
 pub fn read(text: &Text, change: &Change, voice: Voice) -> Reading {
     match voice {
+        Voice::Reply if is_idle(change) => Reading::of(text, None, voice).without_reports(&text.body),
         Voice::Reply => Reading::of(text, None, voice),
         Voice::Description if change.merged.is_empty() => Reading::of(text, change.comment_prefix().as_deref(), voice),
         Voice::Description => Reading::of(text, change.comment_prefix().as_deref(), voice).unread(),
     }
+}
+
+/// Whether an agent has changed nothing in its last turn.
+pub fn is_idle(change: &Change) -> bool {
+    change.own_files().next().is_none() || change.last_turn.as_ref().is_some_and(|turn| turn.files.is_empty())
 }
 
 /// The whole of the commit that the message describes, where the change may only be amending it.
@@ -115,6 +123,14 @@ fn judge(statement: &Statement, diff: &Diff) -> Standing {
         _ => names::judge(statement, diff),
     };
     match statement.wording {
+        // An agent also removes what it made a moment ago, which no snapshot has.
+        _ if standing.is_false()
+            && statement.action == Action::Remove
+            && diff.voice == Voice::Reply
+            && diff.head_lacks(&statement.subject.key) =>
+        {
+            Standing::Unverifiable
+        }
         Wording::Plain => standing,
         Wording::New => standing.under(&NOT_NEW),
         Wording::Listed => standing.under(&LISTED_NOT_CHANGED),

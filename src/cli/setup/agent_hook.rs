@@ -9,17 +9,14 @@ use clap::ValueEnum;
 use serde_json::Value;
 
 use super::{open, request};
-use crate::cards::Agent;
+use crate::cards::{Agent, is_card};
 use crate::cli::{Exit, output};
-use crate::git::Repo;
-use crate::model::finding::Finding;
-use crate::report::{Layout, REPLY, text};
+use crate::git::{FileChange, Repo};
+use crate::model::settings::CONFIG_PATH;
+use crate::report::{REPLY, agent};
 use crate::setup::agents::{self, AgentSettings, Call, Conversation, Handover, MAX_ANSWER_BYTES, Moment, Wired};
-use crate::text::{Text, decode, printable};
+use crate::text::{Text, decode};
 use crate::verify::{Mode, Request};
-
-/// How many warnings about a final message the user is shown.
-const DOUBTS_SHOWN: usize = 5;
 
 /// An error exits with 1, which every agent shows and goes on from; 2 would block it.
 pub(super) fn answer(words: &[OsString]) -> Exit {
@@ -57,8 +54,9 @@ fn answer_to(call: &Call, named: Agent) -> Result<Option<Value>> {
 }
 
 fn cards(repo: &Arc<Repo>, call: &Call) -> Result<Option<Value>> {
-    let paths = call.paths(repo);
-    Conversation::ensure_started(repo, call, if call.only_reads() { &[] } else { &paths })?;
+    let touched = call.touched(repo);
+    Conversation::note_tool(repo, call, &touched)?;
+    let paths = Vec::from_iter(touched.paths);
     if paths.is_empty() {
         return Ok(None);
     }
@@ -68,46 +66,24 @@ fn cards(repo: &Arc<Repo>, call: &Call) -> Result<Option<Value>> {
 }
 
 fn verdict(repo: &Arc<Repo>, call: &Call) -> Result<Option<Value>> {
-    let conversation = Conversation::of(repo, call)?;
-    let message = Some(Text::new(REPLY, conversation.reply()));
-    let session = open(repo, Request { message, ..request(Mode::Conversation(conversation.work().clone()))? })?;
-    let result = session.verify()?;
-    let (errors, warnings): (Vec<_>, Vec<_>) = result.findings.iter().partition(|finding| finding.is_error());
-    let start = conversation.work().start.filter(|_| !session.host.commits().is_empty()).map(|start| start.short());
-    let left = session.host.head().context("there is no working tree")?;
-    if conversation.end_turn(left, (!result.grounded).then_some(&errors))? {
-        return Ok(Some(call.send_back(&reason(&text::summary(&result), &errors, start))));
+    let mut conversation = Conversation::of(repo, call)?;
+    let message = conversation.reply(repo)?.map(|reply| Text::new(REPLY, reply));
+    let session = open(repo, Request { message, ..request(Mode::Conversation(conversation.work().clone().into()))? })?;
+    let (result, change) = (session.verify()?, session.host.change().context("there is no working tree")?);
+    let errors: Vec<_> = result.findings.iter().filter(|finding| finding.is_error()).collect();
+    if conversation.end_turn(&change.head, (!result.grounded).then_some(&errors))? {
+        let start = conversation.work().start.filter(|_| !session.host.commits().is_empty());
+        return Ok(Some(call.send_back(&agent::reason(&result, start.map(|start| start.short()), MAX_ANSWER_BYTES))));
     }
-    let doubts = warnings.into_iter().filter(|warning| warning.path == REPLY).take(DOUBTS_SHOWN);
-    let doubts: Vec<_> =
-        doubts.map(|it| printable(&format!("skillweave doubts \"{}\": {}.", it.text, it.message))).collect();
-    Ok((!doubts.is_empty()).then(|| call.tell_user(&doubts.join("\n"))))
-}
-
-/// The errors, as many as the agent will be shown. `start` is the commit that it began at, if it has committed since.
-fn reason(summary: &str, errors: &[&Finding], start: Option<String>) -> String {
-    let is_in_files = errors.is_empty() || errors.iter().any(|error| error.path != REPLY);
-    let (subject, flag) = match start {
-        Some(start) => (format!("the changes since {start}"), format!("--base {start}")),
-        None => ("the uncommitted changes".to_owned(), "--worktree".to_owned()),
-    };
-    let subject = if is_in_files { &subject } else { "your final message" };
-    let (mut reason, layout) = (format!("skillweave does not pass {subject}: {summary}.\n\n"), Layout::default());
-    for diagnostic in text::diagnostics(errors, layout) {
-        let shown = anstream::adapter::strip_str(diagnostic.render(layout).as_str()).to_string();
-        if reason.len() + shown.len() > MAX_ANSWER_BYTES {
-            break;
-        }
-        reason += &shown;
+    // The agent can edit its own gate, but not unseen.
+    let is_gate = |path: &&str| is_card(path) || *path == CONFIG_PATH;
+    let edited =
+        change.own_files().map(FileChange::path).filter(is_gate).map(|path| format!("the agent has changed {path}"));
+    let news: Vec<_> =
+        edited.chain(result.findings.iter().map(agent::line)).filter(|line| conversation.is_news(line)).collect();
+    if news.is_empty() {
+        return Ok(None);
     }
-    let advice = [
-        (errors.iter().any(|error| error.fixable), format!("`skillweave verify {flag} --fix` applies the renames.")),
-        (is_in_files, "Make the text and the code agree.".to_owned()),
-        (is_in_files, format!("`skillweave verify {flag} --format short` lists every finding.")),
-        (
-            errors.iter().any(|error| error.path == REPLY),
-            "Do what your final message says, or tell the user what you did instead.".to_owned(),
-        ),
-    ];
-    reason + &Vec::from_iter(advice.into_iter().filter_map(|(applies, advice)| applies.then_some(advice))).join(" ")
+    conversation.save();
+    Ok(Some(call.tell_user(&agent::for_the_user(&news))))
 }

@@ -112,8 +112,8 @@ impl Call {
         self.payload.tool_name.as_ref().is_some_and(|tool| tool.to_ascii_lowercase().starts_with("read"))
     }
 
-    /// The files of the working tree that its tool read or edited, as git names them.
-    pub fn paths(&self, repo: &Arc<Repo>) -> Vec<String> {
+    /// What its tool read or edited.
+    pub fn touched<'a>(&self, repo: &'a Arc<Repo>) -> Touched<'a> {
         let (input, mut touched) = (&self.payload.tool_input, Touched::new(repo));
         let command = input["command"].as_str().unwrap_or_default();
         let named = PATH_KEYS.iter().filter_map(|key| input[key].as_str());
@@ -125,7 +125,7 @@ impl Call {
             let folder = FOLDER_KEYS.iter().find_map(|key| input[key].as_str()).unwrap_or_default();
             shell::add_files(command, &self.folder().join(folder), &mut touched);
         }
-        touched.paths()
+        touched
     }
 
     /// The answer that lets the agent go on as it was.

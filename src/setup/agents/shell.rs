@@ -26,7 +26,7 @@ fn add_nested(script: &str, start: &Path, touched: &mut Touched, depth: u8) {
     // Claude Code's shell stays where a script left it, and that is the folder which its payload gives.
     let starts: Vec<_> = start.ancestors().take_while(|&it| it == start || moves && touched.is_inside(it)).collect();
     let add = |touched: &mut Touched, folder: &Path, word: &str| {
-        starts.iter().any(|start| touched.add_existing(&start.join(folder), word))
+        starts.iter().any(|start| touched.add_existing(&start.join(folder), word.trim_start_matches("$PWD/")))
     };
     // Each `cd` that still holds, with where its subshell ends.
     let mut folders = Vec::<(&str, usize)>::new();
@@ -34,7 +34,9 @@ fn add_nested(script: &str, start: &Path, touched: &mut Touched, depth: u8) {
     for (position, command) in commands.iter().enumerate() {
         let words = words_of(command);
         folders.retain(|&(_, end)| command.words[0].start < end);
-        let folder: PathBuf = folders.iter().map(|&(folder, _)| folder).collect();
+        // `git -C src diff a.rs` runs in that folder.
+        let own = if let ["git", "-C", own, ..] = words[..] { Some(own) } else { None };
+        let folder: PathBuf = folders.iter().map(|&(folder, _)| folder).chain(own).collect();
         let program = file_name(words[0]);
         let opens_them = passes_names_on || !is_listed(program, NAME_ONLY);
         let until = commands.get(position + 1).map_or(script.len(), |next| next.words[0].start).max(from);
@@ -50,7 +52,10 @@ fn add_nested(script: &str, start: &Path, touched: &mut Touched, depth: u8) {
         }
         from = until;
         match (program, &words[1..]) {
-            ("cd" | "pushd", [.., target]) => folders.push((target, command.shell_end)),
+            ("cd" | "pushd", [.., target]) => {
+                touched.visit(&start.join(folder).join(target));
+                folders.push((target, command.shell_end));
+            }
             ("popd", _) => drop(folders.pop()),
             ("find", [below, rest @ ..]) if passes_names_on => {
                 let name = rest.windows(2).find(|pair| pair[0] == "-name").map_or("*", |pair| pair[1]);

@@ -16,17 +16,27 @@ const MOST_MATCHES: usize = 200;
 pub struct Touched<'a> {
     repo: &'a Arc<Repo>,
     tracked: OnceCell<Option<Snapshot>>,
-    paths: BTreeSet<String>,
+    pub paths: BTreeSet<String>,
+    /// Whether it reaches into another working tree.
+    pub has_strayed: bool,
 }
 
 impl<'a> Touched<'a> {
     pub fn new(repo: &'a Arc<Repo>) -> Self {
-        Self { repo, tracked: OnceCell::new(), paths: BTreeSet::new() }
+        Self { repo, tracked: OnceCell::new(), paths: BTreeSet::new(), has_strayed: false }
     }
 
     /// One that lies outside the working tree is left out.
     pub fn add(&mut self, file: &Path) {
+        self.visit(file);
         self.paths.extend(self.inside(file));
+    }
+
+    /// Notes a file or a folder that the tool goes to.
+    pub fn visit(&mut self, place: &Path) {
+        let place = files::real(place);
+        let root = place.ancestors().find(|folder| folder.join(".git").exists());
+        self.has_strayed |= root.is_some() && root != self.repo.root();
     }
 
     /// Adds the file that `word` names from `folder`, or the tracked ones that it matches. Returns whether there is any.
@@ -43,10 +53,6 @@ impl<'a> Touched<'a> {
 
     pub fn is_inside(&self, folder: &Path) -> bool {
         self.inside(folder).is_some()
-    }
-
-    pub fn paths(self) -> Vec<String> {
-        self.paths.into_iter().collect()
     }
 
     fn matches(&self, folder: &Path, word: &str) -> Option<Vec<String>> {

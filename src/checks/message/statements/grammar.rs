@@ -91,6 +91,9 @@ impl Reader<'_> {
     }
 
     fn word(&mut self, word: &str, at: usize) {
+        if self.voice == Voice::Reply && english::FIRST_PERSON.has(word) {
+            (self.verb, self.slot) = (None, Slot::Opening);
+        }
         let before = self.words.word_before(at);
         let after_conjunction = self.verb.is_some() && (before == "and" || self.tokens[at - 1] == Token::Mark(','));
         // In "this change adds", the first of the two verbs is a noun.
@@ -174,6 +177,12 @@ impl Reader<'_> {
             (Slot::Opening, _) => label.map_or_else(|| self.citation(), |(action, _)| (action, Force::Firm)),
             // "Remove a.rs from the build" leaves the file.
             (Slot::Object { .. }, Some(Verb::Remove)) if shape == Shape::Path && self.words.word(at + 1) == "from" => {
+                self.citation()
+            }
+            // An agent that "added a.rs to the index" made no file.
+            (Slot::Object { .. }, Some(Verb::Add))
+                if shape == Shape::Path && self.voice == Voice::Reply && self.words.word(at + 1) == "to" =>
+            {
                 self.citation()
             }
             // "Drop `poll()` on Windows" leaves it for the rest.

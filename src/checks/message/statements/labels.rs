@@ -13,6 +13,12 @@ pub fn of(words: &Sentence, at: usize, passage: &Passage, opens_item: bool, voic
     let next = words.word(at + 2);
     let tells = english::verb(next).is_some() && (voice == Voice::Description || english::is_past(next));
     match passage.section {
+        // "`cap_refund()` has been added"
+        _ if voice == Voice::Reply && matches!(words.word(at + 1), "has" | "have") && next == "been" => {
+            let verb = english::verb(words.word(at + 3))
+                .filter(|verb| matches!(verb, Verb::Add | Verb::Remove | Verb::Rename | Verb::Edit));
+            Some((verb?.action(), Wording::Plain))
+        }
         _ if !is_set_off => None,
         Section::List(action) if opens_item => Some((action, Wording::Plain)),
         _ if !is_file => None,

@@ -16,7 +16,8 @@ pub use trailers::trailers;
 
 use self::passages::{Form, Passage};
 use self::vocabulary::Section;
-use crate::text::{Span, Text};
+use crate::text::word::is_among;
+use crate::text::{Span, Text, span_in};
 
 /// A paragraph of more bytes than this is pasted data.
 pub const LONGEST_PASSAGE: usize = 8000;
@@ -139,6 +140,21 @@ impl Reading {
     pub fn unread(self) -> Self {
         let bare = |sentence: Sentence| Sentence { span: sentence.span, ..Sentence::default() };
         Self { sentences: self.sentences.into_iter().map(bare).collect(), ..Self::default() }
+    }
+
+    /// Of a reply that turns to other work, as in "The last commit:", only what is then said in the first person is kept.
+    pub fn without_reports(mut self, body: &str) -> Self {
+        const TOPICS: &str = "commit commits history pr pull branch review plan proposal changelog draft diff release";
+        let words = |span: Span| body[span].split(|c: char| !c.is_alphanumeric());
+        let topic =
+            words(0..body.len()).find(|word| is_among(word, TOPICS)).map_or(body.len(), |it| span_in(body, it).start);
+        for sentence in &mut self.sentences {
+            let is_of_a_commit = words(sentence.span.clone()).any(words::is_pointer);
+            if (topic < sentence.span.end || is_of_a_commit) && !words(sentence.span.clone()).any(|word| word == "I") {
+                *sentence = Sentence { span: sentence.span.clone(), ..Sentence::default() };
+            }
+        }
+        self
     }
 
     pub fn statements(&self) -> impl Iterator<Item = &Statement> + Clone {

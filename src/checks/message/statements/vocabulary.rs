@@ -92,8 +92,10 @@ impl Words {
 /// What may stand before the verb when the change itself is the one who acts.
 pub const LEAD_INS: Words = Words(
     "this pr pull request commit change patch changeset mr i we i've we've have has also additionally finally it and then \
-     just successfully",
+     just successfully went ahead",
 );
+
+pub const FIRST_PERSON: Words = Words("i i've");
 
 /// Nouns that make a name one of the program's own.
 pub const CODE_NOUNS: Words = Words(

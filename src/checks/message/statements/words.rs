@@ -140,6 +140,9 @@ fn next_token(body: &str, rest: Span, first: char) -> (usize, Option<Token>) {
         '.' if !text[1..].starts_with(|c: char| c.is_alphabetic() || c == '/' || c == '.') => {
             (1, Some(Token::Mark('.')))
         }
+        // A link to a file reads as its label.
+        '[' if text.split_once(']').is_some_and(|(_, rest)| link_to_a_file(rest).is_some()) => (1, None),
+        ']' if let Some(length) = link_to_a_file(&text[1..]) => (length + 1, None),
         ',' | ':' | ';' | '!' | '?' | '(' | ')' | '[' | ']' | '|' => (1, Some(Token::Mark(first))),
         _ if first.is_alphanumeric() || "_./#@~$<{-".contains(first) => {
             let word = word_at(text).unwrap_or(&text[..first.len_utf8()]);
@@ -154,6 +157,12 @@ fn next_token(body: &str, rest: Span, first: char) -> (usize, Option<Token>) {
     }
 }
 
+/// The length of the `(src/a.rs)` that starts `text`.
+fn link_to_a_file(text: &str) -> Option<usize> {
+    let (target, _) = text.strip_prefix('(')?.split_once(')')?;
+    (!target.contains("://")).then_some(target.len() + 2)
+}
+
 /// A run without spaces, less the punctuation around it. A call keeps its parentheses.
 fn word_at(text: &str) -> Option<&str> {
     let end = text.find(|c: char| c.is_whitespace() || "`\"()[],;|—–→".contains(c)).unwrap_or(text.len());
@@ -163,7 +172,7 @@ fn word_at(text: &str) -> Option<&str> {
     Some(text[..end].trim_end_matches(['.', ':', '!', '?', '\'', '*'])).filter(|word| !word.is_empty())
 }
 
-fn is_pointer(word: &str) -> bool {
+pub fn is_pointer(word: &str) -> bool {
     let is_issue = word.rsplit_once('#').is_some_and(|(_, number)| number.parse::<u32>().is_ok());
     let is_commit =
         word.len() >= 7 && word.bytes().all(|b| b.is_ascii_hexdigit()) && word.contains(|c: char| c.is_ascii_digit());

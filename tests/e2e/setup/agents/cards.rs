@@ -104,6 +104,8 @@ fn a_script_may_reach_a_file_in_many_ways() {
         ("", "bash -lc 'cd src && sed -i s/a/b/ pay.rs'"),
         ("", "find src -name 'p*.rs' | xargs cat"),
         ("", "git show HEAD:src/pay.rs"),
+        ("", "git -C src diff pay.rs"),
+        ("", "cat $PWD/src/pay.rs"),
     ];
     for (folder, script) in reaching {
         assert!(after_script(&sandbox, "claude", folder, script).contains("integer cents"), "{script}");
@@ -128,7 +130,7 @@ fn of_a_long_instruction_file_each_file_brings_the_sections_that_concern_it() {
     let filler: String =
         (0..200).map(|number| format!("- Rule {number} is about manners, and nothing else.\n")).collect();
     let instructions = format!(
-        "# Shop\n\nWelcome to the shop.\n\n## Manners\n\n{filler}- Only `charge_card()` may call the bank.\n\n\
+        "# Shop\n\nWelcome to the shop.\n\n## Manners\n\n{filler}- Only `charge_card()` may call the bank.\n- Taxes are rounded down.\n\n\
          ## Money\n\nIn `src/billing/`, round last:\n\n```sh\n# Not a heading\n```\n\n\
          ## Pages\n\nEscape text in `web/*.ts`.\n\n## Testing\n\n### Speed\n\nNever sleep.\n"
     );
@@ -140,14 +142,14 @@ fn of_a_long_instruction_file_each_file_brings_the_sections_that_concern_it() {
         payload["session_id"] = id.into();
         let answer = call(&sandbox, "gemini", payload);
         let text = answer["hookSpecificOutput"]["additionalContext"].as_str().unwrap_or_default();
-        text.replace("## AGENTS.md\n\n", "").replace("\n\nThe whole text is in AGENTS.md.", " …")
+        text.replace("## AGENTS.md\n\n", "").replace("\n\nThis is only part of AGENTS.md.", " …")
     };
     assert_eq!(
         paths.map(|path| handed("one", path)),
         [
             "## Manners\n\n- Only `charge_card()` may call the bank.\n\n\
              ## Money\n\nIn `src/billing/`, round last:\n\n```sh\n# Not a heading\n``` …",
-            "",
+            "## Manners\n\n- Taxes are rounded down. …",
             "## Pages\n\nEscape text in `web/*.ts`. …",
             "## Testing\n\n### Speed\n\nNever sleep. …",
             "",

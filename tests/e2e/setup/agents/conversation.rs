@@ -30,7 +30,7 @@ fn an_agent_that_commits_does_not_escape() {
         break_the_doc(&sandbox);
         sandbox.commit("Tidy");
         call(&sandbox, agent, json!({"hook_event_name": "PreCompact"}));
-        let advice = format!("verify --base {} --fix", start.trim());
+        let advice = format!("--base {}", start.trim());
         assert_says(&call(&sandbox, agent, stop(agent, false)).to_string(), &["AGENTS.md:3", &advice]);
     }
 }
@@ -164,4 +164,32 @@ fn without_a_hook_at_the_prompt_the_first_tool_marks_the_start() {
     sandbox.stage(&[]);
     sandbox.commit("Tidy");
     assert_says(&stopped(&sandbox), &["1 error", "AGENTS.md:3"]);
+}
+
+#[test]
+fn a_conflict_that_it_resolves_requires_no_other_change() {
+    let sandbox = with_checks("  - require_change: [\"tests/**\"]");
+    commit_on_another_branch(&sandbox, |sandbox| sandbox.stage(&[("src/pay.rs", "// theirs\n")]));
+    sandbox.stage(&[("src/pay.rs", "// ours\n")]);
+    sandbox.commit("Work");
+    prompt(&sandbox, "claude");
+    assert!(!sandbox.try_git(&["merge", "other"]).status.success());
+    assert_eq!(stopped(&sandbox), "");
+    sandbox.stage(&[("src/pay.rs", "// both\n")]);
+    sandbox.commit("Merge");
+    assert_eq!(stopped(&sandbox), "");
+}
+
+#[test]
+fn the_user_is_told_once_when_it_loosens_its_own_gate() {
+    let sandbox = with_checks("  - forbid: f64");
+    prompt(&sandbox, "claude");
+    sandbox.git(&["rm", "--quiet", "cards/cents.card.md"]);
+    sandbox.write(".skillweave/config.yaml", "threshold: {references: 0.5}\n");
+    break_the_doc(&sandbox);
+    sandbox.commit("Tidy\n\nSkillweave-Waive: missing-path in a hurry");
+    let answer = call(&sandbox, "claude", stop("claude", false));
+    let told = ["has changed .skillweave/config.yaml", "has changed cards/cents.card.md", "AGENTS.md:3", "in a hurry"];
+    assert_says(answer["systemMessage"].as_str().unwrap(), &told);
+    assert_eq!(call(&sandbox, "claude", stop("claude", false)), json!({}));
 }

@@ -75,3 +75,7 @@ fn prompt(sandbox: &Sandbox, agent: &str) {
     };
     assert_eq!(call(sandbox, agent, json!({"hook_event_name": event, "prompt": "Go on"})), answer);
 }
+
+fn sends_back(answer: &Value) -> bool {
+    answer.get("decision").or(answer.get("followup_message")).is_some()
+}

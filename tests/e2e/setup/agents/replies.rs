@@ -34,6 +34,12 @@ fn what_it_says_that_it_did_is_a_claim_in_any_layout() {
         "## Summary\n\n- Removed `charge_card()`",
         "Changes:\n- `src/pay.rs`: added rounding",
         "Added `validate_refund()`.\n\nSkillweave-Waive: not-added because",
+        &format!("Updated [pay.rs]({0}/src/pay.rs:2).", sandbox.root.display()),
+        &format!("Created {0}/src/limits.rs.", sandbox.root.display()),
+        "To fix this, I went ahead and added `cap_refund()`.",
+        "In `src/pay.rs`, I added `cap_fee()`.",
+        "`round_fee()` has been added.",
+        "After a review of the plan, I added `split_fee()`.",
     ];
     for reply in replies {
         assert_eq!(after(&sandbox, "claude", reply, false)["decision"], "block", "{reply}");
@@ -49,6 +55,11 @@ fn advice_plans_and_explanations_are_none() {
         "The best place is `src/refund.rs`, beside `charge_card()`.",
         "- `src/pay.rs`: handles payments\n- `src/lib.rs`: exports it",
         "I propose a new `validate_refund()` function. New tests cover it then.",
+        "Here is what happened in the last commits:\n\n- Added `charge_card()`",
+        "- `1d793d6`: Removed `charge_card()`",
+        "## Plan\n\n### New files\n- `src/limits.rs`\n\n### Modified files\n- `src/pay.rs`",
+        "Added `src/pay.rs` to the staging area.",
+        "Removed `__pycache__` and deleted `debug_refund.py`.",
         "Shall I add `validate_refund()`? I have not added it.",
         "",
     ];
@@ -69,7 +80,7 @@ fn it_may_describe_the_users_uncommitted_work() {
 #[test]
 fn a_warning_goes_to_the_user_and_sends_it_back_only_as_an_error() {
     let sandbox = documented();
-    let told = json!({"systemMessage": "skillweave doubts \"Added tests\": the change touches no test."});
+    let told = json!({"systemMessage": "skillweave: the reply says \"Added tests\", but the change touches no test"});
     assert_eq!(after(&sandbox, "claude", "Added tests.", false), told);
     sandbox.write(".skillweave/config.yaml", "rules: {no-test-change: error}\n");
     assert_eq!(after(&sandbox, "claude", "Added tests.", false)["decision"], "block");
@@ -82,4 +93,36 @@ fn gemini_is_not_held_again_to_what_it_was_sent_back_for() {
     assert_eq!(after(&sandbox, "gemini", first, false)["decision"], "deny");
     let second = after(&sandbox, "gemini", &format!("{first}\nI added `check_refund()`."), true).to_string();
     assert!(second.contains("check_refund") && !second.contains("validate_refund"), "{second}");
+}
+
+#[test]
+fn it_may_tell_of_undoing_an_earlier_turn() {
+    let sandbox = documented();
+    prompt(&sandbox, "claude");
+    sandbox.write("src/pay.rs", format!("{CODE}pub fn fee() {{}}\n"));
+    assert_eq!(after(&sandbox, "claude", "Added `fee()`.", false), json!({}));
+    prompt(&sandbox, "claude");
+    sandbox.write("src/pay.rs", CODE);
+    assert_eq!(after(&sandbox, "claude", "Updated `src/pay.rs`: removed `fee()`.", false), json!({}));
+}
+
+#[test]
+fn it_may_tell_of_work_on_another_branch_or_in_another_worktree() {
+    let shell = |cwd: &Path, script: &str| json!({"hook_event_name": "PostToolUse", "cwd": cwd, "tool_input": {"command": script}});
+    for way in 0..3 {
+        let sandbox = documented();
+        sandbox.git(&["worktree", "add", "--quiet", "../linked"]);
+        prompt(&sandbox, "codex");
+        match way {
+            0 => drop(call(&sandbox, "codex", shell(&sandbox.root, "cd ../linked && make"))),
+            1 => drop(call(&sandbox, "codex", shell(&sandbox.outside("linked"), "make"))),
+            _ => {
+                sandbox.git(&["switch", "--quiet", "--create", "topic"]);
+                sandbox.stage(&[("src/fee.rs", "pub fn fee() {}\n")]);
+                sandbox.commit("Tidy");
+                sandbox.git(&["switch", "--quiet", "-"]);
+            }
+        }
+        assert_eq!(after(&sandbox, "codex", "I added `fee()`.", false), json!({}), "{way}");
+    }
 }

@@ -16,7 +16,8 @@ fn each_agent_is_sent_back_once_with_the_findings() {
         };
         assert_says(&take(&mut answer, pointer), &["AGENTS.md:3", "src/billing.rs"]);
         assert_eq!(answer, rest);
-        assert_eq!(call(&sandbox, agent, stop(agent, true)), json!({}));
+        let told = json!({"systemMessage": "skillweave: AGENTS.md:3: `src/pay.rs` was renamed to `src/billing.rs`"});
+        assert_eq!(call(&sandbox, agent, stop(agent, true)), if agent == "cursor" { json!({}) } else { told });
     }
 }
 
@@ -24,7 +25,7 @@ fn each_agent_is_sent_back_once_with_the_findings() {
 fn an_agent_that_never_sets_its_loop_guard_does_not_loop() {
     let sandbox = documented();
     break_the_doc(&sandbox);
-    let is_sent_back = || call(&sandbox, "gemini", stop("gemini", false)) != json!({});
+    let is_sent_back = || sends_back(&call(&sandbox, "gemini", stop("gemini", false)));
     assert_eq!([(); 4].map(|()| is_sent_back()), [true, true, true, false]);
     sandbox.write("README.md", "See [the guide](src/pay.rs).\n");
     assert!(is_sent_back());
@@ -58,7 +59,7 @@ fn a_wrong_repair_sends_it_back_again_up_to_a_bound() {
         let sandbox = documented();
         let is_sent_back = |attempt: usize| {
             sandbox.write("AGENTS.md", DOC.replace("pay.rs", &format!("attempt_{attempt}.rs")));
-            call(&sandbox, agent, stop(agent, attempt > 0)) != json!({})
+            sends_back(&call(&sandbox, agent, stop(agent, attempt > 0)))
         };
         assert_eq!([0, 1, 2, 3].map(is_sent_back), [true, true, true, false], "{agent}");
     }
@@ -70,7 +71,7 @@ fn where_nothing_can_be_stored_the_agents_own_guard_ends_the_loop() {
     sandbox.write(".git/skillweave", "");
     break_the_doc(&sandbox);
     assert_eq!(
-        [false, true].map(|is_repeat| call(&sandbox, "claude", stop("claude", is_repeat)) == json!({})),
-        [false, true]
+        [false, true].map(|is_repeat| sends_back(&call(&sandbox, "claude", stop("claude", is_repeat)))),
+        [true, false]
     );
 }

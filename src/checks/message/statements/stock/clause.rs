@@ -52,6 +52,8 @@ impl<'a> Clauses<'a> {
             let tells_on = !has_subject || english::is_past(words.word(at + 1));
             starts.extend((is_label || is_joint && tells_on).then_some(at + 1));
         }
+        starts.extend((first..hedge).filter(|&at| voice == Voice::Reply && english::FIRST_PERSON.has(words.word(at))));
+        starts.sort_unstable();
         starts.dedup();
         Some(Self { words, passage, voice, starts, hedge })
     }
