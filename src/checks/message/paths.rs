@@ -7,7 +7,7 @@ use crate::checks::message::statements::{Action, Force, Statement};
 use crate::documents::is_readable;
 use crate::git::{Ignores, Kind};
 use crate::index::classify::{Area, Content};
-use crate::languages::is_code;
+use crate::languages::{Ecosystem, is_code};
 use crate::text::path;
 
 pub fn judge(statement: &Statement, diff: &Diff) -> Standing {
@@ -47,6 +47,7 @@ pub fn judge(statement: &Statement, diff: &Diff) -> Standing {
         }
         // A failing test or workflow is usually mended elsewhere.
         _ if present.iter().any(|file| is_support(file.path)) => Standing::Unverifiable,
+        Action::Affect if diff.is_in_paths(path::stem(written), Action::Edit) => Standing::Unverifiable,
         Action::Locate => untouched(!may_be_output(written)).unless_slip(|| slips::companion(&present, diff)),
         _ => untouched(false),
     }
@@ -94,7 +95,9 @@ fn absent(statement: &Statement, diff: &Diff) -> Standing {
     let is_acted_on = force == Force::Firm && action != Action::Cite;
     let is_prominent = in_title || subject.in_backticks && force == Force::Firm;
     let is_ours = is_in_known_folder || is_prominent && is_code(written) || in_title && is_readable(written);
-    if !is_acted_on && !is_ours {
+    // A Python project that cites `sdk.ts` speaks of another.
+    let is_foreign = || is_code(written) && head.files().all(|file| Ecosystem::of(file.path) != Ecosystem::of(written));
+    if !is_acted_on && (!is_ours || is_foreign()) {
         return Standing::Unverifiable;
     }
     let is_behind_link = head.follow(written).is_none_or(|target| target != written);

@@ -21,8 +21,9 @@ impl Index {
             Ecosystem::Go => !source.contains("package main"),
             _ => true,
         };
-        let is_inner =
-            path::parent(path).split('/').any(|folder| is_among(folder, "internal _internal private impl cmd"));
+        let is_inner = path::parent(path)
+            .split('/')
+            .any(|folder| is_among(folder, "internal _internal private impl cmd testutil testutils"));
         if declaration.is_private
             || declaration.is(Mark::Private)
             || declaration.name.starts_with(['_', '#'])
@@ -42,6 +43,8 @@ impl Index {
                 Some(doors.iter().any(offers))
             }
             _ if is_inner => Some(false),
+            // Any module can import the rest.
+            Ecosystem::Go => Some(true),
             _ => None,
         }
     }

@@ -30,6 +30,7 @@ fn a_promise_to_keep_the_api_has_many_wordings() {
         "If there are no API changes, merge it.",
         "- [ ] No breaking changes",
         "No behaviour change.",
+        "Maintains backward compatibility with old tokens.",
         "- [x] Bug fix (non-breaking change which fixes an issue)",
     ];
     for sentence in lesser {

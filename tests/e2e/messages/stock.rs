@@ -94,6 +94,11 @@ fn a_scope_may_name_a_changed_file_or_the_one_that_a_changed_test_is_for() {
 }
 
 #[test]
+fn the_type_of_a_title_is_no_statement() {
+    assert_eq!(listed(&verify(&staged(), &["--staged"], "test: improved logging")), [""; 0]);
+}
+
+#[test]
 fn a_commit_that_the_clone_has_may_be_named() {
     let sandbox = staged();
     assert_eq!(rules(&sandbox, &format!("Fixed in commit {}.", &sandbox.git(&["rev-parse", "HEAD"])[..9])), "");

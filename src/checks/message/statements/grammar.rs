@@ -137,7 +137,7 @@ impl Reader<'_> {
         // A test plan tells the reader what to do, or what the author tried and threw away.
         let is_instruction = self.passage.section.is_for_the_reader() && self.words.word(at) != "added";
         // "Create `cache.json` when it is missing" is what the program does. It adds no functions as it runs.
-        let adds_name = verb == Verb::Add
+        let adds_name = verb.action() == Action::Add
             && self
                 .first_subject(at)
                 .is_some_and(|subject| subject.shape != Shape::Path && subject.shape != Shape::Word);
@@ -175,6 +175,21 @@ impl Reader<'_> {
             // "Django's `utils/text.py`" is not ours.
             _ if self.words.word_before(at).ends_with("'s") => (Action::Cite, Force::Aside),
             (Slot::Opening, _) => label.map_or_else(|| self.citation(), |(action, _)| (action, Force::Firm)),
+            // The label of a link to a page, and the noun in "the `Cart` TypedDict".
+            _ if self.words.is_mark(at + 1, "]") && self.tokens.get(at + 3) == Some(&Token::Pointer) => {
+                (Action::Cite, Force::Aside)
+            }
+            _ if shape == Shape::Word && !subject.in_backticks && self.words.is_in_backticks(at.wrapping_sub(1)) => {
+                (Action::Cite, Force::Aside)
+            }
+            // To implement an interface is not to add it.
+            (Slot::Object { .. }, Some(Verb::Implement))
+                if shape != Shape::Path
+                    && subject.key.starts_with(char::is_uppercase)
+                    && matches!(self.words.word(at + 1), "for" | "on" | "to" | "in" | "interface" | "trait") =>
+            {
+                (Action::Affect, Force::Aside)
+            }
             // "Remove a.rs from the build" leaves the file.
             (Slot::Object { .. }, Some(Verb::Remove)) if shape == Shape::Path && self.words.word(at + 1) == "from" => {
                 self.citation()
@@ -213,7 +228,7 @@ impl Reader<'_> {
             _ if self.passage.form == Form::Ticked => {
                 (action, if action == Action::Cite { Force::Aside } else { force }, Wording::Listed)
             }
-            _ if action == Action::Cite && self.is_background(&subject) => {
+            _ if action == Action::Cite && self.is_background(&subject, at) => {
                 (action, force.min(Force::Loose), Wording::Plain)
             }
             label => (action, force, label.map_or(Wording::Plain, |(_, wording)| wording)),
@@ -230,11 +245,15 @@ impl Reader<'_> {
         [self.words.word_before(at), after, singular].into_iter().any(|word| english::CODE_NOUNS.has(word))
     }
 
-    /// A paragraph gives the background, where a name is as often a dependency's. A bare call is the project's.
-    fn is_background(&self, subject: &Subject) -> bool {
-        let is_bare_call =
-            self.words.body[subject.span.clone()].strip_prefix(&subject.key).is_some_and(|it| it.starts_with('('));
-        self.passage.form == Form::Paragraph && subject.shape != Shape::Path && !is_bare_call
+    /// A body also gives the background, where a name is as often a dependency's. A bare call is the project's, unless
+    /// it has an owner, and so is a name in an item that tells what the change did.
+    fn is_background(&self, subject: &Subject, at: usize) -> bool {
+        let written = &self.words.body[subject.span.clone()];
+        let is_owned =
+            (0..at).any(|it| self.words.written(it).ends_with("'s") || matches!(self.words.word(it), "its" | "their"));
+        let is_bare_call = written.strip_prefix(&subject.key).is_some_and(|it| it.starts_with('(')) && !is_owned;
+        let is_done = self.passage.form == Form::Item && english::verb(self.words.word(0)).is_some();
+        self.passage.form != Form::Title && subject.shape != Shape::Path && !is_bare_call && !is_done
     }
 
     /// A sentence in the past tense, or one that points to an issue or a commit, may cite what is long gone.

@@ -43,8 +43,10 @@ fn is_entry(passage: &Passage, voice: Voice) -> bool {
     }
 }
 
+/// A percentage tells of its coverage.
 fn says_unchanged(word: &str) -> bool {
     matches!(word, "unchanged" | "untouched" | "none" | "no" | "not" | "kept" | "stays" | "remains")
+        || word.ends_with('%')
 }
 
 /// The file in `fix(gateway.ts): …`.

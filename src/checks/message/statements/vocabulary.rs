@@ -8,6 +8,8 @@ use crate::text::word::is_listed;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verb {
     Add,
+    /// Adds its object, unless that is an interface.
+    Implement,
     Remove,
     /// Removes its object and adds what follows "to".
     Rename,
@@ -22,7 +24,7 @@ pub enum Verb {
 impl Verb {
     pub fn action(self) -> Action {
         match self {
-            Self::Add => Action::Add,
+            Self::Add | Self::Implement => Action::Add,
             Self::Remove | Self::Rename => Action::Remove,
             Self::Edit => Action::Edit,
             Self::Mend | Self::Affect => Action::Affect,
@@ -32,15 +34,16 @@ impl Verb {
     /// What it does to the file or name after "in" or "to".
     pub fn action_on_place(self) -> Action {
         match self {
-            Self::Add | Self::Remove | Self::Rename | Self::Edit => Action::Edit,
+            Self::Add | Self::Implement | Self::Remove | Self::Rename | Self::Edit => Action::Edit,
             Self::Mend => Action::Locate,
             Self::Affect => Action::Affect,
         }
     }
 }
 
-const VERBS: [(Verb, &str); 6] = [
-    (Verb::Add, "add create introduce implement"),
+const VERBS: [(Verb, &str); 7] = [
+    (Verb::Add, "add create introduce"),
+    (Verb::Implement, "implement"),
     (Verb::Remove, "remove delete drop"),
     (Verb::Rename, "rename"),
     (
@@ -189,7 +192,7 @@ pub fn section(heading: &str) -> Section {
         _ => None,
     };
     match listed {
-        Some(verb @ (Verb::Add | Verb::Remove | Verb::Edit)) => Section::List(verb.action()),
+        Some(verb @ (Verb::Add | Verb::Implement | Verb::Remove | Verb::Edit)) => Section::List(verb.action()),
         _ if words.iter().any(|word| NOT_DONE.has(word)) => Section::Elsewhere,
         _ if words.iter().any(|word| INSTRUCTIONS.has(word)) => Section::Instructions,
         _ if words.iter().any(|word| TESTING.has(word)) => Section::Testing,

@@ -57,7 +57,10 @@ pub fn of(clauses: &Clauses) -> Option<Stock> {
     if QUALIFIERS.is_in(&words.tokens) {
         return None;
     }
-    let ends_part = |at: usize| words.is_mark(at, ",().;!") || matches!(words.word(at), "with" | "so" | "and");
+    let ends_part = |at: usize| {
+        words.is_mark(at, ",().;!")
+            || matches!(words.word(at), "with" | "so" | "and") && !words.word_before(at).contains("compatib")
+    };
     let follows = (1..words.tokens.len())
         .filter(|&at| ends_part(at - 1) || words.is_mark(at - 1, ":-") || words.word(at) == "without");
     std::iter::once(0).chain(follows).filter(|&start| start <= clauses.hedge).find_map(|start| {

@@ -69,7 +69,8 @@ pub fn files_run(body: &str, span: &Span) -> Vec<Stock> {
 
 /// It may well be of another time, as in "already fixed in 1a2b3c4".
 pub fn fixed_in(words: &Sentence, passage: &Passage) -> Option<Stock> {
-    const MENDED: Words = Words("fixed addressed resolved corrected done implemented handled landed patched solved");
+    const MENDED: Words = Words("fixed addressed resolved corrected patched solved");
+    const DONE: Words = Words("done implemented handled landed");
     // "Fixed the crash from 1a2b3c4" names the commit that broke it.
     const BROKE: Words = Words("introduced regressed regression broke broken caused since from after of");
     if passage.is_step || english::OTHER_PROJECTS.is_in(&words.tokens) {
@@ -84,8 +85,9 @@ pub fn fixed_in(words: &Sentence, passage: &Passage) -> Option<Stock> {
         let mends = || {
             MENDED.is_in(&words.tokens)
                 || matches!(words.word(at + 1), "fixes" | "addresses" | "resolves")
-                || (0..at).any(|it| words.word(it) == "fix" && matches!(words.word(it + 1), "is" | "was"))
-                || (at..words.tokens.len()).any(|it| words.word(it) == "the" && words.word(it + 1) == "fix")
+                || DONE.is_in(&words.tokens[at.saturating_sub(3)..at])
+                || (0..words.tokens.len())
+                    .any(|it| words.word(it) == "fix" && (words.word_before(it) == "the" || words.word(it + 1) == "is"))
         };
         let said = Said::FixedIn { commit: id.to_owned() };
         (is_ours && mends() && !BROKE.is_in(&words.tokens[at.saturating_sub(3)..at]))

@@ -96,7 +96,14 @@ fn said(clauses: &Clauses, cue: &Cue) -> Option<Stock> {
     let is_how = words.word(cue.at) == "set"
         && words.word(at + 1) == "to"
         && matches!(&*value.to_lowercase(), "0" | "1" | "true" | "false");
-    if is_how || english::CONDITIONS.is_in(&words.tokens[at..]) {
+    // An address, and the subject of "7.0.1 -> 7.1.1 breaks the build".
+    let is_other = value.contains(':')
+        || !cue.is_plain
+            && words.written(at - 1) != "to"
+            && words.word_before(at) == "to"
+            && !clauses.ends_phrase(at + 1)
+            && is_version(&value);
+    if is_how || is_other || english::CONDITIONS.is_in(&words.tokens[at..]) {
         return None;
     }
     let is_plain = cue.is_plain && follows_to(&at);

@@ -93,9 +93,8 @@ fn as_subject(clauses: &Clauses) -> Vec<Found> {
             ("now", verb) if SHOWS.has_form(verb) && end < clauses.hedge => Some(end + 1),
             ("reflect" | "reflects" | "accompany" | "accompanies", _) => Some(end),
             // A title's `docs:` is only its type.
-            _ if words.is_mark(end, ":") && clauses.passage.form != Form::Title && is_labelled(clauses, end + 1) => {
-                Some(end + 1)
-            }
+            _ if words.is_mark(end, ":") && clauses.passage.form == Form::Title => None,
+            _ if words.is_mark(end, ":") && is_labelled(clauses, end + 1) => Some(end + 1),
             _ => clauses.passive(end, &WRITES),
         };
         found.extend(subjects.into_iter().filter_map(|(_, writing)| Some((start, (verb?, writing)))));
@@ -169,7 +168,8 @@ fn head(clauses: &Clauses, start: usize) -> Option<(usize, Writing)> {
         let is_subject = english::is_past(next)
             || SHOWS.has_form(next) && !english::is_noun_of_kind(next)
             || matches!(next, "has" | "have" | "now" | "pass" | "passes" | "up");
-        let writing = writing(words.word(at).trim_end_matches("'s"), words.word(at + 1))?;
+        let word = if words.written(at) == "README" { "readme" } else { words.word(at).trim_end_matches("'s") };
+        let writing = writing(word, words.word(at + 1))?;
         // Any part of a README is the README, while "the docs site" and "a test helper" are other things.
         let is_whole =
             writing == Writing::Readme && last == at || words.word(start) == "new" && words.word(last).ends_with('s');
