@@ -1,6 +1,5 @@
 //! Which commits were made in this working tree. Only the reflog tells them from those that were pulled.
 
-use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::command::printed;
@@ -21,26 +20,25 @@ impl Mark {
 
 impl Repo {
     pub(super) fn reflog_mark(&self) -> Mark {
-        Mark(self.reflog(1).unwrap_or_default())
+        Mark(self.reflog(1))
     }
 
     /// `None` where no move of `HEAD` was logged after `mark`.
-    pub(super) fn commits_made_after(&self, mark: &Mark) -> Result<Option<Vec<ObjectId>>> {
-        let log = self.reflog(MOST_ENTRIES)?;
+    pub(super) fn commits_made_after(&self, mark: &Mark) -> Option<Vec<ObjectId>> {
+        let log = self.reflog(MOST_ENTRIES);
         let entries: Vec<_> = log.lines().take_while(|&entry| entry != mark.0).collect();
         let made = entries.iter().filter_map(|entry| match entry.splitn(3, ' ').collect::<Vec<_>>()[..] {
             [id, _, subject] if makes_a_commit(subject) => id.to_owned().try_into().ok(),
             _ => None,
         });
-        Ok((!entries.is_empty()).then(|| made.collect()))
+        (!entries.is_empty()).then(|| made.collect())
     }
 
-    /// The latest entries first, a line each. gix cannot read a log that is kept in a reftable.
-    fn reflog(&self, entries: usize) -> Result<String> {
-        let format = ["--no-show-signature", "--date=unix", "--format=%H %gd %gs"];
-        printed(
-            &self.ask(&[&["log", "--walk-reflogs", &format!("-{entries}")], &format[..], &["HEAD", "--"]].concat())?,
-        )
+    /// The latest entries first, a line each; none before the first commit. gix cannot read a log in a reftable.
+    fn reflog(&self, entries: usize) -> String {
+        let (most, format) = (format!("-{entries}"), "--format=%H %gd %gs");
+        let args = ["log", "--walk-reflogs", &most, "--no-show-signature", "--date=unix", format, "HEAD", "--"];
+        self.ask(&args).and_then(|output| printed(&output)).unwrap_or_default()
     }
 }
 

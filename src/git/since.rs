@@ -108,7 +108,7 @@ impl Since {
 
     fn lately_made(&self, repo: &Repo) -> Result<Vec<ObjectId>> {
         let Some(head) = repo.head()? else { return Ok(Vec::new()) };
-        Ok(match (repo.commits_made_after(&self.mark)?, self.start) {
+        Ok(match (repo.commits_made_after(&self.mark), self.start) {
             (Some(logged), _) => logged,
             // Without a reflog, nothing says that a commit came from elsewhere.
             (None, Some(start)) if self.mark.is_empty() => {

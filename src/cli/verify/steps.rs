@@ -57,7 +57,11 @@ impl<'a> Steps<'a> {
         let diagnostics = text::diagnostics(&Vec::from_iter(&result.findings), layout);
         let is_cut_short = diagnostics.iter().any(|diagnostic| diagnostic.unshown() > 0);
         let errors: Vec<_> = result.findings.iter().filter(|it| it.is_error() && !result.grounded).collect();
-        let reference = errors.iter().filter(|it| checks::is_about_a_reference(it)).min_by_key(|it| it.path.len());
+        // A message has such findings too, but is no file to explain or to put a comment in.
+        let is_in_a_file =
+            |error: &Finding| self.session.host.head().is_none_or(|head| head.get(&error.path).is_some());
+        let references = errors.iter().filter(|it| checks::is_about_a_reference(it) && is_in_a_file(it));
+        let reference = references.min_by_key(|it| it.path.len());
         let may_excuse =
             self.session.host.change().is_none() || self.session.host.settings.exemptions == Exemptions::Allow;
         let steps = [

@@ -96,3 +96,13 @@ fn examples_and_names_must_hold_before_the_change_or_after_it() {
         ],
     );
 }
+
+#[test]
+fn a_false_example_is_waived_and_not_explained_as_a_doc_is() {
+    let sandbox = shop();
+    sandbox.stage(&[("shop/tax.py", "")]);
+    sandbox.write("../message", "Tidy\n\n```python\nfrom shop import Drawer\n```\n");
+    let ended = sandbox.skillweave(&["verify", "--staged", "--message", "../message"]).assert().code(1);
+    let said = String::from_utf8_lossy(&ended.get_output().stdout).into_owned();
+    assert!(said.contains("to waive") && !said.contains("explain") && !said.contains("to ignore"), "{said}");
+}

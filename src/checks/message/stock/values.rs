@@ -56,7 +56,7 @@ pub fn of_version(name: &str, version: &str, diff: &Diff) -> Standing {
     if is_unseen || added(diff).any(has_it) || named().any(is_pinned) {
         return Standing::Unverifiable;
     }
-    Standing::fails(&NOT_BUMPED, "no added line has that version", true)
+    Standing::fails(&NOT_BUMPED, format!("no added line has the version {}", quoted(version)), true)
 }
 
 fn has_version(line: &str, version: &str) -> bool {
