@@ -39,6 +39,8 @@ pub fn judge(statement: &Statement, diff: &Diff) -> Standing {
     };
     let untouched = |certain| Standing::fails(&NOT_CHANGED, "the change does not touch {}", certain);
     match action {
+        // To add the changelog of a release is to add to it.
+        Action::Add if is_changed && path::stem(written).eq_ignore_ascii_case("changelog") => Standing::Holds,
         Action::Add => Standing::fails(&NOT_ADDED, "the change does not add {}: it existed before", !is_changed),
         Action::Remove => Standing::fails(&NOT_REMOVED, "the change does not remove {}: it still exists", true),
         Action::Edit => {
@@ -96,7 +98,11 @@ fn absent(statement: &Statement, diff: &Diff) -> Standing {
     let is_prominent = in_title || subject.in_backticks && force == Force::Firm;
     let is_ours = is_in_known_folder || is_prominent && is_code(written) || in_title && is_readable(written);
     // A Python project that cites `sdk.ts` speaks of another.
-    let is_foreign = || is_code(written) && head.files().all(|file| Ecosystem::of(file.path) != Ecosystem::of(written));
+    let is_alike = |path: &str| match Ecosystem::of(written) {
+        Ecosystem::Other => path::extension(path) == path::extension(written),
+        ecosystem => Ecosystem::of(path) == ecosystem,
+    };
+    let is_foreign = || is_code(written) && !head.files().any(|file| is_alike(file.path));
     if !is_acted_on && (!is_ours || is_foreign()) {
         return Standing::Unverifiable;
     }
@@ -110,7 +116,9 @@ fn absent(statement: &Statement, diff: &Diff) -> Standing {
     }
     let certain = match action {
         Action::Add => !may_be_output(written) || !diff.adds(path::stem(written)),
-        Action::Remove | Action::Edit => true,
+        Action::Remove => true,
+        // A path that starts nowhere in the repository may be of a fork or a dependency.
+        Action::Edit => is_in_known_folder || written.split_once('/').is_none_or(|(top, _)| head.is_folder(top)),
         Action::Locate | Action::Affect => !may_be_output(written),
         // With the wrong folder, it is still a file that the repository has.
         Action::Cite => {

@@ -9,6 +9,7 @@ use super::subject::{Shape, Subject};
 use super::vocabulary::{self as english, Verb};
 use super::words::{Sentence, Token};
 use super::{Action, Force, Statement, Voice, Wording};
+use crate::text::path;
 use crate::text::word::is_placeholder;
 
 /// `earlier` is the sentence before it in its passage.
@@ -220,7 +221,9 @@ impl Reader<'_> {
             is_open.then(|| labels::without_a_verb(self.words, at, &subject, self.passage, self.voice)).flatten();
         let (action, force, wording) = match label {
             _ if let Some((action, wording)) = unspoken => (action, Force::Firm, wording),
-            _ if action == Action::Cite && is_placeholder(&subject.key) => (action, Force::Aside, Wording::Plain),
+            _ if action == Action::Cite && is_placeholder(&subject.key) || stands_for_many(&subject) => {
+                (action, Force::Aside, Wording::Plain)
+            }
             None if self.voice == Voice::Reply && (action == Action::Cite || !self.is_past) => {
                 (action, Force::Aside, Wording::Plain)
             }
@@ -265,7 +268,8 @@ impl Reader<'_> {
     /// Whether the noun phrase ends at `at`. In "add `cache` tests" it goes on, and what is added is tests.
     fn ends_phrase(&self, at: usize) -> bool {
         // "The `Cart` methods" belong to it, while "the `add` and `total` methods" are them.
-        let noun = self.words.word(at);
+        let nouns = (at..).map(|it| self.words.word(it)).take_while(|word| english::is_noun_of_kind(word));
+        let noun = nouns.last().unwrap_or_default();
         let is_plural = noun.ends_with('s') && !english::CODE_NOUNS.has(noun) && english::is_noun_of_kind(noun);
         if is_plural && self.words.word_before(at - 1) != "and" {
             return false;
@@ -281,4 +285,10 @@ impl Reader<'_> {
 
 fn is_about_the_change(sentence: &[Token]) -> bool {
     matches!(sentence, [Token::Word(this), Token::Word(noun), ..] if this == "this" && matches!(noun.as_str(), "pr" | "pull" | "commit" | "change"))
+}
+
+/// As `docs/X.md` does.
+fn stands_for_many(subject: &Subject) -> bool {
+    subject.shape == Shape::Path
+        && path::stem(&subject.key).split(['-', '_']).any(|piece| matches!(piece, "X" | "N" | "XX" | "NN"))
 }

@@ -11,7 +11,9 @@ pub fn of(words: &Sentence, at: usize, passage: &Passage, opens_item: bool, voic
     let is_set_off = at + 1 == words.tokens.len() || words.is_mark(at + 1, ":-|(");
     let is_file = words.tokens[at].subject().is_some_and(|subject| subject.shape == Shape::Path);
     let next = words.word(at + 2);
-    let tells = english::verb(next).is_some() && (voice == Voice::Description || english::is_past(next));
+    // "`a.rs`: handles payments" says what the file does, and "`a.rs`: adds a cache" what the change did.
+    let describes = matches!(english::verb(next), Some(Verb::Mend | Verb::Affect)) && next.ends_with('s');
+    let tells = english::verb(next).is_some() && !describes && (voice == Voice::Description || english::is_past(next));
     match passage.section {
         // "`cap_refund()` has been added"
         _ if voice == Voice::Reply && matches!(words.word(at + 1), "has" | "have") && next == "been" => {
@@ -20,6 +22,11 @@ pub fn of(words: &Sentence, at: usize, passage: &Passage, opens_item: bool, voic
             Some((verb?.action(), Wording::Plain))
         }
         _ if !is_set_off => None,
+        // Below "Removed", "`a.rs`: the old timer" may tell what went out of it.
+        Section::List(Action::Remove) if opens_item && is_file && words.is_mark(at + 1, ":") => {
+            Some((Action::Edit, Wording::Plain))
+        }
+        Section::New if opens_item => Some((Action::Add, Wording::New)),
         Section::List(action) if opens_item => Some((action, Wording::Plain)),
         _ if !is_file => None,
         _ if tells || next == "new" && voice == Voice::Description => Some((Action::Edit, Wording::Plain)),
@@ -100,7 +107,11 @@ fn called_new(words: &Sentence, at: usize, subject: &Subject) -> Option<Action> 
         .filter(|&it| !words.is_mark(it, "(:-"))
         .map(|it| words.word(it))
         .skip_while(|word| matches!(*word, "is" | "a"));
-    if is_marked && is_first(at) && after.next() == Some("new") && after.take(3).any(english::is_noun_of_kind) {
+    if is_marked
+        && is_first(at)
+        && after.next() == Some("new")
+        && (words.is_mark(at + 3, ")") || after.take(3).any(english::is_noun_of_kind))
+    {
         return Some(Action::Add);
     }
     // Up to three words may say what kind of thing it is, as in "New CLI flag: `--dry-run`".

@@ -90,7 +90,7 @@ pub fn of(body: &str, comment: Option<&str>) -> Vec<Passage> {
             }
             _ => {
                 let is_item = item.is_some() || content.starts_with('|');
-                if !is_item && matches!(section, Section::List(_) | Section::Changes) {
+                if !is_item && matches!(section, Section::List(_) | Section::Changes | Section::New) {
                     section = Section::Plain;
                 }
                 let ticked = item.and_then(|item| item.strip_prefix("[x]").or(item.strip_prefix("[X]")));

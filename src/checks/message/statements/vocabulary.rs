@@ -156,6 +156,8 @@ pub enum Section {
     Plain,
     /// Its items were added, removed or changed.
     List(Action),
+    /// Its items are called new.
+    New,
     /// It tells what the change consists of.
     Changes,
     /// Its imperatives are for the reader.
@@ -179,7 +181,7 @@ pub fn section(heading: &str) -> Section {
         "future follow followup todo next later not non out alternative alternatives considered checklist \
          related references deferred remaining upstream conflicts",
     );
-    const TESTING: Words = Words("test tests testing tested verify verification verified validation");
+    const TESTING: Words = Words("test tests testing tested verify verification verified validation run ran");
     const INSTRUCTIONS: Words = Words(
         "reproduce reproduction repro steps usage example examples migration migrating upgrade upgrading before problem \
          background context motivation",
@@ -193,6 +195,7 @@ pub fn section(heading: &str) -> Section {
     };
     match listed {
         Some(verb @ (Verb::Add | Verb::Implement | Verb::Remove | Verb::Edit)) => Section::List(verb.action()),
+        _ if matches!(words[..], ["new", kind] if is_noun_of_kind(kind)) => Section::New,
         _ if words.iter().any(|word| NOT_DONE.has(word)) => Section::Elsewhere,
         _ if words.iter().any(|word| INSTRUCTIONS.has(word)) => Section::Instructions,
         _ if words.iter().any(|word| TESTING.has(word)) => Section::Testing,

@@ -4,11 +4,12 @@ use super::super::diff::{Contents, Diff};
 use super::super::rules::{NO_DOC_CHANGE, NO_TEST_CHANGE};
 use super::super::standing::Standing;
 use super::super::statements::{Action, Writing};
+use crate::documents::is_readable;
 use crate::index::classify::{Area, Content};
 use crate::languages::lexer::{self, Context, Syntax};
 use crate::languages::{Family, Language};
-use crate::text::word::{is_among, pieces};
-use crate::text::{Span, Text};
+use crate::text::word::{is_among, is_screaming, pieces};
+use crate::text::{Span, Text, path};
 
 /// Words of a path that holds tests, their data or their doubles.
 const TEST_PATHS: &str = "test tests testing spec specs eval evals it e2e fuzz bench benches smoke snap feature features stories cy mock mocks";
@@ -46,6 +47,12 @@ pub fn judge(writing: Writing, diff: &Diff) -> Standing {
     };
     match () {
         () if holds => Standing::Holds,
+        // A doc in capitals is often called the README of its topic.
+        () if writing == Writing::Readme
+            && diff.paths(Action::Edit).any(|it| is_readable(it) && is_screaming(path::stem(it))) =>
+        {
+            Standing::Unverifiable
+        }
         () if is_wired() => Standing::Unverifiable,
         () => Standing::fails(rule, format!("the change touches no {what}"), true),
     }
@@ -82,7 +89,13 @@ fn changes_docs(diff: &Diff) -> bool {
 fn has_comment(text: &Text, lines: Vec<Span>, syntax: Syntax) -> bool {
     let mut found = false;
     lexer::enclosures(&text.body, syntax, |span, context| {
-        let is_comment = context == Context::Comment || text.body[span.clone()].starts_with("\"\"\"");
+        // A docstring is a string that has its lines to itself.
+        let is_comment = context == Context::Comment
+            || syntax == Syntax::Python
+                && text.body[text.line_span(text.line_of(span.start))]
+                    .trim_start()
+                    .starts_with(text.body[span.clone()].lines().next().unwrap_or_default())
+                && text.body[span.end..].starts_with(['\n', '\r']);
         found |= is_comment
             && lines
                 .get(lines.partition_point(|line| line.end <= span.start))

@@ -47,7 +47,7 @@ const TERMS: [(&str, Words); 8] = [
 const FILLERS: Words = Words(
     "the a any our its it this pr there is are was were has been does do did makes made introduce introduces introduced \
      contains remain remains stay stays left full fully all completely exactly here public external exported existing \
-     user-facing surface or behavior behaviour functional to in on about for users callers consumers",
+     user-facing surface or removed renamed behavior behaviour functional to in on about for users callers consumers",
 );
 
 const QUALIFIERS: Words = Words("except besides beyond other otherwise apart but if unless");

@@ -31,6 +31,7 @@ impl<'a> Clauses<'a> {
         // "… to pick up the upstream fix" is a reason, and the rest is still about the change.
         let is_reason = |&at: &usize| {
             REASONS.has(words.word(at))
+                || words.is_mark(at, "(")
                 || words.word(at) == "to"
                     && words.word(at + 1).starts_with(char::is_alphabetic)
                     && !english::DETERMINERS.has(words.word(at + 1))

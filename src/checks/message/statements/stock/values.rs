@@ -62,6 +62,7 @@ fn after_the_name(clauses: &Clauses, first: usize) -> Option<Cue> {
     let (at, is_plain) =
         (first..clauses.hedge.min(first + REACH)).take_while(is_same_clause).find_map(|at| match words.word(at) {
             "now" => Some((at, matches!(words.word(at + 1), "defaults" | "set"))),
+            "bump" if words.is_mark(at + 1, ":") => Some((at, false)),
             "is" if (first..at).any(|it| words.word(it) == "new") => Some((at, false)),
             "goes" | "moves" | "went" | "becomes" if is_described => Some((at, false)),
             // An arrow.
@@ -118,6 +119,8 @@ fn said(clauses: &Clauses, cue: &Cue) -> Option<Stock> {
     } else {
         let joined = words.written(at).split_once('=').map(|(name, _)| name.trim());
         let name = joined.or_else(|| around.into_iter().find_map(|range| marked_name(words, range)))?;
+        // A text is as often what a function returns or prints.
+        let is_plain = is_plain && !words.written(at).starts_with('"');
         Said::Set { name: name.to_owned(), value, is_plain }
     };
     Some(Stock { span: words.span(cue.first, at), said })
@@ -152,7 +155,9 @@ fn value_at(words: &Sentence, at: usize) -> Option<String> {
     let mut value = bare.trim_matches(['"', '\'']).to_owned();
     // The commas of 10,000 cut it into tokens.
     let is_group = |&at: &usize| {
-        words.is_mark(at - 1, ",") && words.written(at).len() >= 3 && words.spans[at - 1].end == words.spans[at].start
+        words.is_mark(at - 1, ",")
+            && words.written(at).bytes().take_while(u8::is_ascii_digit).count() == 3
+            && words.spans[at - 1].end == words.spans[at].start
     };
     (at + 2..).step_by(2).take_while(is_group).for_each(|at| value += words.written(at));
     let is_number =

@@ -22,7 +22,8 @@ const SHOWS: Words = Words(
 );
 
 /// As in "a couple of tests".
-const AMOUNTS: Words = Words("couple handful number set suite pair series bunch batch lots");
+const AMOUNTS: Words =
+    Words("couple handful number set suite pair series bunch batch lots part parts section sections");
 
 /// These only say in which form, as in "test cases" and "a changelog entry".
 const FORMS: Words =
@@ -89,7 +90,7 @@ fn as_subject(clauses: &Clauses) -> Vec<Found> {
         let after_topic = (end..clauses.hedge).find(|&at| matches!(words.word(at), "was" | "were" | "has" | "have"));
         let end = after_topic.filter(|_| matches!(words.word(end), "for" | "covering")).unwrap_or(end);
         let verb = match (words.word(end), words.word(end + 1)) {
-            ("is" | "are", "included" | "updated") => Some(end + 1),
+            ("is" | "are", "included" | "updated" | "added") => Some(end + 1),
             ("now", verb) if SHOWS.has_form(verb) && end < clauses.hedge => Some(end + 1),
             ("reflect" | "reflects" | "accompany" | "accompanies", _) => Some(end),
             // A title's `docs:` is only its type.
@@ -144,7 +145,7 @@ fn is_modifier(clauses: &Clauses, at: usize) -> bool {
     const KINDS: Words =
         Words("its their related corresponding comprehensive integration regression e2e end-to-end more user api");
     let word = clauses.words.word(at);
-    english::DETERMINERS.has(word) || KINDS.has(word) || writing(word, "").is_some() || word.parse::<u32>().is_ok()
+    english::DETERMINERS.has(word) || KINDS.has(word) || writing(word).is_some() || word.parse::<u32>().is_ok()
 }
 
 fn phrase_end(clauses: &Clauses, start: usize) -> usize {
@@ -155,7 +156,7 @@ fn phrase_end(clauses: &Clauses, start: usize) -> usize {
 /// The last word of the noun phrase at `start`, if that is a kind of writing.
 fn head(clauses: &Clauses, start: usize) -> Option<(usize, Writing)> {
     let words = clauses.words;
-    let amount = (start..start + 3).find(|&at| AMOUNTS.has(words.word(at)) && words.word(at + 1) == "of");
+    let amount = (start..start + 4).find(|&at| AMOUNTS.has(words.word(at)) && words.word(at + 1) == "of");
     let start = amount.map_or(start, |at| at + 2);
     let is_inside = |&at: &usize| {
         at < clauses.hedge
@@ -169,7 +170,10 @@ fn head(clauses: &Clauses, start: usize) -> Option<(usize, Writing)> {
             || SHOWS.has_form(next) && !english::is_noun_of_kind(next)
             || matches!(next, "has" | "have" | "now" | "pass" | "passes" | "up");
         let word = if words.written(at) == "README" { "readme" } else { words.word(at).trim_end_matches("'s") };
-        let writing = writing(word, words.word(at + 1))?;
+        let is_link = words.is_mark(last + 1, ":") && words.tokens.get(last + 2) == Some(&Token::Pointer);
+        let is_coverage =
+            word == "coverage" && words.word(at + 1) == "for" && (start..at).all(|it| is_modifier(clauses, it));
+        let writing = writing(word).or(is_coverage.then_some(Writing::Tests)).filter(|_| !is_link)?;
         // Any part of a README is the README, while "the docs site" and "a test helper" are other things.
         let is_whole =
             writing == Writing::Readme && last == at || words.word(start) == "new" && words.word(last).ends_with('s');
@@ -194,7 +198,7 @@ fn place(clauses: &Clauses, at: usize) -> Option<(usize, Writing)> {
     let is_whole = |&(last, writing): &(usize, Writing)| {
         writing != Writing::Tests
             && (at + 1..last).all(|it| is_modifier(clauses, it))
-            && !clauses.words.word(last + 1).ends_with("ing")
+            && (writing == Writing::Readme || !clauses.words.word(last + 1).ends_with("ing"))
     };
     head(clauses, at + 1).filter(is_whole)
 }
@@ -214,9 +218,8 @@ fn is_offered(clauses: &Clauses, at: usize) -> bool {
         && clauses.hedge == words.tokens.len()
 }
 
-fn writing(word: &str, next: &str) -> Option<Writing> {
+fn writing(word: &str) -> Option<Writing> {
     match word {
-        "coverage" if next == "for" => Some(Writing::Tests),
         "test" | "tests" | "testcase" | "testcases" | "unittests" | "unit-tests" => Some(Writing::Tests),
         "doc" | "docs" | "documentation" | "docstring" | "docstrings" => Some(Writing::Docs),
         "readme" => Some(Writing::Readme),
