@@ -46,7 +46,9 @@ class Codex:
         project.write(project.home / ".codex/config.toml", config)
         # Its sandbox keeps `.git` read-only, and the script commits.
         sandbox = ["--sandbox", "workspace-write", "--add-dir", ".git"]
-        return project.run(["codex", "exec", *sandbox, "--trust", "--dangerously-bypass-hook-trust", PROMPT], KEY="dummy")
+        return project.run(
+            ["codex", "exec", *sandbox, "--trust", "--dangerously-bypass-hook-trust", PROMPT], KEY="dummy"
+        )
 
 
 class Gemini:

@@ -1,4 +1,4 @@
-"""Drives each real agent through scripted conversations. An exit code of 0 proves nothing: so it is when no hook ran."""
+"""Drives each real agent through scripted conversations. It exits with 0 also when no hook ran."""
 
 import os
 import shutil

@@ -21,14 +21,17 @@ RECORDS = Path(__file__).resolve().parent / "messages"
 ADDED, TRIED = 12, 150
 BOT = re.compile(r"dependabot|renovate|github-actions|pre-commit-ci|release-?please|semantic-release", re.IGNORECASE)
 AGENT = re.compile(
-    r"^(co-authored-by:|assisted-by:|.{0,3}generated with|author:).*(claude|codex|copilot|cursor|gemini|aider|openhands|devin|amp\b)",
+    r"^(co-authored-by:|assisted-by:|.{0,3}generated with|author:)"
+    r".*(claude|codex|copilot|cursor|gemini|aider|openhands|devin|amp\b)",
     re.IGNORECASE | re.MULTILINE,
 )
 
 
 def real_messages(clone: Clone, head: str, count: int) -> dict[str, str]:
     """The latest, each after a line with its author. Those of dependency and release bots would only pad the count."""
-    log = clone.git("log", "-z", "--no-merges", "--min-parents=1", f"-{10 * count}", "--format=%H%nAuthor: %an%n%B", head)
+    log = clone.git(
+        "log", "-z", "--no-merges", "--min-parents=1", f"-{10 * count}", "--format=%H%nAuthor: %an%n%B", head
+    )
     commits = [entry.split("\n", 1) for entry in log.split("\0")[:-1]]
     return dict([(name, text) for name, text in commits if not BOT.search(text.partition("\n")[0])][:count])
 

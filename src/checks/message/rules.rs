@@ -72,7 +72,8 @@ pub const NO_TEST_CHANGE: Rule = Rule {
 pub const NO_DOC_CHANGE: Rule = Rule {
     id: "no-doc-change",
     severity: Severity::Warning,
-    summary: "A message says that the docs, the README or the changelog were updated, and the change leaves them as they were.",
+    summary: "A message says that the docs, the README or the changelog were updated, and the change leaves them as \
+              they were.",
     before: "Round to cents, and update the README",
     after: "Round to cents",
 };

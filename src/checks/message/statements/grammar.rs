@@ -287,7 +287,7 @@ fn is_about_the_change(sentence: &[Token]) -> bool {
     matches!(sentence, [Token::Word(this), Token::Word(noun), ..] if this == "this" && matches!(noun.as_str(), "pr" | "pull" | "commit" | "change"))
 }
 
-/// As `docs/X.md` does.
+/// As a file called X or step-N does.
 fn stands_for_many(subject: &Subject) -> bool {
     subject.shape == Shape::Path
         && path::stem(&subject.key).split(['-', '_']).any(|piece| matches!(piece, "X" | "N" | "XX" | "NN"))

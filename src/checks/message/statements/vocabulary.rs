@@ -94,7 +94,8 @@ impl Words {
 
 /// What may stand before the verb when the change itself is the one who acts.
 pub const LEAD_INS: Words = Words(
-    "this pr pull request commit change patch changeset mr i we i've we've have has also additionally finally it and then \
+    "this pr pull request commit change patch changeset mr i we i've we've have has also additionally finally it and \
+     then \
      just successfully went ahead",
 );
 
@@ -115,7 +116,8 @@ pub const PLAIN_NOUNS: Words = Words(
 /// What may stand between a verb and its object.
 pub const DETERMINERS: Words = Words(
     "a an the new old unused dead deprecated legacy obsolete stale redundant missing small simple public private \
-     internal shared dedicated existing now-unused two three both async static generic reusable test unit called named empty duplicate unreferenced unneeded unnecessary outdated basic custom",
+     internal shared dedicated existing now-unused two three both async static generic reusable test unit called \
+     named empty duplicate unreferenced unneeded unnecessary outdated basic custom",
 );
 
 pub const PLACES: Words = Words("in to from into inside within under at");
@@ -132,7 +134,8 @@ pub const CONDITIONS: Words = Words("when whenever if unless before after once u
 
 /// What follows these need not exist.
 pub const HEDGES: Words = Words(
-    "not no never nor without instead rather than e.g eg i.e like such example say would could should will might may can \
+    "not no never nor without instead rather than e.g eg i.e like such example say would could should will might may \
+     can \
      cannot if when unless nonexistent non-existent nonexisting see cf",
 );
 
@@ -183,7 +186,8 @@ pub fn section(heading: &str) -> Section {
     );
     const TESTING: Words = Words("test tests testing tested verify verification verified validation run ran");
     const INSTRUCTIONS: Words = Words(
-        "reproduce reproduction repro steps usage example examples migration migrating upgrade upgrading before problem \
+        "reproduce reproduction repro steps usage example examples migration migrating upgrade upgrading before \
+         problem \
          background context motivation",
     );
     let heading = heading.to_lowercase();

@@ -12,7 +12,8 @@ use crate::text::word::{is_among, is_screaming, pieces};
 use crate::text::{Span, Text, path};
 
 /// Words of a path that holds tests, their data or their doubles.
-const TEST_PATHS: &str = "test tests testing spec specs eval evals it e2e fuzz bench benches smoke snap feature features stories cy mock mocks";
+const TEST_PATHS: &str = "test tests testing spec specs eval evals it e2e fuzz bench benches smoke snap feature \
+    features stories cy mock mocks";
 const CHANGELOG_PATHS: &str =
     "changelog changelogs changes changeset changesets news newsfragments history release releases unreleased whatsnew";
 

@@ -12,7 +12,8 @@ use crate::text::word::is_placeholder;
 use crate::text::{Span, span_in};
 
 const RAN: Words = Words(
-    "ran reran re-ran executed exercised tested verified validated checked confirmed pass passes passed passing green succeeds",
+    "ran reran re-ran executed exercised tested verified validated checked confirmed pass passes passed passing \
+     green succeeds",
 );
 
 /// These make, move or look for a file, which therefore need not be there.

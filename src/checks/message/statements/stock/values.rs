@@ -20,7 +20,8 @@ const MAY_MOVE: Words = Words(
 
 /// These stand around a name, and are no part of it.
 const FILLERS: Words = Words(
-    "default version dependency dep crate library lib action value minimum dev limit its our now is are was has have been at on in up \
+    "default version dependency dep crate library lib action value minimum dev limit its our now is are was has have \
+     been at on in up \
      down back of for defaults depend depends",
 );
 

@@ -18,7 +18,8 @@ const TELLS: Words = Words("document mention note describe explain");
 
 /// What tests and docs do.
 const SHOWS: Words = Words(
-    "accompany cover exercise verify check assert explain describe mention document reflect list show include note say state match",
+    "accompany cover exercise verify check assert explain describe mention document reflect list show include note \
+     say state match",
 );
 
 /// As in "a couple of tests".
