@@ -44,8 +44,13 @@ def is_flagged(commit: Commit, message: str, kind: str, statement: str) -> bool:
     """The statement is the title for a scope, and otherwise the first paragraph. Only a finding on its lines counts."""
     title, _, body = message.partition("\n")
     first, text = (1, f"{statement}\n{body}") if kind == "scope" else (3, f"{title}\n\n{statement}\n\n{body}")
+    # A message may be too long for a command line.
+    file = commit.clone.folder / ".git" / "message"
+    file.write_text(text, encoding="utf-8")
     identity = "-c", "user.name=M", "-c", "user.email=m@example.com"
-    made = commit.clone.git(*identity, "commit-tree", f"{commit.head}^{{tree}}", "-p", f"{commit.name}^", "-m", text)
+    made = commit.clone.git(
+        *identity, "commit-tree", f"{commit.head}^{{tree}}", "-p", f"{commit.name}^", "-F", str(file)
+    )
     lines = range(first, first + statement.count("\n") + 1)
     return any(finding["line"] in lines for finding in of_message(commit.clone, made.strip()))
 

@@ -1,6 +1,6 @@
 //! Whether a declaration is one that the project offers to others.
 
-use super::{Found, Lookup, Origin, Value};
+use super::{Lookup, Origin, Value};
 use crate::index::Index;
 use crate::index::project::Package;
 use crate::languages::lexer::has_word;
@@ -37,7 +37,10 @@ impl Index {
             self.project().packages().filter(|(_, it)| it.ecosystem == ecosystem && is_within(path, &it.root));
         let mut doors: Vec<_> = packages.flat_map(|(name, package)| self.doors(name, package, path)).collect();
         doors.retain(|door| !api.members(door).is_empty());
-        let offers = |door: &Value| matches!(self.api().member(door, name), Lookup::Found(Found { declared: Some(it), .. }) if !it.is_private);
+        let offers = |door: &Value| match self.api().member(door, name) {
+            Lookup::Found(found) => found.declared.is_some_and(|it| !it.is_private),
+            _ => false,
+        };
         match ecosystem {
             Ecosystem::Python | Ecosystem::JavaScript | Ecosystem::Rust if !doors.is_empty() => {
                 Some(doors.iter().any(offers))

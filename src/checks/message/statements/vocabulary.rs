@@ -95,8 +95,7 @@ impl Words {
 /// What may stand before the verb when the change itself is the one who acts.
 pub const LEAD_INS: Words = Words(
     "this pr pull request commit change patch changeset mr i we i've we've have has also additionally finally it and \
-     then \
-     just successfully went ahead",
+     then just successfully went ahead",
 );
 
 pub const FIRST_PERSON: Words = Words("i i've");
@@ -109,8 +108,8 @@ pub const CODE_NOUNS: Words = Words(
 
 /// Other nouns that only say what a file or name is, so that it stays the verb's object.
 pub const PLAIN_NOUNS: Words = Words(
-    "file module script folder directory package workflow page field option flag parameter param argument \
-     property variable setting variant attribute",
+    "file module script folder directory package workflow page field option flag parameter param argument property \
+     variable setting variant attribute",
 );
 
 /// What may stand between a verb and its object.
@@ -135,8 +134,7 @@ pub const CONDITIONS: Words = Words("when whenever if unless before after once u
 /// What follows these need not exist.
 pub const HEDGES: Words = Words(
     "not no never nor without instead rather than e.g eg i.e like such example say would could should will might may \
-     can \
-     cannot if when unless nonexistent non-existent nonexisting see cf",
+     can cannot if when unless nonexistent non-existent nonexisting see cf",
 );
 
 /// These tell of how things were.
@@ -181,14 +179,13 @@ impl Section {
 
 pub fn section(heading: &str) -> Section {
     const NOT_DONE: Words = Words(
-        "future follow followup todo next later not non out alternative alternatives considered checklist \
-         related references deferred remaining upstream conflicts",
+        "future follow followup todo next later not non out alternative alternatives considered checklist related \
+         references deferred remaining upstream conflicts",
     );
     const TESTING: Words = Words("test tests testing tested verify verification verified validation run ran");
     const INSTRUCTIONS: Words = Words(
         "reproduce reproduction repro steps usage example examples migration migrating upgrade upgrading before \
-         problem \
-         background context motivation",
+         problem background context motivation",
     );
     let heading = heading.to_lowercase();
     let words: Vec<_> = heading.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();

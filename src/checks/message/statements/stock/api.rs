@@ -34,7 +34,7 @@ const TERMS: [(&str, Words); 8] = [
         "change",
         Words(
             "change changes changed changing impact alter altered altering affect affected affecting touch touched \
-         touching modify modified modifying",
+             touching modify modified modifying",
         ),
     ),
     ("breaking", Words("breaking break breaks breakage broken")),
@@ -47,9 +47,9 @@ const TERMS: [(&str, Words); 8] = [
 /// These leave the promise as it is. Any other word, as in "no REST API changes", makes it one about something else.
 const FILLERS: Words = Words(
     "the a any our its it this pr there is are was were has been does do did makes made introduce introduces \
-     introduced \
-     contains remain remains stay stays left full fully all completely exactly here public external exported existing \
-     user-facing surface or removed renamed behavior behaviour functional to in on about for users callers consumers",
+     introduced contains remain remains stay stays left full fully all completely exactly here public external \
+     exported existing user-facing surface or removed renamed behavior behaviour functional to in on about for users \
+     callers consumers",
 );
 
 const QUALIFIERS: Words = Words("except besides beyond other otherwise apart but if unless");

@@ -21,8 +21,7 @@ const MAY_MOVE: Words = Words(
 /// These stand around a name, and are no part of it.
 const FILLERS: Words = Words(
     "default version dependency dep crate library lib action value minimum dev limit its our now is are was has have \
-     been at on in up \
-     down back of for defaults depend depends",
+     been at on in up down back of for defaults depend depends",
 );
 
 /// No more words than this stand between a cue and its value.
