@@ -231,7 +231,7 @@ pub fn is_aside(tokens: &[Token], passage: &Passage) -> bool {
 /// Whether a box is ticked whether or not there was anything to do.
 pub fn has_proviso(tokens: &[Token], passage: &Passage) -> bool {
     const PROVISOS: Words =
-        Words("if where when or any applicable necessary needed required appropriate relevant n/a na none no not");
+        Words("if where when any applicable necessary needed required appropriate relevant n/a na none no not");
     passage.form == Form::Ticked && PROVISOS.is_in(tokens)
 }
 

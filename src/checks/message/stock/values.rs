@@ -62,7 +62,7 @@ pub fn of_version(name: &str, version: &str, diff: &Diff) -> Standing {
 fn has_version(line: &str, version: &str) -> bool {
     // A name spells 4.6 as `4_6` or `4-6`.
     let [line, version] = [line, version].map(|it| it.replace(['_', '-'], "."));
-    let version = version.trim_end_matches(".x").trim_end_matches(".0");
+    let version = version.trim_end_matches('+').trim_end_matches(".x").trim_end_matches(".0");
     line.match_indices(version).any(|(at, _)| {
         let before = line[..at].strip_suffix('.').filter(|_| !version.contains('.')).unwrap_or(&line[..at]);
         !before.ends_with(char::is_numeric) && !line[at + version.len()..].starts_with(char::is_numeric)

@@ -31,7 +31,8 @@ pub fn of(clauses: &Clauses) -> Vec<Stock> {
 
 fn tells_of_a_run(clauses: &Clauses) -> bool {
     let (words, passage) = (clauses.words, clauses.passage);
-    let has_run = (0..words.tokens.len()).any(|at| words.word(at) == "run" && words.word_before(at).ends_with("ve"));
+    let has_run = (0..words.tokens.len())
+        .any(|at| words.word(at) == "run" && Words("have i've we've was were").has(words.word_before(at)));
     let label = if words.after_prefix() == 2 { english::section(words.word(0)) } else { Section::Plain };
     // A command, and a word or two for its result.
     let stands_alone = words.is_in_backticks(0) && words.tokens.len() <= 4 && passage.section != Section::Instructions;

@@ -10,7 +10,7 @@ use super::{Said, Stock, Writing};
 
 const WRITES: Words = Words(
     "add create introduce implement write wrote written include extend expand update revise refresh rewrite rewrote \
-     rewritten improve clarify adjust amend reword tweak polish sync align bring brought backfill",
+     rewritten improve clarify adjust amend reword tweak polish sync align bring brought backfill made",
 );
 
 /// Their object is what was written about.
