@@ -36,6 +36,14 @@ impl TextDiff {
         self.hunks.iter().flat_map(|hunk| hunk.new.clone()).map(|line| self.new.line_span(line))
     }
 
+    pub fn added_texts(&self) -> impl Iterator<Item = &str> {
+        self.added_lines().map(|span| &self.new.body[span])
+    }
+
+    pub fn removed_texts(&self) -> impl Iterator<Item = &str> {
+        self.removed_lines().map(|span| &self.old.body[span])
+    }
+
     /// The span in `old` of each removed line.
     pub fn removed_lines(&self) -> impl Iterator<Item = Span> {
         self.hunks.iter().flat_map(|hunk| hunk.old.clone()).map(|line| self.old.line_span(line))

@@ -147,6 +147,11 @@ pub fn prose_words(text: &str) -> impl Iterator<Item = &str> {
     words.map(|word| word.trim_start_matches(['(', '"', '\'']).trim_end_matches(['.', ',', ':', ';', '"', '\'']))
 }
 
+/// Whether it is written as git writes an id, whole or abbreviated.
+pub fn is_object_id(id: &str) -> bool {
+    (7..=64).contains(&id.len()) && id.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

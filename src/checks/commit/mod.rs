@@ -5,7 +5,7 @@ use crate::documents::TokenKind;
 use crate::index::Fact;
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
-use crate::text::word::is_among;
+use crate::text::word::{is_among, is_object_id};
 
 pub const CHECK: Check = Check { kind: "commit", rules: &[&MISSING_COMMIT], extract };
 
@@ -22,7 +22,7 @@ struct Commit(String);
 
 fn extract(passage: &Passage, claims: &mut Claims) {
     let mut add = |id: &str| {
-        if (7..=64).contains(&id.len()) && id.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f')) {
+        if is_object_id(id) {
             claims.add(passage.span_of(id), Commit(id.to_owned()));
         }
     };

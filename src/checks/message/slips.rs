@@ -41,8 +41,8 @@ pub fn of_name(statement: &Statement, diff: &Diff) -> Option<String> {
     let texts = diff.files().flat_map(|(_, contents)| {
         let texts = &contents.texts;
         match action {
-            Action::Add => texts.added_lines().map(|span| &texts.new.body[span]).collect(),
-            Action::Remove => texts.removed_lines().map(|span| &texts.old.body[span]).collect(),
+            Action::Add => texts.added_texts().collect(),
+            Action::Remove => texts.removed_texts().collect(),
             _ => vec![texts.new.body.as_str()],
         }
     });

@@ -62,3 +62,8 @@ pub fn list_item(line: &str) -> Option<&str> {
     };
     rest?.strip_prefix(' ').map(str::trim_start)
 }
+
+/// As in the header above each message of a log.
+pub fn is_full_id(word: &str) -> bool {
+    word.len() >= 40 && word.bytes().all(|byte| byte.is_ascii_hexdigit())
+}

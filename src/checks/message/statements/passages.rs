@@ -2,7 +2,7 @@
 //!
 //! This goes by lines and not through a Markdown parser, since git's comments, scissors and trailers do.
 
-use super::lines::{Line, SCISSORS, lines, list_item};
+use super::lines::{Line, SCISSORS, is_full_id, lines, list_item};
 use super::trailers::key_and_value;
 use super::vocabulary::{self, Section};
 use crate::text::Span;
@@ -205,11 +205,9 @@ fn is_log(line: &str) -> bool {
 
 /// As Copybara's `ID by NAME:` and git's `commit ID` do, above each message that they squash.
 fn opens_a_commit(line: &str) -> bool {
-    let (id, rest) =
-        line.trim_start_matches("commit ").split_once(' ').unwrap_or((line.trim_start_matches("commit "), ""));
-    id.len() >= 40
-        && id.bytes().all(|byte| byte.is_ascii_hexdigit())
-        && (rest.starts_with("by ") || line.starts_with("commit "))
+    let named = line.trim_start_matches("commit ");
+    let (id, rest) = named.split_once(' ').unwrap_or((named, ""));
+    is_full_id(id) && (rest.starts_with("by ") || line.starts_with("commit "))
 }
 
 /// GitHub titles a squash with its number, and lists the branch's commits as starred paragraphs.

@@ -1,6 +1,6 @@
 //! Lines like `Signed-off-by: …`.
 
-use super::lines::lines;
+use super::lines::{is_full_id, lines};
 use crate::text::Text;
 
 /// How `git merge --squash` sets off the message of each commit that it lists.
@@ -48,7 +48,7 @@ pub fn key_and_value(line: &str) -> Option<(&str, &str)> {
 }
 
 fn is_log_header(line: &str) -> bool {
-    line.strip_prefix("commit ").is_some_and(|id| id.len() >= 40 && id.bytes().all(|byte| byte.is_ascii_hexdigit()))
+    line.strip_prefix("commit ").is_some_and(is_full_id)
 }
 
 #[cfg(test)]

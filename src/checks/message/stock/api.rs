@@ -18,22 +18,19 @@ pub fn judge(names_it: bool, diff: &Diff) -> Standing {
     let own: FxHashSet<_> = diff.change.own_files().map(|file| file.path()).collect();
     let files = || diff.files().filter(|(file, _)| Area::of(file.path()) == Area::Product);
     let declared = |path: &str, source: &str| languages::parse(path, source).unwrap_or_default();
-    let kept: Vec<_> = files().flat_map(|(file, contents)| declared(file.path(), &contents.texts.new.body)).collect();
     // It may have moved to another file or to a base class, or live on as an alias.
-    let is_kept = |old: &Declaration| {
-        kept.iter().any(|new| {
-            new.name == old.name
-                && new.kind != Kind::Parameter
-                && (!new.is_private || new.kind == Kind::Import)
-                && !matches!(new.kind, Kind::String | Kind::Literal)
-        })
+    let is_offered = |it: &Declaration| {
+        !matches!(it.kind, Kind::Parameter | Kind::String | Kind::Literal)
+            && (!it.is_private || it.kind == Kind::Import)
     };
+    let now = files().flat_map(|(file, contents)| declared(file.path(), &contents.texts.new.body));
+    let kept: FxHashSet<_> = now.filter(is_offered).map(|it| it.name).collect();
     let before = LazyCell::new(|| Index::of(Arc::clone(diff.change.base())));
     for (file, contents) in files().filter(|(file, _)| own.contains(file.path())) {
         let Some(old) = &file.old else { continue };
         let source = &contents.texts.old.body;
         let is_item = |it: &Declaration| matches!(it.kind, Kind::Function | Kind::Method | Kind::Type);
-        let mut gone = declared(&old.path, source).into_iter().filter(|it| is_item(it) && !is_kept(it));
+        let mut gone = declared(&old.path, source).into_iter().filter(|it| is_item(it) && !kept.contains(&it.name));
         if let Some(gone) = gone.find(|it| before.is_public(&old.path, source, it).unwrap_or(names_it)) {
             let name = gone.owner.map_or(gone.name.clone(), |owner| format!("{owner}.{}", gone.name));
             return Standing::fails(

@@ -80,14 +80,14 @@ pub fn of_value(name: &str, value: &str, is_plain: bool, diff: &Diff) -> Standin
         return Standing::Holds;
     }
     let own = || diff.files().filter(|(file, _)| Area::of(file.path()) < Area::Examples).map(|(_, contents)| contents);
-    let was_so = |it: &Contents| {
-        it.texts.removed_lines().filter_map(|line| literal_given(&it.texts.old.body[line], name)).any(has_it)
-    };
+    let was_so = |it: &Contents| it.texts.removed_texts().filter_map(|line| literal_given(line, name)).any(has_it);
     if !is_plain && own().any(was_so) {
         return Standing::Unverifiable;
     }
     let is_alike = |given: &&str| number_at(given).is_some() == stated.is_some();
-    if let Some(given) = own().flat_map(added_in).filter_map(|line| literal_given(line, name)).find(is_alike) {
+    if let Some(given) =
+        own().flat_map(|it| it.texts.added_texts()).filter_map(|line| literal_given(line, name)).find(is_alike)
+    {
         return Standing::fails(&NOT_SET, format!("the change sets {} to {}", quoted(name), quoted(given)), true);
     }
     let kept: Vec<_> = own()
@@ -104,12 +104,8 @@ pub fn of_value(name: &str, value: &str, is_plain: bool, diff: &Diff) -> Standin
     }
 }
 
-fn added_in(contents: &Contents) -> impl Iterator<Item = &str> {
-    contents.texts.added_lines().map(|span| &contents.texts.new.body[span])
-}
-
 fn added(diff: &Diff) -> impl Iterator<Item = &str> {
-    diff.files().flat_map(|(_, contents)| added_in(contents))
+    diff.files().flat_map(|(_, contents)| contents.texts.added_texts())
 }
 
 /// The added lines that have `name`, or stand just below one that has.

@@ -43,7 +43,7 @@ pub fn judge(writing: Writing, diff: &Diff) -> Standing {
             Content::of(file.path()).is_searched() && (!is_program || Area::of(file.path()) != Area::Product)
         });
         others.any(|(_, Contents { texts, .. })| {
-            texts.added_lines().any(|line| pieces(&texts.new.body[line]).iter().any(|piece| is_among(piece, words)))
+            texts.added_texts().any(|line| pieces(line).iter().any(|piece| is_among(piece, words)))
         })
     };
     match () {
@@ -64,9 +64,7 @@ fn changes_tests(diff: &Diff) -> bool {
         let (texts, new) = (&contents.texts, &contents.texts.new);
         let first = INLINE_TESTS.iter().filter_map(|mark| new.body.find(mark)).min();
         first.is_some_and(|at| texts.hunks.iter().any(|hunk| hunk.new.end > new.line_of(at)))
-            || texts
-                .added_lines()
-                .any(|line| [">>> ", "/// assert"].iter().any(|it| new.body[line.clone()].trim_start().starts_with(it)))
+            || texts.added_texts().any(|line| [">>> ", "/// assert"].iter().any(|it| line.trim_start().starts_with(it)))
     };
     diff.paths(Action::Edit).any(|path| Area::of(path) >= Area::Tests)
         || diff.files().any(|(_, contents)| has_inline(contents))

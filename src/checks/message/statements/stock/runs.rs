@@ -8,7 +8,7 @@ use super::clause::Clauses;
 use super::{Said, Stock};
 use crate::documents::commands::commands;
 use crate::languages::is_code;
-use crate::text::word::is_placeholder;
+use crate::text::word::{is_object_id, is_placeholder};
 use crate::text::{Span, span_in};
 
 const RAN: Words = Words(
@@ -80,10 +80,10 @@ pub fn fixed_in(words: &Sentence, passage: &Passage) -> Option<Stock> {
     }
     (0..words.tokens.len()).find_map(|at| {
         let id = words.written(at);
-        let is_id = (7..=64).contains(&id.len()) && id.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
         let is_mixed = id.contains(char::is_alphabetic) && id.contains(char::is_numeric);
-        let is_ours =
-            is_id && (is_mixed || words.word_before(at) == "commit") && !matches!(words.word(at + 1), "of" | "in");
+        let is_ours = is_object_id(id)
+            && (is_mixed || words.word_before(at) == "commit")
+            && !matches!(words.word(at + 1), "of" | "in");
         let mends = || {
             MENDED.is_in(&words.tokens)
                 || matches!(words.word(at + 1), "fixes" | "addresses" | "resolves")
