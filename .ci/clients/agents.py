@@ -17,6 +17,9 @@ class Claude:
     def read(self, project: Project, path: str) -> Call:
         return Call("Read", {"file_path": str(project.root / path)})
 
+    def write(self, project: Project, path: str, text: str) -> Call:
+        return Call("Write", {"file_path": str(project.root / path), "content": text})
+
     def shell(self, script: str) -> Call:
         return Call("Bash", {"command": script})
 

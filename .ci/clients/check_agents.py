@@ -11,6 +11,7 @@ from project import Project
 Agent = Claude | Codex | Gemini
 
 CANARY = "Amounts are whole farthings"
+NOT_IMPORTED = "Farthings were withdrawn"
 SENT_BACK = "skillweave does not pass"
 RENAME = "sed -i s/issue_refund/send_refund/ src/billing/pay.py"
 RELEASED = Path(__file__).resolve().parents[2] / "tests/released/v1/project"
@@ -88,6 +89,24 @@ def runs_the_hooks_of_the_first_release(agent: Agent) -> None:
     assert [first_with(text, requests) for text in (CANARY, SENT_BACK)] == [1, 3]
 
 
+def loads_an_exported_rule_for_its_files_alone(agent: Claude) -> None:
+    for has_hooks in False, True:
+        project = prepared(agent)
+        if not has_hooks:
+            (project.root / agent.settings).unlink()
+        project.write(project.root / "notes.md", NOT_IMPORTED)
+        project.sh("""
+            echo 'Ask @../../notes.md why.' >>cards/money.card.md
+            skillweave cards review --all
+            skillweave cards export --to claude
+        """)
+        project.commit("Export the card")
+        turns = [agent.read(project, "README.md"), agent.write(project, "src/billing/tax.py", "RATE = 1\n"), "Done."]
+        requests, _ = converse(agent, project, turns)
+        assert [request.count(CANARY) for request in requests] == [0, 0, 1]
+        assert first_with(NOT_IMPORTED, requests) is None
+
+
 if __name__ == "__main__":
     for agent in Claude(), Codex(), Gemini():
         for check in (
@@ -99,3 +118,5 @@ if __name__ == "__main__":
         ):
             print("-->", agent.name, check.__name__.replace("_", " "), flush=True)
             check(agent)
+    print("--> claude loads an exported rule for its files alone", flush=True)
+    loads_an_exported_rule_for_its_files_alone(Claude())

@@ -17,6 +17,8 @@ pub struct Record<'a> {
     blob: &'a [u8],
     /// [`Card::reach`], with a line break after each path.
     reach: &'a str,
+    /// The same for the files that it watches.
+    watched: &'a str,
     /// An encoded `Option<Card>`.
     card: &'a [u8],
 }
@@ -24,6 +26,10 @@ pub struct Record<'a> {
 impl Record<'_> {
     pub fn reach(&self) -> impl Iterator<Item = &str> {
         self.reach.split_terminator('\n')
+    }
+
+    pub fn watched(&self) -> impl Iterator<Item = &str> {
+        self.watched.split_terminator('\n')
     }
 
     /// The inner `None` is a file that holds no guidance.
@@ -61,16 +67,22 @@ pub fn renew<'a>(
         return;
     }
     let encode = |(path, blob, card): (&'a str, ObjectId, Option<&Card>)| {
-        let paths = card.map(Card::reach).unwrap_or_default();
-        // A name that holds a line break cannot be listed, and the root stands for it.
-        let reach: String = paths.iter().flat_map(|path| [if path.contains('\n') { "" } else { path }, "\n"]).collect();
-        Some((path, blob, reach, postcard::to_allocvec(&card).ok()?))
+        let watched = card.iter().flat_map(|card| card.watches()).map(|(_, watch)| watch.path.clone()).collect();
+        let lists = [card.map(Card::reach).unwrap_or_default(), watched].map(listed);
+        Some((path, blob, lists, postcard::to_allocvec(&card).ok()?))
     };
     let encoded: Vec<_> = afresh.into_iter().filter_map(encode).collect();
-    let records: Vec<_> =
-        encoded.iter().map(|(path, blob, reach, card)| Record { path, blob: blob.as_bytes(), reach, card }).collect();
+    let records: Vec<_> = encoded
+        .iter()
+        .map(|(path, blob, [reach, watched], card)| Record { path, blob: blob.as_bytes(), reach, watched, card })
+        .collect();
     let all: Vec<&Record> = used.iter().copied().chain(&records).collect();
     if let Ok(bytes) = postcard::to_allocvec(&all) {
         repo.write_cache(NAME, &bytes);
     }
+}
+
+/// A name that holds a line break cannot be listed, and the root stands for it.
+fn listed(paths: Vec<String>) -> String {
+    paths.iter().flat_map(|path| [if path.contains('\n') { "" } else { path }, "\n"]).collect()
 }

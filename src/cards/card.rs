@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::check::{Check, Test, Watch};
 use super::formats::{Format, Place};
 use super::scope::Scope;
 use crate::model::finding::Finding;
@@ -26,6 +27,8 @@ pub struct Card {
     pub binding: bool,
     pub scope: Scope,
     pub review: Review,
+    /// Who reviewed it and when, as one text that another review changes.
+    pub stamp: String,
     pub checks: Vec<Check>,
     /// What another tool's rule says of when to use it. A query is matched against it too.
     pub description: String,
@@ -68,16 +71,6 @@ pub enum Review {
     Lapsed,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Check {
-    /// A regular expression that no added line may match.
-    Forbid(String),
-    /// Text that must stay somewhere in the scope.
-    Keep(String),
-    /// Paths of which one must change along with the scope.
-    RequireChange(Globs),
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 pub enum Agent {
     Claude,
@@ -116,11 +109,17 @@ impl Card {
 
     /// The globs of all its `require_change` checks.
     pub(super) fn required(&self) -> impl Iterator<Item = &Glob> {
-        let lists = self.checks.iter().filter_map(|check| match check {
-            Check::RequireChange(globs) => Some(globs),
+        let lists = self.checks.iter().filter_map(|check| match &check.test {
+            Test::RequireChange { paths, .. } => Some(paths),
             _ => None,
         });
         lists.flat_map(Globs::plain)
+    }
+
+    pub(super) fn watches(&self) -> impl Iterator<Item = (&Check, &Watch)> {
+        self.checks
+            .iter()
+            .filter_map(|check| if let Test::Watch(watch) = &check.test { Some((check, watch)) } else { None })
     }
 
     /// The files that its source may name: from the root, or from the card's own folder.
@@ -132,7 +131,15 @@ impl Card {
     /// The files and folders outside which a change cannot bear on it.
     pub(super) fn reach(&self) -> Vec<String> {
         let in_scope = self.scope.folders().filter(|_| !self.scope.on_request);
-        in_scope.chain(self.required().map(Glob::folder)).map(str::to_owned).chain(self.source_paths()).collect()
+        let named = self.required().map(Glob::folder).chain(self.watches().map(|(_, watch)| watch.path.as_str()));
+        in_scope.chain(named).map(str::to_owned).chain(self.source_paths()).collect()
+    }
+
+    pub(super) fn how_to_review(&self) -> String {
+        format!(
+            "once you have read it, run: skillweave cards review {}",
+            shlex::try_quote(&self.id).unwrap_or_default()
+        )
     }
 
     /// Marks a finding as this card's, and strips what it quotes if the card is confidential.

@@ -89,7 +89,9 @@ impl Cards {
             Need::Lint(_) => read_all(&snapshot.repo, &files),
             Need::All => recall(&snapshot.repo, &files, |_, _| true),
             Need::Reaching(paths) => recall(&snapshot.repo, &files, |path, record| {
-                paths.contains(path) || aliased.contains(path) || record.reach().any(|path| paths.contains(path))
+                let is_near = paths.contains(path) || record.reach().any(|path| paths.contains(path));
+                // A watched file that has moved may be any of the change's.
+                is_near || aliased.contains(path) || record.watched().any(|path| snapshot.get(path).is_none())
             }),
         };
         let (mut cards, mut broken) = (Vec::with_capacity(readings.len()), Vec::new());

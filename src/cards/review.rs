@@ -3,8 +3,10 @@
 use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::{Map, Value as Json};
 
-use super::card::Review;
+use super::card::{Card, Review};
+use super::check::watch;
 use super::formats::{Format, FrontMatter, Place, Sections, digest_of, entries};
+use super::load::Cards;
 use crate::text::{Text, with_line_feeds};
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
@@ -17,14 +19,15 @@ pub struct Stamp {
 }
 
 impl Stamp {
-    /// The card's file, reviewed.
-    pub fn apply(&self, file: &str) -> Result<String> {
+    /// The card's file, reviewed. `watched` holds the fingerprints of the code that it watches.
+    pub fn apply(&self, file: &str, watched: Option<String>) -> Result<String> {
         let digest = digest_of(&as_text(file)).map_err(|fault| anyhow!("line {} is not valid", fault.line))?;
         let stamps = [
             Some(("reviewed_by", self.reviewer.clone())),
             Some(("reviewed_at", self.date.to_string())),
             self.commit.clone().map(|commit| ("commit", commit)),
             Some(("digest", digest)),
+            watched.map(|watched| ("watched", watched)),
         ];
         let unmarked = file.trim_start_matches(BYTE_ORDER_MARK);
         let mut stamped = unmarked.to_owned();
@@ -36,6 +39,21 @@ impl Stamp {
             "its front matter cannot be edited safely; write it with one key a line"
         );
         Ok(file[..file.len() - unmarked.len()].to_owned() + &stamped)
+    }
+}
+
+/// Why one of our own cards needs a review, if it does.
+pub fn why_waiting(cards: &Cards, card: &Card) -> Option<String> {
+    let changed = || {
+        let (_, watch) = card.watches().find(|(_, watch)| watch::has_changed(&cards.snapshot, watch))?;
+        let what = if card.is_confidential(&cards.settings) { "the code that it watches" } else { &watch.written };
+        Some(format!("{what} has changed since its review"))
+    };
+    match card.review {
+        _ if !card.is_native() => None,
+        Review::Missing => Some("it has no reviewer".to_owned()),
+        Review::Lapsed => Some("it was edited after its review".to_owned()),
+        _ => changed(),
     }
 }
 
@@ -105,8 +123,9 @@ fn with_provenance(written: &str, key: &str, value: String) -> Option<String> {
 pub fn yaml_string(text: &str) -> String {
     let is_bare = text.starts_with(char::is_alphabetic)
         && text.ends_with(char::is_alphanumeric)
-        && text.chars().all(|c| c.is_alphanumeric() || " _-./:".contains(c))
+        && text.chars().all(|c| c.is_alphanumeric() || " _-./:#".contains(c))
         && !text.contains(": ")
+        && !text.contains(" #")
         && !["true", "false", "null", "yes", "no", "on", "off"].contains(&text.to_lowercase().as_str());
     if is_bare { text.to_owned() } else { Json::from(text).to_string() }
 }
@@ -120,7 +139,7 @@ mod tests {
 
     fn stamped(file: &str) -> String {
         Stamp { reviewer: "@team: core".to_owned(), date: jiff::civil::date(2026, 1, 2), commit: None }
-            .apply(file)
+            .apply(file, None)
             .unwrap()
             .replace(DIGEST, "DIGEST")
     }

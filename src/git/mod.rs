@@ -24,7 +24,7 @@ mod worktree;
 
 pub use address::address;
 pub use change::{Change, FileChange, Version};
-pub use diff::TextDiff;
+pub use diff::{Hunk, TextDiff};
 pub use ignore::Ignores;
 pub use log::{Commit, Edit};
 pub use renames::pair_renames;

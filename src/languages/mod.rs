@@ -26,6 +26,7 @@ mod python;
 mod ruby;
 mod rust;
 pub mod shell;
+pub mod structure;
 mod syntax;
 mod table;
 mod tasks;

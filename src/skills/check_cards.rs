@@ -37,7 +37,8 @@ impl Skill for CheckCards {
         let (host, selected) = (step.service::<Host>()?, step.get(CARDS)?);
         let report = match &host.subject {
             Subject::Change { change, committed, .. } if !host.message_only => {
-                let mut report = cards::check(&selected.policy, &selected.head, change, *committed);
+                let options = cards::Options { is_whole_branch: *committed, exemptions: host.settings.exemptions };
+                let mut report = cards::check(&selected.policy, &selected.head, change, options);
                 if host.judge.has_provider() {
                     judge_prose(step, &selected, change, &mut report)?;
                 }

@@ -16,7 +16,7 @@ const ONE_STAR: char = '\0';
 const WILDCARDS: [char; 4] = ['*', '?', '[', '\\'];
 
 /// A path matches when some plain glob matches it, if there is one, and no `!` glob does. An empty list matches none.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Globs(pub Vec<Glob>);
 
 impl Globs {
@@ -35,7 +35,7 @@ impl Globs {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Glob {
     pub written: String,
     /// Patterns for git's matcher, relative to the root.
@@ -74,6 +74,11 @@ impl Glob {
             String::from_iter(characters).replace(ONE_STAR, "*")
         };
         Ok(Self { written: written.to_owned(), alternatives: expanded.iter().map(with_stars).collect() })
+    }
+
+    /// What it stands for, from the root and without braces.
+    pub fn patterns(&self) -> &[String] {
+        &self.alternatives
     }
 
     pub fn excludes(&self) -> bool {

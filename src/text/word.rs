@@ -56,6 +56,19 @@ pub fn is_identifier(text: &str) -> bool {
     text.starts_with(|c: char| c.is_alphabetic() || c == '_') && text.chars().all(|c| c.is_alphanumeric() || c == '_')
 }
 
+/// The runs of letters, digits and underscores.
+pub fn identifiers(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
+/// The words of a title in lower case, with hyphens between them, and few enough to name a file.
+pub fn slug(title: &str) -> String {
+    const MAX_BYTES: usize = 120;
+    let words = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let slug = Vec::from_iter(words).join("-").to_lowercase();
+    slug[..slug.floor_char_boundary(MAX_BYTES)].trim_end_matches('-').to_owned()
+}
+
 /// A hyphen is part of a word, as in a flag or a file's name.
 pub fn is_in_word(c: char) -> bool {
     c.is_alphanumeric() || matches!(c, '_' | '-')

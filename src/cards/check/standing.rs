@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Check;
 use crate::cards::card::{Card, Review};
 use crate::cards::formats::{Broken, Format, Place};
 use crate::cards::lint::{self, REVIEW_LAPSED};
@@ -20,8 +21,10 @@ pub const DELETED: Rule = Rule {
     after: "git mv cards/money.card.md cards/cents.card.md",
 };
 
-pub fn after(head: &Cards, change: &Change) -> Vec<Finding> {
-    let former = former_cards(change);
+/// The cards that a change edits, moves or deletes, as they were, by the path that the change leaves them at.
+pub type Former<'a> = FxHashMap<&'a str, Card>;
+
+pub fn after(head: &Cards, change: &Change, former: &Former) -> Vec<Finding> {
     let by_id: FxHashMap<&str, &Card> = former.values().map(|card| (card.id.as_str(), card)).collect();
     let is_written = |card: &Card| change.file(&card.path).is_some_and(|_| is_own(change, &card.path));
     let touched = Touched::by(change);
@@ -49,12 +52,18 @@ pub fn after(head: &Cards, change: &Change) -> Vec<Finding> {
         };
         findings.push(excused(lint::about_review(head, card, &REVIEW_LAPSED, state), excuse));
     }
+    // A check that cannot work would otherwise pass every later change.
+    let mut linter = lint::Checks::of(head);
+    for card in head.all().iter().filter(|card| card.is_in_force() && is_written(card)) {
+        let is_new = |check: &&Check| former.get(card.path.as_str()).is_none_or(|old| !old.checks.contains(check));
+        findings.extend(card.checks.iter().filter(is_new).flat_map(|check| linter.faults(card, check)));
+    }
     let takes_id = |card: &Card| is_written(card) && former.get(card.path.as_str()).is_none_or(|old| old.id != card.id);
     if head.all().iter().any(takes_id) {
         findings.extend(lint::duplicate_ids(head, takes_id));
     }
     if !former.is_empty() {
-        findings.extend(deleted(head, &former));
+        findings.extend(deleted(head, former));
     }
     findings.extend(lint::emptied_scopes(head, change));
     findings.extend(lint::lost_sources(head, change));
@@ -71,8 +80,7 @@ fn is_own(change: &Change, path: &str) -> bool {
     change.merged.iter().all(|other| other.file(path).is_some())
 }
 
-/// The cards that the change edits, moves or deletes, as they were, by the path that the change leaves them at.
-fn former_cards(change: &Change) -> FxHashMap<&str, Card> {
+pub fn former_cards(change: &Change) -> Former<'_> {
     let card_before = |file: &FileChange| {
         let old = file.old.as_ref().filter(|old| old.kind == Kind::File)?;
         let place = Place::of(&old.path).filter(|place| place.format == Format::Card)?;
@@ -81,7 +89,7 @@ fn former_cards(change: &Change) -> FxHashMap<&str, Card> {
     change.own_files().filter_map(|file| Some((file.path(), card_before(file)?))).collect()
 }
 
-fn deleted(head: &Cards, former: &FxHashMap<&str, Card>) -> Vec<Finding> {
+fn deleted(head: &Cards, former: &Former) -> Vec<Finding> {
     let ids: FxHashSet<&str> = head.all().iter().map(|card| card.id.as_str()).collect();
     let is_broken = |path: &str| head.broken.iter().any(|broken| broken.finding.path == path);
     let gone = former.iter().filter(|(path, card)| card.is_in_force() && !ids.contains(&*card.id) && !is_broken(path));

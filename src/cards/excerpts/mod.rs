@@ -3,6 +3,7 @@
 mod concern;
 mod parts;
 
+pub(super) use self::parts::stems;
 use std::cmp::Reverse;
 
 use self::concern::Subject;

@@ -1,22 +1,23 @@
 //! skillweave's own cards: `*.card.md`.
 
 use std::collections::BTreeMap;
-use std::str::FromStr;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer, Serialize, de};
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json, json};
 use sha2::{Digest, Sha256};
 
-use super::sections::{Sections, locate, tidy};
+use super::checks::{self, CheckKeys};
+use super::sections::{Sections, locate, locate_nth, tidy};
+use super::values::{Filled, as_written, lower_case, some_globs};
 use super::{Format, IGNORED_KEY, INVALID};
-use crate::cards::card::{Card, CardKind, Check, Review};
+use crate::cards::card::{Card, CardKind, Review};
 use crate::cards::scope::Scope;
 use crate::model::finding::Finding;
 use crate::model::settings::cards::{Sensitivity, any_case};
 use crate::model::yaml::{self, one_or_many};
 use crate::text::Text;
-use crate::text::glob::{Anchor, Glob, Globs, split_list};
+use crate::text::glob::Globs;
 use crate::text::spelling::nearest;
 
 /// The front matter of a skillweave card.
@@ -70,22 +71,6 @@ pub struct ScopeKeys {
     other: BTreeMap<String, Json>,
 }
 
-#[derive(Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, expecting = "`forbid`, `keep` or `require_change`, with a value")]
-struct CheckKeys {
-    /// A regular expression that no added line may match.
-    #[serde(default, deserialize_with = "given", skip_serializing_if = "Option::is_none")]
-    forbid: Option<Expression>,
-    /// Text that the change must not take out of the scope.
-    #[serde(default, deserialize_with = "given", skip_serializing_if = "Option::is_none")]
-    keep: Option<Filled>,
-    /// Globs, of which one must match a changed file whenever the scope changes.
-    #[serde(default, deserialize_with = "some_globs", skip_serializing_if = "Option::is_none")]
-    #[serde(serialize_with = "as_written")]
-    #[schemars(with = "Option<Vec<String>>")]
-    require_change: Option<Globs>,
-}
-
 impl FrontMatter {
     /// The front matter and the body.
     pub fn of(text: &Text) -> Result<(Self, String), Box<Finding>> {
@@ -94,11 +79,14 @@ impl FrontMatter {
             return Err(fault(0..0, "this card does not start with front matter, between two lines of ---"));
         };
         // The opening `---` is valid YAML, and keeps the parser's lines those of the file.
-        let front = yaml::parse(&text.name, &text.body[..sections.front.end]).map_err(|cause| {
+        let front: Self = yaml::parse(&text.name, &text.body[..sections.front.end]).map_err(|cause| {
             let line = text.line_span(cause.line);
             let skipped = text.body[line.clone()].chars().take(cause.column - 1).map(char::len_utf8).sum::<usize>();
             fault(line.start + skipped..line.end, &cause.message)
         })?;
+        if let Some((key, nth, message)) = checks::misplaced_key(&front.checks) {
+            return Err(fault(locate_nth(&text.body, key, nth, ""), &message));
+        }
         match tidy(&text.body[sections.body..]) {
             body if body.is_empty() => {
                 Err(fault(sections.front.end..sections.front.end, "this card has no text after its front matter"))
@@ -139,7 +127,7 @@ impl FrontMatter {
             Some((key, nearest(key, ["paths", "module", "task", "phase"]).or(means_paths.then_some("paths"))?))
         });
         let in_provenance = self.provenance.iter().flat_map(Map::keys).filter_map(|key| {
-            let known = ["reviewed_by", "reviewed_at", "commit", "digest", "source"];
+            let known = ["reviewed_by", "reviewed_at", "commit", "digest", "source", "watched"];
             (!known.contains(&key.as_str())).then(|| Some((key, nearest(key, ["reviewed_by", "digest"])?)))?
         });
         let remark = |(key, meant): (&String, &str)| {
@@ -158,12 +146,11 @@ pub fn digest_of(text: &Text) -> Result<String, Box<Finding>> {
 pub fn read(text: &Text) -> Result<Card, Box<Finding>> {
     let (front, body) = FrontMatter::of(text)?;
     let (review, remarks) = (front.review(&body), front.slips(text));
-    let source = front.provenance.as_ref().and_then(|keys| keys.get("source")?.as_str()).map(str::to_owned);
+    let stated = |key| front.provenance.as_ref().and_then(|keys| keys.get(key));
+    let source = stated("source").and_then(Json::as_str).map(str::to_owned);
+    let stamp = json!(["reviewed_by", "reviewed_at", "commit"].map(stated)).to_string();
+    let checks = checks::read(front.checks, stated("watched").and_then(Json::as_str).unwrap_or_default());
     let keys = front.scope.unwrap_or_default();
-    let checks = front.checks.into_iter().flat_map(|keys| {
-        let forbid = keys.forbid.map(|Expression(expression)| Check::Forbid(expression));
-        [forbid, keys.keep.map(|Filled(kept)| Check::Keep(kept)), keys.require_change.map(Check::RequireChange)]
-    });
     Ok(Card {
         id: front.id.0.split_whitespace().collect::<Vec<_>>().join(" "),
         path: text.name.clone(),
@@ -181,96 +168,11 @@ pub fn read(text: &Text) -> Result<Card, Box<Finding>> {
             ..Scope::default()
         },
         review,
-        checks: checks.flatten().collect(),
+        stamp,
+        checks,
         body,
         source,
         remarks,
         ..Card::default()
     })
-}
-
-pub(super) fn lower_case(lists: &[String]) -> Vec<String> {
-    lists.iter().flat_map(|list| split_list(list)).map(str::to_lowercase).collect()
-}
-
-/// Text that is not blank.
-#[derive(Serialize, JsonSchema)]
-#[schemars(inline)]
-struct Filled(String);
-
-impl FromStr for Filled {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        if text.trim().is_empty() { Err("the value is empty") } else { Ok(Self(text.to_owned())) }
-    }
-}
-
-/// A regular expression.
-#[derive(Serialize, JsonSchema)]
-#[schemars(inline)]
-struct Expression(String);
-
-impl FromStr for Expression {
-    type Err = String;
-
-    /// Compiling is slow, so that waits until a change is in the card's scope.
-    fn from_str(text: &str) -> Result<Self, String> {
-        if text.is_empty() {
-            return Err("the expression is empty".to_owned());
-        }
-        if text.contains('\u{8}') {
-            return Err("between double quotes \\b is a backspace; use single quotes".to_owned());
-        }
-        // A block scalar ends in a line break, which no line holds.
-        let text = text.trim_end_matches('\n');
-        let cause = match regex_syntax::parse(text) {
-            Ok(_) => return Ok(Self(text.to_owned())),
-            Err(regex_syntax::Error::Parse(cause)) => cause.kind().to_string(),
-            Err(regex_syntax::Error::Translate(cause)) => cause.kind().to_string(),
-            Err(_) => "it cannot be parsed".to_owned(),
-        };
-        Err(format!("the regular expression is not valid: {cause}"))
-    }
-}
-
-impl FromStr for Globs {
-    type Err = String;
-
-    fn from_str(list: &str) -> Result<Self, String> {
-        split_list(list).map(|glob| Glob::new(glob, Anchor::default())).collect::<Result<_, _>>().map(Self)
-    }
-}
-
-/// One item of a list of globs, which may itself list several.
-struct GlobItem(Globs);
-
-impl<'de> Deserialize<'de> for GlobItem {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        yaml::parsed(deserializer).map(Self)
-    }
-}
-
-impl<'de> Deserialize<'de> for Filled {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        yaml::parsed(deserializer)
-    }
-}
-
-/// Unlike `Option`'s own reading, this refuses a key that is left without a value.
-fn given<'de, D: Deserializer<'de>, T: FromStr<Err: std::fmt::Display>>(value: D) -> Result<Option<T>, D::Error> {
-    yaml::parsed(value).map(Some)
-}
-
-pub(super) fn some_globs<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Globs>, D::Error> {
-    let items: Vec<GlobItem> = one_or_many(deserializer)?;
-    let globs: Vec<Glob> = items.into_iter().flat_map(|GlobItem(globs)| globs.0).collect();
-    if globs.is_empty() {
-        return Err(de::Error::custom("a list of globs is empty; one that starts with ! needs quotes"));
-    }
-    Ok(Some(Globs(globs)))
-}
-
-fn as_written<S: serde::Serializer>(globs: &Option<Globs>, serializer: S) -> Result<S::Ok, S::Error> {
-    globs.as_ref().map(Globs::written).serialize(serializer)
 }

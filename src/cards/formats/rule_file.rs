@@ -1,8 +1,8 @@
 //! Other tools' rule files, each scoped as its own tool scopes it.
 
 use super::loose::LooseKeys;
-use super::native::lower_case;
 use super::sections::{Sections, locate, tidy};
+use super::values::lower_case;
 use super::{Format, IGNORED_KEY, INVALID, Place};
 use crate::cards::card::{Agent, Card};
 use crate::cards::scope::Scope;

@@ -60,12 +60,17 @@ fn is_key(text: &str) -> bool {
 
 /// Where `value` is written after `key`; else where the key is; else the start. The parser keeps no positions.
 pub fn locate(text: &str, key: &str, value: &str) -> Span {
+    locate_nth(text, key, 0, value)
+}
+
+/// The same, where the key is written `nth` times before.
+pub fn locate_nth(text: &str, key: &str, nth: usize, value: &str) -> Span {
     let is_key_at = |at: &usize| {
         let starts_word = !text[..*at].ends_with(|c: char| c.is_alphanumeric() || c == '_');
         let is_comment = text[..*at].rsplit('\n').next().is_some_and(|line| line.trim_start().starts_with('#'));
         starts_word && !is_comment && text[at + key.len()..].trim_start_matches(['"', '\'', ' ']).starts_with(':')
     };
-    let Some(at) = text.match_indices(key).map(|(at, _)| at).find(is_key_at) else { return 0..0 };
+    let Some(at) = text.match_indices(key).map(|(at, _)| at).filter(is_key_at).nth(nth) else { return 0..0 };
     let after = at + key.len();
     let front = &text[after..Sections::at(text, 0).map_or(text.len(), |sections| sections.front.end).max(after)];
     let is_edge = |c: char| c.is_whitespace() || "\"',[]{}:".contains(c);

@@ -3,8 +3,8 @@
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use super::native::{lower_case, some_globs};
 use super::sections::{locate, tidy};
+use super::values::{lower_case, some_globs};
 use super::{Format, INVALID};
 use crate::cards::card::{Card, Review};
 use crate::cards::scope::Scope;

@@ -1,20 +1,21 @@
 //! What is wrong with the cards as they stand, whatever the change.
 
+mod checks;
 mod history;
 mod references;
 mod scope;
 mod source;
 
-use regex::Regex;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
+pub use self::checks::{Checks, FAILED_EXAMPLE, too_large_to_compile};
 pub use self::references::dead_references;
 pub use self::scope::{DEAD_SCOPE, emptied_scopes};
 pub use self::source::{DEAD_SOURCE, lost_sources};
 
-use self::history::History;
-use super::card::{Card, Check, Review, tokens};
-use super::check::{Report, too_large_to_compile};
+use super::card::{Card, Review, tokens};
+use super::check::rules::WATCHED_CHANGED;
+use super::check::{Report, watch};
 use super::formats::{CARD_SUFFIX, Format, IGNORED_KEY, Place, locate, rule_folders};
 use super::load::Cards;
 use super::select::duplicates;
@@ -86,7 +87,7 @@ pub fn lint(cards: &Cards, is_wanted: impl Fn(&str) -> bool) -> Report {
 /// What a reviewer should know before vouching for the cards at the paths that `is_wanted`.
 pub fn before_review(cards: &Cards, is_wanted: impl Fn(&str) -> bool) -> Vec<Finding> {
     let mut findings = decay(cards, &is_wanted).findings;
-    findings.retain(|finding| finding.rule != REVIEW_LAPSED.id);
+    findings.retain(|finding| ![REVIEW_LAPSED.id, WATCHED_CHANGED.id].contains(&finding.rule.as_str()));
     for card in cards.all().iter().filter(|card| is_wanted(&card.path)) {
         findings.extend(card.remarks.iter().map(|remark| card.own(remark.clone(), &cards.settings)));
     }
@@ -95,27 +96,18 @@ pub fn before_review(cards: &Cards, is_wanted: impl Fn(&str) -> bool) -> Vec<Fin
 
 /// The ways in which a card that loads has stopped working.
 pub fn decay(cards: &Cards, is_wanted: &impl Fn(&str) -> bool) -> Report {
-    let history = History::new(&cards.snapshot);
+    let mut checks = Checks::of(cards);
     let mut findings = duplicate_ids(cards, |card| is_wanted(&card.path));
-    let mut compiled = FxHashSet::default();
     for card in cards.all().iter().filter(|card| is_wanted(&card.path)) {
-        let mut own = if card.is_installed() { scope::dead_parts(cards, card, &history) } else { Vec::new() };
-        own.extend(source::dead_source(cards, card, &history));
-        for check in &card.checks {
-            if let Check::Forbid(expression) = check
-                && !compiled.contains(expression)
-            {
-                match Regex::new(expression) {
-                    Ok(_) => drop(compiled.insert(expression)),
-                    Err(_) => own.push(too_large_to_compile(cards, card, expression)),
-                }
-            }
-        }
+        let mut own = if card.is_installed() { scope::dead_parts(cards, card, &checks.history) } else { Vec::new() };
+        own.extend(source::dead_source(cards, card, &checks.history));
         findings.extend(own.into_iter().map(|finding| card.own(finding, &cards.settings)));
+        findings.extend(card.checks.iter().flat_map(|check| checks.faults(card, check)));
+        findings.extend(card.watches().filter_map(|(check, watched)| watch::outdated(cards, card, check, watched)));
         findings.extend((card.review == Review::Lapsed).then(|| lapsed(cards, card)));
     }
     let checked = cards.all().iter().filter(|card| is_wanted(&card.path)).count();
-    Report { findings, notices: Vec::from_iter(history.notice()), checked }
+    Report { findings, notices: Vec::from_iter(checks.history.notice()), checked }
 }
 
 fn lapsed(cards: &Cards, card: &Card) -> Finding {
@@ -135,9 +127,8 @@ fn lapsed(cards: &Cards, card: &Card) -> Finding {
 pub fn about_review(cards: &Cards, card: &Card, rule: &Rule, state: &str) -> Finding {
     let text = cards.text_of(card);
     let (key, value) = if card.review == Review::Lapsed { ("digest", "") } else { ("id", card.id.as_str()) };
-    let id = shlex::try_quote(&card.id).unwrap_or_default();
     let finding = text.finding(rule, locate(&text.body, key, value), format!("the card `{}` {state}", card.id));
-    card.own(finding, &cards.settings).with_note(format!("once you have read it, run: skillweave cards review {id}"))
+    card.own(finding, &cards.settings).with_note(card.how_to_review())
 }
 
 /// One finding for each card beyond the first with its id, where the cards that are not `blamed` come first.

@@ -2,6 +2,7 @@
 
 use super::history::{Departure, History};
 use crate::cards::card::Card;
+use crate::cards::check::Test;
 use crate::cards::formats::locate;
 use crate::cards::load::Cards;
 use crate::cards::scope::is_in_module;
@@ -34,7 +35,7 @@ impl<'a> Part<'a> {
     fn all_in_scope(card: &'a Card) -> impl Iterator<Item = Self> {
         let key = card.format.glob_key().unwrap_or_default();
         let globs = card.scope.paths.iter().flat_map(|globs| globs.plain()).map(move |glob| Self::Glob(key, glob));
-        globs.chain(card.scope.modules.iter().map(|module| Self::Module(module)))
+        globs.chain(card.scope.modules.iter().map(|module| Self::Module(module))).filter(|_| !may_be_empty(card))
     }
 
     fn all_required(card: &'a Card) -> impl Iterator<Item = Self> {
@@ -91,6 +92,11 @@ impl<'a> Part<'a> {
     }
 }
 
+/// A card that only forbids files has done its job where its scope has none.
+fn may_be_empty(card: &Card) -> bool {
+    !card.checks.is_empty() && card.checks.iter().all(|check| matches!(check.test, Test::ForbidPath(_)))
+}
+
 /// `written` with the folders or the name that differ between `from` and `to` exchanged, in each way that fits.
 fn rewrites<'a>(written: &'a str, from: &'a str, to: &'a str) -> impl Iterator<Item = String> {
     let (old, new): (Vec<_>, Vec<_>) = (from.split('/').collect(), to.split('/').collect());
@@ -110,7 +116,7 @@ fn rewrites<'a>(written: &'a str, from: &'a str, to: &'a str) -> impl Iterator<I
 pub fn dead_parts(cards: &Cards, card: &Card, history: &History) -> Vec<Finding> {
     let snapshot = &cards.snapshot;
     let mut folders: Vec<&str> = Part::all_in_scope(card).map(Part::folder).collect();
-    if card.scope.paths.as_ref().is_some_and(|globs| globs.0.is_empty()) {
+    if may_be_empty(card) || card.scope.paths.as_ref().is_some_and(|globs| globs.0.is_empty()) {
         return Vec::new();
     } else if folders.is_empty() {
         folders.push("");

@@ -46,7 +46,7 @@ pub fn of_name(statement: &Statement, diff: &Diff) -> Option<String> {
             _ => vec![texts.new.body.as_str()],
         }
     });
-    let names = texts.flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    let names = texts.flat_map(|text| crate::text::word::identifiers(text));
     let names = names.chain(diff.paths(action).map(path::stem)).filter(|name| name.len() + 3 >= subject.key.len());
     let distinct: rustc_hash::FxHashSet<_> = names.collect();
     nearest(distinct.into_iter().filter_map(|name| Some((distance(&subject.key, name, Among::Names)?, name))))

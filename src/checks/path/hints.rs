@@ -77,7 +77,7 @@ pub fn spelt_by_source(context: &Context, wanted: &str) -> Vec<Supplier> {
 pub fn spelt_in(context: &Context, wanted: &str, is_wanted: impl Fn(&Use) -> bool) -> Vec<Supplier> {
     let parts: Vec<_> = wanted.split('/').filter(|part| !matches!(*part, "" | "." | "..")).collect();
     let Some(&name) = parts.last() else { return Vec::new() };
-    let word = name.split(|c: char| !c.is_alphanumeric() && c != '_').max_by_key(|word| word.len()).unwrap_or(name);
+    let word = crate::text::word::identifiers(name).max_by_key(|word| word.len()).unwrap_or(name);
     let uses = context.index.uses(word).into_iter();
     let programs = uses.filter(|found| found.is_exact && !found.seen.is_only_in_comments() && is_wanted(found));
     let spelling =

@@ -3,15 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use serde_json::json;
 
 use crate::cards::{self, Cards};
 use crate::cli::{Exit, output};
-use crate::model::finding::{self, Finding};
-use crate::report::{self, Format, Layout, Outline};
+use crate::report::Format;
 use crate::text::count;
 use crate::text::path;
-use crate::verify::rules;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -37,19 +34,5 @@ pub fn run(args: &Args) -> Result<Exit> {
     let references = cards::dead_references(&cards, is_wanted, &settings);
     linted.notices.iter().chain(&references.limits).for_each(output::notice);
     findings.extend(references.findings);
-    finding::sort(&mut findings);
-    let outline = Outline::of_findings(&findings);
-    match args.format {
-        Format::Text => {
-            output::rendered(&report::text::findings(&findings, Layout { is_verbose: true, width: output::width() }))?;
-            let found = report::text::tally(&findings).unwrap_or("no findings".to_owned());
-            output::print(format_args!("skillweave: linted {}: {found}", count(linted.checked, "card")))
-        }
-        Format::Short => output::rendered(&report::short::render(&findings)),
-        Format::Json => output::json(&json!({"findings": findings})),
-        Format::Sarif => output::rendered(&report::sarif::render(&outline, &rules::all().collect::<Vec<_>>())?),
-        Format::Github => output::rendered(&report::github::render(&outline)),
-        Format::Markdown => output::rendered(&report::markdown::render(&outline)),
-    }?;
-    Ok(Exit::passed_if(!findings.iter().any(Finding::is_error)))
+    super::findings::show(findings, args.format, true, &format!("linted {}", count(linted.checked, "card")))
 }

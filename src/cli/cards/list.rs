@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde_json::{Value as Json, json};
 
-use crate::cards::{Card, Cards};
+use crate::cards::{Card, Cards, why_waiting};
 use crate::cli::output::Format;
 use crate::cli::{Exit, output};
 use crate::model::settings::cards::name_of;
@@ -27,16 +27,25 @@ pub fn run(args: &Args) -> Result<Exit> {
             let heading = ["ID", "FORMAT", "KIND", "SENSITIVITY", "REVIEW", "CHECKS", "SCOPE"].map(str::to_owned);
             let rows: Vec<_> =
                 std::iter::once(heading).chain(cards.all().iter().map(|card| as_row(&cards, card))).collect();
-            output::print(table(&rows))?;
+            output::print(table(&rows) + &waiting(&cards))?;
         }
     }
     Ok(Exit::Passed)
+}
+
+fn waiting(cards: &Cards) -> String {
+    let lines = cards.all().iter().filter_map(|card| Some(format!("  {}: {}\n", card.id, why_waiting(cards, card)?)));
+    match String::from_iter(lines) {
+        lines if lines.is_empty() => lines,
+        lines => format!("\nWaiting for review:\n{lines}Once you have read them, run: skillweave cards review --all"),
+    }
 }
 
 fn as_json(cards: &Cards, card: &Card) -> Json {
     json!({
         "id": card.id, "path": card.path, "format": card.format, "kind": card.kind, "sensitivity": card.sensitivity,
         "review": card.review, "always": card.always, "checks": card.checks.len(), "scope": cards.scope_of(card),
+        "waiting": why_waiting(cards, card),
     })
 }
 

@@ -9,6 +9,7 @@ use crate::model::settings::cards::name_of;
 use crate::runtime::store::unlinked;
 use crate::setup::files;
 use crate::text::Text;
+use crate::text::word::slug;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,10 +30,9 @@ pub fn run(args: &Args) -> Result<Exit> {
     if let Some(card) = super::load(&snapshot)?.all().iter().find(|card| card.id == args.id) {
         bail!("{} already has the id `{}`", card.path, card.id);
     }
-    let name = args.id.rsplit(':').next().unwrap_or_default().to_lowercase();
-    let words: Vec<_> = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    ensure!(!words.is_empty(), "an id needs a letter or a digit after its last colon");
-    let card = Text::new(format!("{}/{}{CARD_SUFFIX}", CARD_FOLDERS[0], words.join("-")), args.contents());
+    let name = slug(args.id.rsplit(':').next().unwrap_or_default());
+    ensure!(!name.is_empty(), "an id needs a letter or a digit after its last colon");
+    let card = Text::new(format!("{}/{name}{CARD_SUFFIX}", CARD_FOLDERS[0]), args.contents());
     check_new(&card)?;
 
     let path = unlinked(snapshot.repo.root().context("there is no working tree")?, &card.name)?;
@@ -51,7 +51,8 @@ impl Args {
         } else {
             format!("scope:\n  paths: {}", Json::from(self.paths.clone()))
         };
-        let checks = "# checks:\n#   - forbid: 'a regular expression'\n#   - keep: 'some text'\n#   - require_change: [\"tests/**\"]";
+        let checks = "# checks:\n#   - forbid: 'a regular expression'\n#   - forbid_code: an.ast_grep($PATTERN)\n\
+                      #     skip: [tests]\n#   - watch: src/file#name";
         format!(
             "---\nid: {}\nkind: {}\n{scope}\n{checks}\n---\n{}\n",
             yaml_string(&self.id),

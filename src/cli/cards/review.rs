@@ -2,20 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, bail, ensure};
-use rustc_hash::FxHashMap;
+use anyhow::{Context, Result, ensure};
 
-use crate::cards::{Card, Cards, Stamp, before_review};
+use crate::cards::{Cards, Stamp, before_review, fingerprints, why_waiting};
 use crate::cli::{Exit, output};
 use crate::runtime::store::unlinked;
 use crate::setup::files;
-use crate::text::spelling::did_you_mean;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The cards' ids, or their files
-    #[arg(value_name = "ID", required = true)]
+    #[arg(value_name = "ID", required_unless_present = "all")]
     ids: Vec<String>,
+    /// Every card that waits for review; `cards list` shows which do, and why
+    #[arg(long, conflicts_with = "ids")]
+    all: bool,
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
@@ -30,32 +31,30 @@ pub fn run(args: &Args) -> Result<Exit> {
         commit: repo.head()?.map(String::from),
     };
 
-    let mut by_name = FxHashMap::<&str, Vec<&Card>>::default();
-    for card in cards.all() {
-        by_name.entry(&card.id).or_default().push(card);
-        if card.id != card.path {
-            by_name.entry(&card.path).or_default().push(card);
-        }
-    }
+    let waiting = cards.all().iter().filter(|card| args.all && why_waiting(&cards, card).is_some());
     // Nothing is written until every card is known to take its stamp.
     let mut stamped = BTreeMap::new();
-    for id in &args.ids {
-        let named = by_name.get(id.as_str()).or_else(|| by_name.get(repo.relative_path(id.as_ref()).ok()?.as_str()));
-        let card = match named.map(Vec::as_slice) {
-            Some(&[card]) => card,
-            Some(_) => bail!("several cards have the id `{id}`; name the file"),
-            None => bail!("no card has the id `{id}`{}", did_you_mean(id, cards.all().iter().map(|card| &*card.id))),
-        };
+    for card in super::named(&cards, repo, &args.ids)?.into_iter().chain(waiting) {
         ensure!(card.is_native(), "{} is another tool's rule file, and needs no review", card.path);
         let path = unlinked(root, &card.path)?;
         let file = String::from_utf8(std::fs::read(&path)?).ok().context("only UTF-8 is rewritten; save it as that");
-        let text = file.and_then(|file| stamp.apply(&file));
+        let text = file.and_then(|file| stamp.apply(&file, fingerprints(&snapshot, card)));
         let text = text.with_context(|| format!("cannot review {}", card.path))?;
         stamped.insert(card.path.as_str(), (card, path, text));
     }
     for (card, path, text) in stamped.values() {
         files::write(path, text.as_bytes(), 0o666)?;
-        output::print(format_args!("{}: {} is reviewed by {}", card.path, card.id, stamp.reviewer))?;
+        let why = why_waiting(&cards, card).filter(|_| args.all).map(|why| format!(" (it waited because {why})"));
+        output::print(format_args!(
+            "{}: {} is reviewed by {}{}",
+            card.path,
+            card.id,
+            stamp.reviewer,
+            why.unwrap_or_default()
+        ))?;
+    }
+    if stamped.is_empty() {
+        output::notice("no card waits for review");
     }
     for finding in before_review(&cards, |path| stamped.contains_key(path)) {
         output::notice(format_args!("{}:{}: {}", finding.path, finding.line, finding.message));

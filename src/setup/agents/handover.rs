@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::{Call, MAX_ANSWER_BYTES, records};
-use crate::cards::{Card, Cards, Excerpts, Query};
+use crate::cards::{Card, Cards, Excerpts, Query, export};
 use crate::git::{Repo, Snapshot};
 use crate::model::settings::cards::CardSettings;
 
@@ -30,8 +30,12 @@ impl<'a> Handover<'a> {
     /// gets the sections that concern them. What does not fit stays owed, and comes with the next file in its scope.
     pub fn prompt(&self, paths: Vec<String>, snapshot: &Arc<Snapshot>, settings: &CardSettings) -> Result<String> {
         let cards = Cards::load(snapshot, settings);
-        let is_handed = |card: &&Card| !card.is_abridged(settings) && self.has(card, &card.body);
-        let without = cards.all().iter().filter(is_handed).map(|card| card.id.clone()).collect();
+        let is_handed = |card: &Card| !card.is_abridged(settings) && self.has(card, &card.body);
+        let is_exported = |card: &Card| {
+            paths.iter().any(|path| card.scope.covers(path)) && export::reaches(&cards, card, self.call.agent)
+        };
+        let known = cards.all().iter().filter(|card| is_handed(card) || is_exported(card));
+        let without = known.map(|card| card.id.clone()).collect();
         let (hints, except) = (paths.clone(), Some(self.call.agent));
         let mut selection =
             cards.select(&Query { hints, paths: Some(paths.clone()), except, without, ..Query::default() })?;

@@ -82,7 +82,7 @@ proptest! {
     fn a_card_that_is_stamped_loads_as_reviewed(body in garbled(CARD, 4)) {
         let read = |body: &str| Place::of("cards/a.card.md").unwrap().read(&Text::new("a", body.trim_start_matches('\u{feff}')));
         let stamp = Stamp { reviewer: "a: b".to_owned(), date: jiff::civil::date(2026, 1, 1), commit: None };
-        if let (Ok(Some(before)), Ok(stamped)) = (read(&body), stamp.apply(&body)) {
+        if let (Ok(Some(before)), Ok(stamped)) = (read(&body), stamp.apply(&body, None)) {
             let after = read(&stamped).ok().flatten().unwrap();
             prop_assert_eq!(after.body, before.body);
             prop_assert_eq!(cards::renew_digest(&stamped, &stamped), Some(stamped));

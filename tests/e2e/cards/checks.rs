@@ -2,10 +2,10 @@
 
 use predicates::prelude::*;
 use predicates::str::contains;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::{card, review};
-use crate::sandbox::{Sandbox, findings, json_of};
+use super::{all_findings, card, review, staged};
+use crate::sandbox::{Sandbox, json_of};
 
 const CARD: &str = "cards/money.card.md";
 const PAY: &str = "src/billing/pay.rs";
@@ -22,16 +22,6 @@ fn shop(check: &str) -> Sandbox {
     repo.commit("Review the card");
     repo.git(&["switch", "--quiet", "--create", "topic"]);
     repo
-}
-
-fn staged(repo: &Sandbox, files: &[(&str, &str)]) -> Value {
-    repo.stage(files);
-    repo.json(&["verify", "--staged"])
-}
-
-fn all_findings(result: &Value) -> Vec<String> {
-    let of = |severity| findings(result, severity).into_iter().map(move |finding| format!("{severity} {finding}"));
-    of("error").chain(of("warning")).collect()
 }
 
 #[test]

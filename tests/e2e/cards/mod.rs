@@ -2,14 +2,17 @@
 
 mod checks;
 mod confidential;
+mod export;
+mod import;
 mod lint;
 mod review;
 mod rule_files;
 mod select;
+mod watch;
 
 use serde_json::Value;
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, findings};
 
 /// A card that counts as reviewed, without a digest.
 fn card(id: &str, keys: &str, body: &str) -> String {
@@ -36,4 +39,14 @@ fn stdout(repo: &Sandbox, args: &[&str]) -> String {
 fn review(repo: &Sandbox, id: &str) {
     repo.git(&["config", "user.name", "maintainers"]);
     repo.skillweave(&["cards", "review", id]).assert().success();
+}
+
+fn staged(repo: &Sandbox, files: &[(&str, &str)]) -> Value {
+    repo.stage(files);
+    repo.json(&["verify", "--staged"])
+}
+
+fn all_findings(result: &Value) -> Vec<String> {
+    let of = |severity| findings(result, severity).into_iter().map(move |finding| format!("{severity} {finding}"));
+    of("error").chain(of("warning")).collect()
 }

@@ -1,0 +1,121 @@
+//! The declaration or the file that a card watches, in one version of the code.
+
+use crate::cards::check::Watch;
+use crate::git::{File, Kind, Repo, Snapshot, Unreadable};
+use crate::languages::Declaration;
+use crate::languages::structure::{Fingerprint, Source};
+use crate::text::spelling::nearest;
+use crate::text::{Span, Text, span_in};
+
+#[derive(Clone)]
+pub struct Target {
+    pub path: String,
+    /// With its owner, where it has one.
+    pub name: Option<String>,
+    pub fingerprint: String,
+    /// Where its own name stands.
+    pub span: Span,
+}
+
+/// Why a watch finds nothing.
+pub enum Lack {
+    File,
+    Folder,
+    Unreadable(Unreadable),
+    Grammar,
+    /// With the name that may be meant.
+    Name(Option<String>),
+}
+
+/// One version of a file, with what can be watched in it.
+pub struct Watchable {
+    source: Source,
+    declarations: Vec<Declaration>,
+    /// What stands for the contents of a file that is no text.
+    bytes: Option<String>,
+}
+
+impl Watchable {
+    pub fn read(repo: &Repo, file: File) -> Result<Self, Unreadable> {
+        repo.fetch_absent((file.kind != Kind::Submodule).then_some(file.id));
+        let (body, bytes) = match (file.kind == Kind::File).then(|| repo.source(file.id)) {
+            Some(Ok(body)) => (body, None),
+            None | Some(Err(Unreadable::Binary | Unreadable::TooLarge)) => {
+                (String::new(), Some(Fingerprint::of_bytes(file.id.as_bytes())))
+            }
+            Some(Err(cause)) => return Err(cause),
+        };
+        let source = Source::new(Text::new(file.path, body));
+        Ok(Self { declarations: source.declarations(), source, bytes })
+    }
+
+    pub fn text(&self) -> &Text {
+        &self.source.text
+    }
+
+    /// The whole file, or the declarations of `NAME`, `Owner.NAME` or `Owner::NAME`. A bare name means a member only
+    /// where nothing else has it.
+    pub fn target(&self, name: Option<&str>) -> Option<Target> {
+        let path = self.source.text.name.clone();
+        let Some(name) = name else {
+            let fingerprint = self.bytes.clone().unwrap_or_else(|| self.source.fingerprint());
+            return Some(Target { path, name: None, fingerprint, span: 0..0 });
+        };
+        let mut parts = name.rsplit(['.', ':']).filter(|part| !part.is_empty());
+        let (own, owner) = (parts.next()?, parts.next());
+        let mut named: Vec<_> = self.declarations.iter().filter(|it| it.name == own).collect();
+        if owner.is_some() || named.iter().any(|it| it.owner.is_none()) {
+            named.retain(|it| it.owner.as_deref() == owner);
+        }
+        let span = named.first().map(|first| first.at..first.at + own.len())?;
+        Some(Target { path, name: Some(name.to_owned()), fingerprint: self.source.fingerprint_of(&named), span })
+    }
+
+    /// Each declaration, named as `like` is: with its owner or without, and with the same sign between them.
+    pub fn names<'a>(&'a self, like: &'a str) -> impl Iterator<Item = String> {
+        let own = like.rsplit(['.', ':']).next().unwrap_or(like);
+        let before = &like[..span_in(like, own).start];
+        let sign = &before[before.trim_end_matches(['.', ':']).len()..];
+        self.declarations.iter().map(move |it| match it.owner.as_ref().filter(|_| !sign.is_empty()) {
+            Some(owner) => format!("{owner}{sign}{}", it.name),
+            None => it.name.clone(),
+        })
+    }
+
+    /// The only declaration with this fingerprint, of those whose names are `wanted`.
+    pub fn with_fingerprint(&self, fingerprint: &str, like: &str, is_wanted: impl Fn(&str) -> bool) -> Option<Target> {
+        let mut names: Vec<_> = self.names(like).filter(|name| is_wanted(name)).collect();
+        names.sort_unstable();
+        names.dedup();
+        let mut same =
+            names.iter().filter_map(|name| self.target(Some(name))).filter(|it| it.fingerprint == fingerprint);
+        same.next().filter(|_| same.next().is_none())
+    }
+}
+
+impl Target {
+    /// As a card would name it.
+    pub fn written(&self) -> String {
+        self.name.as_ref().map_or_else(|| self.path.clone(), |name| format!("{}#{name}", self.path))
+    }
+}
+
+impl Watch {
+    /// What it names in a snapshot.
+    pub fn find(&self, snapshot: &Snapshot) -> Result<Target, Lack> {
+        let lack = if snapshot.is_folder(&self.path) { Lack::Folder } else { Lack::File };
+        let file = Watchable::read(&snapshot.repo, snapshot.get(&self.path).ok_or(lack)?).map_err(Lack::Unreadable)?;
+        file.target(self.name.as_deref()).ok_or_else(|| {
+            let name = self.name.as_deref().unwrap_or_default();
+            let renamed = self.reviewed.as_ref().and_then(|reviewed| file.with_fingerprint(reviewed, name, |_| true));
+            let names: Vec<_> = file.names(name).collect();
+            let meant =
+                renamed.and_then(|it| it.name).or(nearest(name, names.iter().map(String::as_str)).map(str::to_owned));
+            if file.source.language.is_some_and(|language| language.is_parsed()) {
+                Lack::Name(meant)
+            } else {
+                Lack::Grammar
+            }
+        })
+    }
+}

@@ -1,0 +1,120 @@
+//! The files that some instructions are about, told from what their references resolve to.
+//!
+//! A scope that is too narrow hides a rule, and one that is too wide only costs tokens, so a doubt widens it.
+
+use std::collections::BTreeSet;
+
+use crate::cards::excerpts::stems;
+use crate::cards::load::Cards;
+use crate::documents::is_readable;
+use crate::git::File;
+use crate::languages::is_code;
+use crate::text::glob::{Anchor, Glob};
+use crate::text::{Span, Text, path};
+use crate::workspace::Explained;
+
+/// Text that names more places than this is a map of the repository, and about all of it.
+const MAX_PLACES: usize = 5;
+/// With more text than this for each reference, what it names is only mentioned.
+const BYTES_PER_REFERENCE: usize = 1200;
+
+pub struct Subjects<'a> {
+    cards: &'a Cards,
+    text: &'a Text,
+    references: &'a [Explained],
+    /// Those beside the text's own file that are not hidden.
+    folders: BTreeSet<&'a str>,
+}
+
+impl<'a> Subjects<'a> {
+    pub fn new(cards: &'a Cards, text: &'a Text, references: &'a [Explained]) -> Self {
+        let base = path::parent(&text.name);
+        let folder_of = |file: File<'a>| path::ancestors(file.path).find(|it| *it != base && path::parent(it) == base);
+        let folders =
+            cards.snapshot.under(base).filter_map(folder_of).filter(|it| !path::file_name(it).starts_with('.'));
+        Self { cards, text, references, folders: folders.collect() }
+    }
+
+    /// The globs for a part of the text under `title`, or none where it is about no place in particular.
+    pub fn globs(&self, span: &Span, title: &str) -> Vec<String> {
+        let named = self.named(span);
+        if self.is_general(span) || named.len() * BYTES_PER_REFERENCE < span.len() {
+            return Vec::new();
+        }
+        // A rule on what to call is for the callers too, whom a heading such as "Testing" may name.
+        let words = BTreeSet::from_iter(stems(title));
+        let is_named = |folder: &&&str| stems(path::file_name(folder)).next().is_some_and(|stem| words.contains(&stem));
+        outermost(self.folders.iter().filter(is_named).map(|folder| everything_in(folder)).chain(named).collect())
+    }
+
+    /// Whether it is a map of the repository, or mostly says which commands to run.
+    pub fn is_general(&self, span: &Span) -> bool {
+        let commands = self.within(span).filter(|it| matches!(it.kind, "script" | "command") && it.target.is_some());
+        let named = self.named(span);
+        commands.count() > named.len() || outermost(named).len() > MAX_PLACES
+    }
+
+    fn named(&self, span: &Span) -> Vec<String> {
+        self.within(span).filter_map(|reference| self.glob_of(reference)).collect()
+    }
+
+    fn within(&self, span: &Span) -> impl Iterator<Item = &'a Explained> + use<'a> {
+        let lines = self.text.line_of(span.start) as u32..=self.text.line_of(span.end.saturating_sub(1)) as u32;
+        self.references.iter().filter(move |reference| lines.contains(&reference.line))
+    }
+
+    fn glob_of(&self, reference: &Explained) -> Option<String> {
+        let (snapshot, written) = (&self.cards.snapshot, reference.text.trim_start_matches("./"));
+        if reference.kind == "path" && written.contains('*') {
+            let folder = path::parent(&self.text.name);
+            let readings = [path::join(folder, written), Some(written.to_owned()), Some(format!("**/{written}"))];
+            let matches = |glob: Glob| snapshot.under(glob.folder()).any(|file| glob.matches(file.path));
+            return readings.into_iter().flatten().find(|glob| Glob::new(glob, Anchor::default()).is_ok_and(matches));
+        }
+        let target = &reference
+            .target
+            .as_ref()
+            .filter(|_| matches!(reference.kind, "path" | "link" | "symbol" | "module"))?
+            .path;
+        if snapshot.is_folder(target) {
+            let is_guess = reference.kind == "path" && self.is_ambiguous(written.trim_matches('/'), target);
+            return (!is_guess && !self.holds_guidance(target)).then(|| everything_in(target));
+        }
+        // A doc is there to be read. Code stands for its package, where that is less than a whole top folder.
+        let folder = path::parent(target);
+        (!is_readable(target))
+            .then(|| if is_code(target) && folder.contains('/') { everything_in(folder) } else { literal(target) })
+    }
+
+    /// Whether only the end of a folder's path is written, and another ends alike.
+    fn is_ambiguous(&self, written: &str, folder: &str) -> bool {
+        let is_whole =
+            written == folder || path::join(path::parent(&self.text.name), written).as_deref() == Some(folder);
+        let mut folders = self.cards.snapshot.files().flat_map(|file| path::ancestors(file.path));
+        !is_whole && folders.any(|other| other != folder && path::ends_with(other, written))
+    }
+
+    /// An agent's own folders are there for it to read.
+    fn holds_guidance(&self, folder: &str) -> bool {
+        let top = folder.split('/').next().filter(|top| top.starts_with('.') && *top != ".github");
+        top.is_some_and(|top| self.cards.all().iter().any(|card| path::is_within(&card.path, top)))
+    }
+}
+
+pub fn everything_in(folder: &str) -> String {
+    literal(folder) + "/**"
+}
+
+fn literal(path: &str) -> String {
+    path.chars().flat_map(|c| "*?{},!\\".contains(c).then_some('\\').into_iter().chain([c])).collect()
+}
+
+/// Sorted, without those that another covers.
+fn outermost(mut globs: Vec<String>) -> Vec<String> {
+    globs.sort();
+    globs.dedup();
+    let covers = |outer: &String, glob: &String| {
+        outer != glob && outer.strip_suffix("**").is_some_and(|it| glob.starts_with(it))
+    };
+    globs.iter().filter(|glob| !globs.iter().any(|outer| covers(outer, glob))).cloned().collect()
+}

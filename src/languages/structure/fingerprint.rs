@@ -1,0 +1,211 @@
+//! A hash of a file or a declaration that its layout, its comments and its own name do not change.
+//!
+//! Reviews store these, so the same code must keep its hash from one release to the next.
+
+use sha2::{Digest, Sha256};
+use tree_sitter::Node;
+
+use super::Source;
+use super::grammar::CLOSERS;
+use super::parts::{attributes_of, is_string};
+use crate::languages::lexer::Context;
+use crate::languages::{Declaration, Kind, Reader, walk};
+use crate::text::indentation;
+
+/// Enough to tell one version from another, and short enough to read past in a card.
+const BYTES: usize = 8;
+
+#[derive(Clone, Default)]
+pub struct Fingerprint(Sha256);
+
+impl Fingerprint {
+    pub fn of_bytes(bytes: &[u8]) -> String {
+        Self(Sha256::new_with_prefix(bytes)).finish()
+    }
+
+    fn add(&mut self, token: &str) {
+        self.0.update(token);
+        self.0.update([0]);
+    }
+
+    /// Words and single signs, whatever white space is between them.
+    fn add_tokens(&mut self, text: &str) {
+        let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
+        for piece in text.split_inclusive(|c| !is_in_word(c)) {
+            let word = piece.trim_end_matches(|c| !is_in_word(c));
+            [word, piece[word.len()..].trim()].into_iter().filter(|it| !it.is_empty()).for_each(|it| self.add(it));
+        }
+    }
+
+    fn finish(self) -> String {
+        self.0.finalize()[..BYTES].iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+}
+
+impl Source {
+    /// Those that a card can watch. There are none without a grammar.
+    pub fn declarations(&self) -> Vec<Declaration> {
+        let (Some(tree), Some(Reader::Grammar(_, visitor))) = (self.tree(), self.language.map(|it| &it.reader)) else {
+            return Vec::new();
+        };
+        let mut found = walk::declarations(&self.text.body, tree.root(), *visitor);
+        found.retain(|it| it.kind.is_item() || matches!(it.kind, Kind::Constructor | Kind::Field | Kind::Key));
+        found
+    }
+
+    pub fn fingerprint(&self) -> String {
+        let mut hash = Fingerprint::default();
+        match self.tree() {
+            Some(tree) => self.add_node(&mut hash, tree.root(), None),
+            None => self.add_unparsed(&mut hash),
+        }
+        hash.finish()
+    }
+
+    /// Of the declarations of one name, with their attributes.
+    pub fn fingerprint_of(&self, declarations: &[&Declaration]) -> String {
+        let mut hash = Fingerprint::default();
+        for declaration in declarations {
+            let around = self.tree().map(|tree| tree.nodes_around(&declaration.span)).unwrap_or_default();
+            let mut outwards = around.into_iter().rev();
+            let Some(own) = outwards.next() else { continue };
+            let decorated = outwards.next().filter(|outer| outer.kind() == "decorated_definition");
+            for node in attributes_of(own).chain([decorated.unwrap_or(own)]) {
+                self.add_node(&mut hash, node, Some(&declaration.name));
+            }
+        }
+        hash.finish()
+    }
+
+    /// The tree's shape stands for what indentation, parentheses and the ends of statements mean.
+    fn add_node(&self, hash: &mut Fingerprint, node: Node, own_name: Option<&str>) {
+        let text = self.text_of(node);
+        if is_string(node) {
+            return hash.add(&self.with_usual_quotes(text).replace("\r\n", "\n"));
+        }
+        if node.child_count() == 0 {
+            // A keyword or a sign is one token, and so is a name. Text between JSX tags is not.
+            let tokens = text.split_whitespace().map(|token| if Some(token) == own_name { "" } else { token });
+            return tokens.for_each(|token| hash.add(token));
+        }
+        let parts = self.meaningful_parts(node);
+        let is_group = parts.len() > 1;
+        is_group.then(|| hash.add("\u{1}"));
+        parts.into_iter().for_each(|part| self.add_node(hash, part, own_name));
+        is_group.then(|| hash.add("\u{2}"));
+    }
+
+    /// The children, less comments and what a formatter may add or drop.
+    fn meaningful_parts<'a>(&self, node: Node<'a>) -> Vec<Node<'a>> {
+        let is_blank = |part: &Node| part.kind() == "line_continuation" || self.text_of(*part).trim().is_empty();
+        let mut parts: Vec<_> = node.children(&mut node.walk()).collect();
+        parts.retain(|part| !self.is_comment(*part) && !is_blank(part));
+        if node.kind() == "parenthesized_expression" {
+            parts.retain(Node::is_named);
+        }
+        // In Rust a last `;` changes what a block gives.
+        let is_rust = self.language.is_some_and(|language| language.name == "rust");
+        let is_single = node.kind().contains("tuple") && parts.iter().filter(|part| part.is_named()).count() == 1;
+        let next_kinds = parts.iter().skip(1).map(|next| Some(next.kind())).chain([None]);
+        let is_optional = |part: &Node, next: Option<&str>| match part.kind() {
+            "," => !is_single && next.is_none_or(|next| CLOSERS.contains(&next)),
+            ";" => !is_rust && !node.kind().starts_with("for_"),
+            _ => false,
+        };
+        parts.iter().zip(next_kinds).filter(|(part, next)| !is_optional(part, *next)).map(|(part, _)| *part).collect()
+    }
+
+    /// Python and JavaScript mean the same by both kinds.
+    fn with_usual_quotes(&self, string: &str) -> String {
+        let has_one_kind =
+            self.language.is_some_and(|it| matches!(it.name, "python" | "javascript" | "typescript" | "tsx"));
+        if has_one_kind { string.replace('\'', "\"") } else { string.to_owned() }
+    }
+
+    fn add_unparsed(&self, hash: &mut Fingerprint) {
+        let body = &self.text.body;
+        // Indentation is all that nests YAML.
+        let is_nested_by_indent = self.language.is_some_and(|language| matches!(language.name, "yaml" | "task"));
+        let (mut from, mut indents) = (0, vec![0]);
+        let end = (body.len()..body.len(), Context::Comment);
+        for (span, context) in self.enclosures().iter().chain([&end]) {
+            for line in body[from..span.start].split_inclusive('\n') {
+                let starts_line = from == 0 || body[..from].ends_with('\n');
+                let content = body[from..].trim_start_matches([' ', '\t']);
+                if is_nested_by_indent && starts_line && !content.starts_with(['#', '\r', '\n']) && !content.is_empty()
+                {
+                    indents.retain(|&outer| outer < indentation(&body[from..]));
+                    hash.add(&"\u{1}".repeat(indents.len()));
+                    indents.push(indentation(&body[from..]));
+                }
+                hash.add_tokens(line);
+                from += line.len();
+            }
+            (*context == Context::String).then(|| hash.add(&body[span.clone()].replace("\r\n", "\n")));
+            from = span.end;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::Text;
+
+    /// That of the first declaration, or of the whole of a file that has none.
+    fn fingerprint(path: &str, text: &str) -> String {
+        let source = Source::new(Text::new(path, text));
+        source.declarations().first().map_or_else(|| source.fingerprint(), |first| source.fingerprint_of(&[first]))
+    }
+
+    #[test]
+    fn what_a_formatter_or_a_rename_changes_does_not_count() {
+        let cases = [
+            (
+                "a.rs",
+                "fn f(a: u8) { g(a, 1); f(a) }",
+                "/// Doc\nfn h(\r\n    a: u8,\r\n) {\n    g(a, 1); // why\n    h(a)\n}",
+            ),
+            (
+                "a.py",
+                "def f():\n  return g('a') + b",
+                "def f():\n    \"\"\"Doc.\"\"\"\n    return (\n        g(\"a\",)\n        + b\n    )",
+            ),
+            ("a.py", "def f():\n  return a + \\\n b", "def f():\n  # Why\n  return a + b"),
+            (
+                "a.tsx",
+                "function f() { g('a'); return <p>a b</p>; }",
+                "function f() {\n g(\"a\")\n return (<p>\n a\n b\n</p>)\n}",
+            ),
+            ("a.go", "func f() { a(); b() }", "func f() {\n\ta()\n\n\tb()\n}"),
+            ("a.yaml", "a:\n  b: [1,2]\nc: 3\n", "# Why\na:\n\n    b: [1, 2]  # why\n  # More\nc: 3"),
+            ("a.swift", "func f(a:Int){g(a)}", "func f(a: Int) {\n  g(a) // why\n}"),
+        ];
+        for (path, one, other) in cases {
+            assert_eq!(fingerprint(path, one), fingerprint(path, other), "{other}");
+        }
+    }
+
+    #[test]
+    fn what_changes_the_meaning_counts() {
+        let cases = [
+            ("a.py", "def f():\n  if a:\n    b()\n    c()", "def f():\n  if a:\n    b()\n  c()"),
+            ("a.py", "def f(): return (a + b) * c", "def f(): return a + b * c"),
+            ("a.py", "def f(): return (a,)", "def f(): return (a)"),
+            ("a.py", "def f(): return 'a b'", "def f(): return 'a  b'"),
+            ("a.py", "def f(): pass", "@cache\ndef f(): pass"),
+            ("a.rs", "fn f() { g() }", "fn f() { g(); }"),
+            ("a.rs", "fn f() { 'a' }", "fn f() { ' ' }"),
+            ("a.rs", "fn f() { g('') }", "fn f() { g(' ') }"),
+            ("a.rs", "struct A(u8);", "#[derive(Clone)]\nstruct A(u8);"),
+            ("a.js", "function f() { return a }", "function f() { return\na }"),
+            ("a.ts", "export const LIMIT = 5", "export const LIMIT = 6"),
+            ("a.go", "const Limit = 5", "const Limit = 6"),
+            ("A.java", "class A { int limit = 5; }", "class A { int limit = 6; }"),
+            ("a.yaml", "a:\n  b: 1\n  c: 2", "a:\n  b: 1\nc: 2"),
+        ];
+        for (path, one, other) in cases {
+            assert_ne!(fingerprint(path, one), fingerprint(path, other), "{other}");
+        }
+    }
+}
