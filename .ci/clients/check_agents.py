@@ -11,7 +11,7 @@ from project import Project
 Agent = Claude | Codex | Gemini
 
 CANARY = "Amounts are whole farthings"
-NOT_IMPORTED = "Farthings were withdrawn"
+NOTE = "Farthings were withdrawn"
 SENT_BACK = "skillweave does not pass"
 RENAME = "sed -i s/issue_refund/send_refund/ src/billing/pay.py"
 RELEASED = Path(__file__).resolve().parents[2] / "tests/released/v1/project"
@@ -94,7 +94,7 @@ def loads_an_exported_rule_for_its_files_alone(agent: Claude) -> None:
         project = prepared(agent)
         if not has_hooks:
             (project.root / agent.settings).unlink()
-        project.write(project.root / "notes.md", NOT_IMPORTED)
+        project.write(project.root / "notes.md", NOTE)
         project.sh("""
             echo 'Ask @../../notes.md why.' >>cards/money.card.md
             skillweave cards review --all
@@ -104,7 +104,19 @@ def loads_an_exported_rule_for_its_files_alone(agent: Claude) -> None:
         turns = [agent.read(project, "README.md"), agent.write(project, "src/billing/tax.py", "RATE = 1\n"), "Done."]
         requests, _ = converse(agent, project, turns)
         assert [request.count(CANARY) for request in requests] == [0, 0, 1]
-        assert first_with(NOT_IMPORTED, requests) is None
+        assert first_with(NOTE, requests) is None
+
+
+def gets_agents_md_once_whether_or_not_it_reads_that_itself(agent: Claude) -> None:
+    for own in None, "CLAUDE.local.md":
+        project = prepared(agent)
+        project.write(project.root / "AGENTS.md", f"{NOTE}.\n")
+        if own:
+            project.write(project.root / own, "Be brief.\n")
+            project.sh(f"echo {own} >>.gitignore")
+        project.commit("Add instructions")
+        requests, _ = converse(agent, project, [agent.read(project, "src/billing/pay.py"), "Done."])
+        assert [request.count(NOTE) for request in requests] == [0 if own else 1, 1]
 
 
 if __name__ == "__main__":
@@ -118,5 +130,6 @@ if __name__ == "__main__":
         ):
             print("-->", agent.name, check.__name__.replace("_", " "), flush=True)
             check(agent)
-    print("--> claude loads an exported rule for its files alone", flush=True)
-    loads_an_exported_rule_for_its_files_alone(Claude())
+    for check in loads_an_exported_rule_for_its_files_alone, gets_agents_md_once_whether_or_not_it_reads_that_itself:
+        print("--> claude", check.__name__.replace("_", " "), flush=True)
+        check(Claude())

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::card::Card;
 use crate::git::{ObjectId, Repo};
+use crate::model::settings::cards::Sensitivity;
 
 const NAME: &str = "cards";
 /// Writing costs as much as the cache is large, so it waits until one file in this many is missing from it.
@@ -19,6 +20,7 @@ pub struct Record<'a> {
     reach: &'a str,
     /// The same for the files that it watches.
     watched: &'a str,
+    pub sensitivity: Sensitivity,
     /// An encoded `Option<Card>`.
     card: &'a [u8],
 }
@@ -69,12 +71,25 @@ pub fn renew<'a>(
     let encode = |(path, blob, card): (&'a str, ObjectId, Option<&Card>)| {
         let watched = card.iter().flat_map(|card| card.watches()).map(|(_, watch)| watch.path.clone()).collect();
         let lists = [card.map(Card::reach).unwrap_or_default(), watched].map(listed);
-        Some((path, blob, lists, postcard::to_allocvec(&card).ok()?))
+        Some((
+            path,
+            blob,
+            lists,
+            card.map(|card| card.sensitivity).unwrap_or_default(),
+            postcard::to_allocvec(&card).ok()?,
+        ))
     };
     let encoded: Vec<_> = afresh.into_iter().filter_map(encode).collect();
     let records: Vec<_> = encoded
         .iter()
-        .map(|(path, blob, [reach, watched], card)| Record { path, blob: blob.as_bytes(), reach, watched, card })
+        .map(|(path, blob, [reach, watched], level, card)| Record {
+            path,
+            blob: blob.as_bytes(),
+            reach,
+            watched,
+            sensitivity: *level,
+            card,
+        })
         .collect();
     let all: Vec<&Record> = used.iter().copied().chain(&records).collect();
     if let Ok(bytes) = postcard::to_allocvec(&all) {

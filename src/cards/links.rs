@@ -1,14 +1,24 @@
-//! One text under several names: symlinks, and the `@path` imports of a CLAUDE.md.
+//! One text under several names: symlinks, and the `@path` imports of an agent's instructions.
 
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 use super::card::{Agent, Card};
-use super::formats::{Format, Place, holds_rules};
+use super::formats::{Format, OVERRIDE, Place, holds_rules};
 use crate::git::{File, Kind, Snapshot};
 use crate::text::path;
 
-/// Claude Code's own limit.
-const MAX_IMPORT_HOPS: usize = 4;
+impl Format {
+    /// How deep the tool that reads it follows imports, and the agent that is then sure to load them.
+    fn imports(self) -> (usize, Option<Agent>) {
+        match self {
+            Self::ClaudeMd | Self::ClaudeRule => (4, Some(Agent::Claude)),
+            // Claude Code follows these, where it reads the file at all.
+            Self::AgentsMd => (4, None),
+            Self::GeminiMd => (5, Some(Agent::Gemini)),
+            _ => (0, None),
+        }
+    }
+}
 
 /// The files that a tool would reach through `symlinks`, each with the path that it would see.
 pub fn behind<'a>(snapshot: &'a Snapshot, symlinks: &[&str]) -> Vec<(String, File<'a>)> {
@@ -20,6 +30,14 @@ pub fn behind<'a>(snapshot: &'a Snapshot, symlinks: &[&str]) -> Vec<(String, Fil
         reached.extend(seen.map(|file| (format!("{link}{}", &file.path[target.len()..]), file)));
     }
     reached
+}
+
+/// Drops each `AGENTS.md` that has an override beside it.
+pub fn apply_overrides(cards: &mut Vec<Card>) {
+    let overrides =
+        cards.iter().filter(|card| card.format == Format::AgentsMd && path::file_name(&card.id) == OVERRIDE);
+    let replaced: Vec<_> = overrides.filter_map(|card| path::join(path::parent(&card.id), "AGENTS.md")).collect();
+    cards.retain(|card| card.format != Format::AgentsMd || !replaced.contains(&card.id));
 }
 
 /// Keeps one card where a link only gives a file a second name. The link's card must come after the file's own.
@@ -34,25 +52,26 @@ pub fn merge_aliases(cards: &mut Vec<Card>) {
     });
 }
 
-/// An imported card is marked as one that Claude loads. Any other imported file joins the importer's text.
+/// An imported card is marked as one that the importer's agent loads. Any other imported file joins the importer's text.
 pub fn resolve_imports(cards: &mut Vec<Card>, snapshot: &Snapshot) {
     let mut imported_cards = Vec::new();
     cards.retain_mut(|card| {
-        if card.format != Format::ClaudeMd {
+        let (hops, agent) = card.format.imports();
+        if hops == 0 {
             return true;
         }
         let mut imports = Imports { snapshot, seen: vec![card.path.clone()], cards: Vec::new(), text: String::new() };
-        imports.follow(&card.path, &card.body, MAX_IMPORT_HOPS);
+        imports.follow(&card.path, &card.body, hops);
         card.body += &imports.text;
         let only_imports = !imports.cards.is_empty() && card.body.split_whitespace().all(|word| word.starts_with('@'));
-        imported_cards.extend(imports.cards.into_iter().map(|path| (path, card.scope.folder.clone())));
+        imported_cards.extend(imports.cards.into_iter().map(|path| (path, card.scope.folder.clone(), agent)));
         !only_imports
     });
-    for (path, importing_folder) in imported_cards {
+    for (path, importing_folder, agent) in imported_cards {
         let first = cards.partition_point(|card| card.path < path);
         let named = cards[first..].iter_mut().take_while(|card| card.path == path);
         let loaded = named.filter(|card| path::is_within(&card.scope.folder, &importing_folder));
-        loaded.for_each(|card| card.loaded_by.push(Agent::Claude));
+        loaded.for_each(|card| card.loaded_by.extend(agent));
     }
 }
 

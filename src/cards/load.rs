@@ -12,6 +12,7 @@ use super::links;
 use super::review::is_sealed_verbatim;
 use super::touched::Touched;
 use crate::git::{Change, File, FileChange, Kind, Repo, Snapshot, Unreadable};
+use crate::index::sensitivity;
 use crate::model::finding::Finding;
 use crate::model::parallel;
 use crate::model::settings::cards::{CardSettings, Sensitivity};
@@ -39,6 +40,8 @@ enum Need<'a> {
     Lint(&'a [String]),
     /// At least those whose reach holds one of these paths.
     Reaching(FxHashSet<&'a str>),
+    /// At least the confidential ones.
+    Confidential,
 }
 
 impl Cards {
@@ -66,6 +69,10 @@ impl Cards {
         Self::gather(snapshot, settings, &Need::Reaching(paths.collect()))
     }
 
+    pub(super) fn load_confidential(snapshot: &Arc<Snapshot>, settings: &CardSettings) -> Self {
+        Self::gather(snapshot, settings, &Need::Confidential)
+    }
+
     fn gather(snapshot: &Arc<Snapshot>, settings: &CardSettings, need: &Need) -> Self {
         let named = if let Need::Lint(named) = need { *named } else { &[] };
         let (mut files, mut symlinks) = (Vec::new(), Vec::new());
@@ -88,6 +95,9 @@ impl Cards {
         let readings = match need {
             Need::Lint(_) => read_all(&snapshot.repo, &files),
             Need::All => recall(&snapshot.repo, &files, |_, _| true),
+            Need::Confidential => {
+                recall(&snapshot.repo, &files, |_, record| record.sensitivity >= settings.sensitivity_floor)
+            }
             Need::Reaching(paths) => recall(&snapshot.repo, &files, |path, record| {
                 let is_near = paths.contains(path) || record.reach().any(|path| paths.contains(path));
                 // A watched file that has moved may be any of the change's.
@@ -107,6 +117,9 @@ impl Cards {
             .filter(has_expired)
             .filter(|card| card.is_in_force())
             .for_each(|card| card.review = Review::Lapsed);
+        if !matches!(need, Need::Lint(_)) {
+            links::apply_overrides(&mut cards);
+        }
         if !linked.is_empty() {
             links::merge_aliases(&mut cards);
         }
@@ -206,9 +219,10 @@ pub(super) fn read(repo: &Repo, place: Place, file: File) -> Reading {
     }
 }
 
-/// Whether `text`, named by its path, is a card that must not be shown.
+/// Whether `text` is a card that must not be shown. Under a name that tells nothing, its own words do.
 pub fn is_sensitive(text: &Text, settings: &CardSettings) -> bool {
-    Place::of_named(&text.name).is_some_and(|place| is_confidential(&place.read(text), settings))
+    let says_so = || sensitivity::of(text) >= settings.sensitivity_floor.max(Sensitivity::Internal);
+    Place::of_named(&text.name).map_or_else(says_so, |place| is_confidential(&place.read(text), settings))
 }
 
 /// Both paths of each changed file that is a confidential card before the change or after it.

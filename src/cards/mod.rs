@@ -2,6 +2,7 @@
 
 mod cache;
 mod card;
+pub mod censor;
 mod check;
 mod excerpts;
 pub mod export;

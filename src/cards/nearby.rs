@@ -11,12 +11,13 @@ use crate::model::settings::CONFIG_PATH;
 use crate::text::path;
 
 /// What may hold guidance in any folder, beside the tools' folders of rules.
-const NAMES: [&str; 15] = [
+const NAMES: [&str; 16] = [
     "AGENTS.md",
     "AGENTS.override.md",
     "CLAUDE.md",
     "CLAUDE.local.md",
     "GEMINI.md",
+    ".claude/AGENTS.md",
     ".claude/CLAUDE.md",
     ".github/copilot-instructions.md",
     ".cursorrules",

@@ -169,7 +169,7 @@ mod tests {
 
     #[test]
     fn provenance_on_one_line_stays_on_one() {
-        let expected = "---\nid: a\nprovenance: {source: \"a.md#b\", reviewed_by: \"@team: core\", \
+        let expected = "---\nid: a\nprovenance: {source: a.md#b, reviewed_by: \"@team: core\", \
                         reviewed_at: \"2026-01-02\", digest: DIGEST} # audit\n---\nUse cents.";
         assert_eq!(stamped("---\nid: a\nprovenance: {source: a.md#b} # audit\n---\nUse cents."), expected);
     }

@@ -41,6 +41,7 @@ pub(super) struct Gathered {
     /// Each anchor has its line in the page. The ids of one run are told apart from each other, and not from another's.
     pub runs: Vec<Vec<(Anchor, u32)>>,
     is_open: bool,
+    is_withheld: bool,
     /// The files that are being added, each with its part, and how many there have been.
     including: Vec<(String, String)>,
     files: usize,
@@ -90,6 +91,7 @@ impl Index {
         let lines =
             if part.is_empty() { 0..u32::MAX } else { selected_lines(&self.text(path).unwrap_or_default(), part) };
         all.is_open |= outline.has_hidden_anchors;
+        all.is_withheld |= outline.is_withheld;
         all.including.push(include);
         for (anchor, own_line) in outline.anchors.iter().filter(|(_, line)| lines.contains(line)) {
             let line = line.unwrap_or(*own_line);
@@ -137,7 +139,7 @@ impl Anchors {
         };
         // An attribute that the build sets is part of it.
         anchors.is_closed &= !own.iter().any(|(id, _)| id.contains('{'));
-        anchors.suggested.clone_from(&own);
+        anchors.suggested = if gathered.is_withheld { Vec::new() } else { own.clone() };
         anchors.suggested.sort_unstable();
         anchors.suggested.dedup_by(|one, other| one.0 == other.0);
         // A page of a site is read on GitHub too, and a link that works there is meant.

@@ -56,6 +56,10 @@ impl Content {
         match Language::of_path(path) {
             _ if Format::of(path).is_some() => Self::Prose,
             _ if is_built || path.starts_with(".context/") || path.starts_with(".skillweave/") => Self::Output,
+            // It may be a SkillCard, whose words are no evidence and may be confidential.
+            _ if extension == "json" && (path.starts_with("cards/") || name.ends_with(".skillcard.json")) => {
+                Self::Other
+            }
             Some(language) => Self::Source(language),
             None if is_among(extension, "txt text mkd qmd ipynb") => Self::Prose,
             None if extension.is_empty() && !name.contains(char::is_lowercase) => Self::Prose,
@@ -116,7 +120,7 @@ impl Audience {
     pub fn of(path: &str) -> Self {
         const NAMES: &str = "agents claude gemini crush contributing architecture development developing developers hacking \
             maintaining maintainers releasing conventions internals";
-        const FOLDERS: &str = ".github .cursor .claude .agents .windsurf .clinerules .kiro .codex .gemini contributing \
+        const FOLDERS: &str = ".github .cursor .claude .agents .windsurf .cline .clinerules .kiro .codex .gemini contributing \
             contribute development internals";
         let is_in_their_folder = parent(path).split('/').any(|folder| is_among(folder, FOLDERS));
         if is_card(path) || is_agent_file(path) || is_among(stem(path), NAMES) || is_in_their_folder {

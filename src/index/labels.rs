@@ -27,7 +27,11 @@ impl Index {
             .0
             .keys()
             .filter(|label| label.len().abs_diff(name.len()) < 2 && spelling::may_be_within(label, &name, 1));
-        alike.filter(|label| name.len() >= 8 && strsim::osa_distance(label, &name) == 1).min().cloned()
+        let is_shown = |label: &&String| {
+            let outline = self.file(&labels.0[*label].0).map(|doc| self.outline(doc, format));
+            outline.as_deref().and_then(Option::as_ref).is_some_and(|outline| !outline.is_withheld)
+        };
+        alike.filter(|label| name.len() >= 8 && strsim::osa_distance(label, &name) == 1).filter(is_shown).min().cloned()
     }
 
     fn labels(&self, format: Format) -> std::sync::Arc<Labels> {

@@ -24,6 +24,7 @@ mod page_losses;
 mod project;
 mod renames;
 mod sections;
+pub mod sensitivity;
 pub mod settings;
 pub mod sigmap;
 mod signatures;
@@ -59,6 +60,7 @@ use self::words::Words;
 use crate::documents::Format;
 use crate::git::{File, FileChange, Ignores, ObjectId, Snapshot, Version};
 use crate::languages::{Runner, Values};
+use crate::model::settings::cards::Sensitivity;
 use crate::text::path::file_name;
 
 /// A snapshot, or what it was before some of its files changed. The second shares the work done for the first.
@@ -68,6 +70,8 @@ pub struct Index {
     layers: Vec<Arc<Layer>>,
     /// The snapshot's paths that are taken away.
     hidden: FxHashSet<String>,
+    /// From this level up, a doc's anchors can be linked to, and are never offered or quoted.
+    floor: Sensitivity,
     project: Arc<OnceLock<Project>>,
     ignores: Arc<OnceLock<Ignores>>,
     answers: api::Answers,
@@ -109,11 +113,17 @@ impl Index {
         Self::new(vec![Layer::of(snapshot, &sources, true)], sources)
     }
 
+    #[must_use]
+    pub fn withholding(self, floor: Sensitivity) -> Self {
+        Self { floor, ..self }
+    }
+
     fn new(layers: Vec<Arc<Layer>>, sources: Arc<Sources>) -> Self {
         Self {
             layers,
             sources,
             hidden: FxHashSet::default(),
+            floor: Sensitivity::Confidential,
             project: Arc::default(),
             ignores: Arc::default(),
             answers: api::Answers::default(),
@@ -155,6 +165,7 @@ impl Index {
             outlines: Arc::clone(&self.outlines),
             configs: Arc::clone(&self.configs),
             hidden,
+            floor: self.floor,
             ..Self::new(layers, Arc::clone(&self.sources))
         }
     }

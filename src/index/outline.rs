@@ -3,15 +3,19 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::Index;
+use super::classify::is_card;
+use super::{Index, sensitivity};
 use crate::documents::{Anchor, Document, Format};
 use crate::git::File;
+use crate::model::settings::cards::Sensitivity;
 use crate::text::Text;
 
 pub struct Outline {
     /// Each with its line.
     pub anchors: Vec<(Anchor, u32)>,
     pub has_hidden_anchors: bool,
+    /// Whether it is a confidential card, whose words must not be shown.
+    pub is_withheld: bool,
 }
 
 impl Index {
@@ -20,9 +24,11 @@ impl Index {
         let format = Format::of(file.path).unwrap_or(usual);
         self.outlines.get((file.id, format), || {
             let text = Text::new(file.path, self.sources.repo.text(file.id).ok()?);
+            let level = sensitivity::of(&text);
+            let is_withheld = level >= self.floor && (level > Sensitivity::Public || is_card(file.path));
             let Document { text, anchors, has_hidden_anchors, .. } = Document::parse_as(text, format);
             let lines: Vec<_> = anchors.iter().map(|anchor| text.line_of(anchor.at) as u32).collect();
-            Some(Outline { anchors: anchors.into_iter().zip(lines).collect(), has_hidden_anchors })
+            Some(Outline { anchors: anchors.into_iter().zip(lines).collect(), has_hidden_anchors, is_withheld })
         })
     }
 }

@@ -147,7 +147,7 @@ impl Section {
 impl Index {
     fn sections(&self, doc: &Version) -> Option<Vec<Section>> {
         let (outline, text) = (self.outline(doc.file(), Format::Markdown), self.sources.repo.text(doc.id).ok()?);
-        let (anchors, text) = (&Option::as_ref(&outline)?.anchors, Text::new("", text));
+        let (anchors, text) = (&Option::as_ref(&outline).filter(|it| !it.is_withheld)?.anchors, Text::new("", text));
         let headings = anchors.iter().filter_map(|(anchor, line)| match &anchor.kind {
             AnchorKind::Heading(heading) => Some((heading, *line)),
             _ => None,

@@ -55,6 +55,7 @@ pub struct Caller<'a> {
     /// `PROVIDER/MODEL`.
     name: String,
     price: Option<Price>,
+    provider: Provider,
 }
 
 impl<'a> Caller<'a> {
@@ -63,7 +64,7 @@ impl<'a> Caller<'a> {
             .or(Price::listed(model.as_str()))
             .or((provider == Provider::Ollama).then_some(Price::FREE));
         let name = format!("{}/{model}", provider.name());
-        Ok(Self { judge, step, endpoint: judge.options.endpoint(provider)?, model, name, price })
+        Ok(Self { judge, step, endpoint: judge.options.endpoint(provider)?, model, name, price, provider })
     }
 
     /// How much prompt the model takes. Code has fewer bytes to a token than the four of English.
@@ -76,6 +77,10 @@ impl<'a> Caller<'a> {
         self.endpoint.output_tokens()
     }
 
+    pub fn needs_closed_objects(&self) -> bool {
+        matches!(self.provider, Provider::Anthropic | Provider::Openai)
+    }
+
     pub fn cache_entry(&self, prompt: &Prompt) -> Entry {
         let schema = prompt.schema.to_string();
         self.judge.cache.entry(&[&self.name, self.endpoint.address(), &prompt.system, &prompt.user, &schema])
@@ -85,7 +90,7 @@ impl<'a> Caller<'a> {
         let at_most = self.set_aside(prompt).map_err(OverBudget)?;
         let reply = self.endpoint.send(self.model.as_str(), prompt, self.judge.options.timeout())?;
         let (input_tokens, output_tokens) = (reply.input_tokens, reply.output_tokens);
-        let usd = self.price.map_or(0.0, |price| price.of(input_tokens, output_tokens));
+        let usd = self.price.map_or(0.0, |price| price.of(input_tokens, reply.cache_write_tokens, output_tokens));
         // Where the server does not say what it charged, the limit must go on assuming the worst.
         if input_tokens > 0 {
             *self.judge.purse.spent() += usd - at_most;
@@ -110,7 +115,8 @@ impl<'a> Caller<'a> {
         };
         // No token is shorter than a byte.
         let input_tokens = prompt.system.len() + prompt.user.len() + prompt.schema.to_string().len() + FRAMING_TOKENS;
-        let at_most = price.of(input_tokens as u64, self.endpoint.output_tokens() as u64);
+        // OpenAI may write all of a prompt to its cache, unasked.
+        let at_most = price.of(input_tokens as u64, input_tokens as u64, self.endpoint.output_tokens() as u64);
         self.step.afford(at_most)?;
         self.judge.purse.set_aside(at_most)?;
         Ok(at_most)

@@ -110,9 +110,11 @@ impl Judge {
 
 impl runtime::Model for Judge {
     fn complete(&self, step: &Step, prompt: &Prompt) -> Result<Json> {
-        let schema = providers::plain(prompt.schema.clone());
-        let prompt = Prompt { system: prompt.system.clone(), user: prompt.user.clone(), schema };
-        self.by_provider(step, |caller| caller.complete(&prompt))?
+        let ask = |caller: &caller::Caller| {
+            let schema = providers::plain(prompt.schema.clone(), caller.needs_closed_objects());
+            caller.complete(&Prompt { system: prompt.system.clone(), user: prompt.user.clone(), schema })
+        };
+        self.by_provider(step, ask)?
             .context("this skill needs a provider; turn one on with --judge anthropic, openai, gemini or ollama")
     }
 }

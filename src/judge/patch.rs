@@ -27,8 +27,13 @@ pub(super) struct File {
 }
 
 impl Patch {
-    /// The files at the `confidential` paths are left out, and what looks like a secret is redacted.
-    pub fn of(change: &Change, confidential: &BTreeSet<String>) -> Self {
+    /// The files at the `confidential` paths are left out, as are the lines that are `withheld` of a file's text. What
+    /// looks like a secret is redacted.
+    pub fn of(
+        change: &Change,
+        confidential: &BTreeSet<String>,
+        withheld: impl Fn(&str, &str) -> BTreeSet<usize>,
+    ) -> Self {
         let mut patch = Self { diffs: Vec::new(), files: Vec::new(), unseen: Vec::new() };
         for file in change.own_files() {
             let paths: Vec<String> = file.versions().map(|version| version.path.clone()).collect();
@@ -38,7 +43,13 @@ impl Patch {
             }
             let mut writer = Writer { body: format!("{}\n", headline(file)), lines: vec![1] };
             match file.diff(&change.head.repo) {
-                Ok(diff) => writer.hunks(&diff),
+                Ok(mut diff) => {
+                    for text in [&mut diff.old, &mut diff.new] {
+                        let lines = paths.iter().flat_map(|path| withheld(path, &text.body)).collect();
+                        *text = without(text, &lines);
+                    }
+                    writer.hunks(&diff);
+                }
                 Err(Unreadable::Binary) => {}
                 Err(_) => patch.unseen.push(file.path().to_owned()),
             }
@@ -59,6 +70,14 @@ impl Patch {
         let file = self.diffs.iter().position(|diff| diff.name == path).map(|at| &self.files[at]);
         file.and_then(|file| file.lines.get(diff_line - 1)).copied().unwrap_or(diff_line)
     }
+}
+
+fn without(text: &Text, withheld: &BTreeSet<usize>) -> Text {
+    let lines = text.body.split_inclusive('\n').zip(1..);
+    Text::new(
+        "",
+        String::from_iter(lines.map(|(line, number)| if withheld.contains(&number) { "[withheld]\n" } else { line })),
+    )
 }
 
 fn headline(file: &FileChange) -> String {

@@ -139,9 +139,10 @@ impl Finding {
     }
 
     /// Keeps the place and drops every word of the file, for text that must not be shown.
-    pub(crate) fn conceal(&mut self) {
+    pub(crate) fn conceal(&mut self, message: impl Into<String>) {
         self.text.clear();
-        self.message = "a reference in this confidential card does not resolve".to_owned();
+        self.related_edits.clear();
+        self.message = message.into();
         (self.cause, self.suggestion, self.note, self.excerpt, self.fixable) = (None, None, None, None, false);
     }
 

@@ -1,11 +1,13 @@
 //! Pipelines and skills as `list`, `validate` and `trust` show them.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value as Json, json};
 
 use super::graph;
 use super::table::{section, table};
 use crate::runtime::trust::Standing;
-use crate::runtime::{Capability, Contract, Pipeline, WEBHOOK_VARIABLE};
+use crate::runtime::{Capability, Contract, Pipeline, WEBHOOK_VARIABLE, scripts};
 
 pub fn listed<'a>(pipelines: &[Pipeline], skills: impl Iterator<Item = &'a Contract>) -> String {
     let pipelines = pipelines.iter().map(|pipeline| {
@@ -38,14 +40,21 @@ pub fn validated(pipeline: &Pipeline, standing: &Standing) -> String {
     format!("valid: {}\n{}", graph::heading(pipeline), table(&rows))
 }
 
-pub fn trusted<'a>(pipeline: &'a Pipeline, scripts: impl Iterator<Item = &'a str>) -> String {
-    let files = pipeline.files().map(|source| source.origin.as_str()).chain(scripts);
+pub fn trusted(pipeline: &Pipeline, scripts: &BTreeSet<String>) -> String {
+    let files = pipeline.files().map(|source| source.origin.as_str()).chain(scripts.iter().map(String::as_str));
     let files = files.map(|file| vec!["lapses with".to_owned(), file.to_owned()]);
+    let computed = pipeline.nodes.iter().map(|node| &node.skill).filter(|skill| scripts::is_computed(&skill.command));
+    let computed = computed.map(|skill| {
+        format!("whatever a variable, a glob or a substitution names in the command of `{}`", skill.contract.name)
+    });
+    let runs_programs = pipeline.nodes.iter().any(|node| !node.skill.command.is_empty());
+    let further = runs_programs.then(|| "what these programs import or go on to run, such as a Makefile".to_owned());
+    let unseen = computed.chain(further).map(|what| vec!["cannot see".to_owned(), what]);
     format!(
         "`{}` may now use {} in this repository. Its programs run with your rights, in no sandbox.\n{}",
         pipeline.name,
         joined(pipeline.privileges()),
-        table(&commands(pipeline).chain(files).collect::<Vec<_>>())
+        table(&commands(pipeline).chain(files).chain(unseen).collect::<Vec<_>>())
     )
 }
 

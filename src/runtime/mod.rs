@@ -17,6 +17,7 @@ mod redact;
 mod registry;
 mod run;
 pub mod schemas;
+pub mod scripts;
 mod security;
 mod state;
 mod step;

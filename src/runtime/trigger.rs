@@ -6,6 +6,7 @@ use std::str::FromStr;
 use anyhow::Result;
 use jiff::ZonedDateTime;
 use schemars::JsonSchema;
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::json;
 
@@ -31,6 +32,15 @@ pub struct Trigger {
     pub cron: Option<Schedule>,
     pub condition: Option<Expression>,
     pub human_checkpoint: Option<HumanCheckpoint>,
+    webhook: Option<Webhook>,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Webhook {
+    /// It is not checked: the server that calls skillweave must do that.
+    #[schemars(with = "Option<String>")]
+    secret: Option<IgnoredAny>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -64,6 +74,9 @@ pub enum Hook {
 #[serde(deny_unknown_fields)]
 pub struct HumanCheckpoint {
     pub reason: String,
+    /// It has no effect, since no run waits for an answer that cannot come.
+    #[schemars(with = "Option<Json>")]
+    timeout: Option<IgnoredAny>,
 }
 
 /// What happened, which a run's steps and its `condition` read as the field `event`.
@@ -146,7 +159,7 @@ impl Trigger {
         problems
     }
 
-    /// Its keys that can have no effect, which usually means that it will never fire.
+    /// Its keys that can have no effect, so that it may never fire, or fire unguarded.
     pub(super) fn idle_keys(&self, registry: &Registry) -> Vec<(&'static str, String)> {
         let keys: [(_, _, &[Kind]); 4] = [
             ("cron", self.cron.is_some(), &[Kind::Cron]),
@@ -157,7 +170,16 @@ impl Trigger {
         let idle = keys.into_iter().filter(|(_, is_given, kinds)| *is_given && !kinds.contains(&self.kind));
         let idle = idle.map(|(key, ..)| (key, format!("a trigger of type `{}` does not use `{key}`", self.kind)));
         let unknown = self.after.iter().filter_map(|name| registry.pipeline_source(name).err());
-        idle.chain(unknown.map(|cause| ("after", format!("{cause:#}")))).collect()
+        let secret = self.webhook.as_ref().and_then(|webhook| webhook.secret);
+        let timeout = self.human_checkpoint.as_ref().and_then(|checkpoint| checkpoint.timeout);
+        let unused = [
+            secret.map(|_| ("webhook.secret", "`secret` is not checked; your server must check who sent the event")),
+            timeout.map(|_| {
+                ("human_checkpoint.timeout", "`timeout` has no effect; with no terminal the run halts at once")
+            }),
+        ];
+        let unused = unused.into_iter().flatten().map(|(key, message)| (key, message.to_owned()));
+        idle.chain(unknown.map(|cause| ("after", format!("{cause:#}")))).chain(unused).collect()
     }
 }
 

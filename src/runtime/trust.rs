@@ -1,18 +1,15 @@
 //! The capabilities that a user has granted one pipeline of one repository, for as long as it does not change.
 
 use std::collections::BTreeSet;
-use std::fs::File;
-use std::io::{ErrorKind, Read};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::{Capability, Pipeline, digest};
-use crate::text::path;
+use super::{Capability, Pipeline, digest, scripts};
 
 const FORMAT: u32 = 1;
-const SCRIPT_EXTENSIONS: [&str; 12] = ["sh", "bash", "py", "js", "mjs", "cjs", "ts", "rb", "pl", "php", "jq", "ps1"];
 
 /// One pipeline's entry in the user's own configuration, where no commit can reach it.
 pub struct Trust<'a> {
@@ -77,30 +74,14 @@ impl<'a> Trust<'a> {
         }
     }
 
-    /// The repository's programs that the tools name. A data file is left out, or each edit of it would end the trust.
-    pub fn scripts(&self) -> impl Iterator<Item = &'a str> {
-        let arguments = self.pipeline.nodes.iter().flat_map(|node| node.skill.command.iter().enumerate());
-        // A shell's `-c` takes a whole command as one argument.
-        let words =
-            arguments.flat_map(|(at, whole)| whole.split_whitespace().chain([&**whole]).map(move |word| (at, word)));
-        let is_code = |&(at, word): &(usize, &str)| {
-            (at == 0 && word.contains('/'))
-                || word.contains(".skillweave/")
-                || SCRIPT_EXTENSIONS.contains(&path::extension(word))
-                || has_shebang(&self.root.join(word))
-        };
-        let files = words.filter(|(_, word)| Path::new(word).is_relative() && self.root.join(word).is_file());
-        files.filter(is_code).map(|(_, word)| word).collect::<BTreeSet<_>>().into_iter()
+    /// The repository's programs that the tools can be seen to run.
+    pub fn scripts(&self) -> BTreeSet<String> {
+        self.pipeline.nodes.iter().flat_map(|node| scripts::run_by(&node.skill.command, self.root)).collect()
     }
 
     fn fingerprint(&self) -> String {
-        let scripts =
-            self.scripts().flat_map(|name| [name.into(), std::fs::read(self.root.join(name)).unwrap_or_default()]);
+        let contents = |name: &String| std::fs::read(self.root.join(name)).unwrap_or_default();
+        let scripts = self.scripts().into_iter().flat_map(|name| [name.clone().into(), contents(&name)]);
         digest([self.pipeline.digest().into_bytes()].into_iter().chain(scripts))
     }
-}
-
-fn has_shebang(file: &Path) -> bool {
-    let mut start = [0; 2];
-    File::open(file).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *b"#!"
 }

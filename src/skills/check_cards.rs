@@ -50,7 +50,9 @@ impl Skill for CheckCards {
             _ => Report::default(),
         };
         report.notices.iter().for_each(|notice| step.notice(notice));
-        let findings: Vec<_> = report.findings.into_iter().filter_map(|found| host.settings.levelled(found)).collect();
+        let mut findings: Vec<_> =
+            report.findings.into_iter().filter_map(|found| host.settings.levelled(found)).collect();
+        host.censor.apply(&mut findings);
         step.summary(format!("{} checked, {}", count(report.checked, "card"), count(findings.len(), "finding")));
         step.set(CARDS_CHECKED, report.checked > 0 || !findings.is_empty())?;
         step.set(CARD_FINDINGS, findings)
@@ -59,7 +61,7 @@ impl Skill for CheckCards {
 
 /// Has a provider hold the change against the prose of the cards that apply.
 fn judge_prose(step: &Step, selected: &SelectedCards, change: &Change, report: &mut Report) -> Result<()> {
-    let Host { judge, settings, .. } = step.service()?;
+    let host @ Host { judge, settings, .. } = step.service()?;
     let (withheld, open): (Vec<_>, Vec<_>) =
         selected.applying().partition(|card| card.is_confidential(&settings.cards));
     let (mut cards, advisory): (Vec<_>, Vec<_>) = open.into_iter().partition(|card| card.binding);
@@ -71,7 +73,7 @@ fn judge_prose(step: &Step, selected: &SelectedCards, change: &Change, report: &
         step.notice(format!("of {all} cards that are not binding, the model read the best {MOST_ADVISORY_CARDS}"));
     }
     cards.extend(advisory.into_iter().take(MOST_ADVISORY_CARDS));
-    let patch = LazyCell::new(|| prose::patch(change, settings));
+    let patch = LazyCell::new(|| prose::patch(change, host));
     for (done, card) in cards.iter().enumerate() {
         step.progress("cards", done, cards.len());
         let covers = &|path: &str| path != card.path && card.scope.covers(path);

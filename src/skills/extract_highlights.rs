@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
 
 use super::host::Host;
@@ -10,6 +11,7 @@ use super::load_change::CHANGE;
 use super::load_context::CONTEXT;
 use super::parse_input::{PARSED, map_docs};
 use super::state::MESSAGE;
+use crate::cards::censor::Censor;
 use crate::checks::message::statements::Voice;
 use crate::checks::{Page, message};
 use crate::documents::Document;
@@ -38,6 +40,7 @@ pub struct Highlights {
     pub listings: Vec<Listing>,
     /// The paths of the confidential cards among the texts.
     pub sensitive: Vec<String>,
+    censor: Option<Arc<Censor>>,
 }
 
 impl Highlights {
@@ -74,7 +77,12 @@ impl Highlights {
 
 impl Value for Highlights {
     fn to_json(&self) -> Json {
-        let shown = self.spans().filter(|(text, _)| !self.sensitive.contains(&text.name));
+        let mut tests = FxHashMap::default();
+        let shown = self.spans().filter(|&(text, span)| {
+            let test =
+                tests.entry(&text.name).or_insert_with(|| self.censor.as_ref().map(|censor| censor.test_for(text)));
+            !self.sensitive.contains(&text.name) && test.iter().all(|is_shown| is_shown(span))
+        });
         shown
             .map(|(text, span)| {
                 json!({ "path": text.name, "line": text.line_of(span.start), "text": text.body.get(span.clone()) })
@@ -123,7 +131,9 @@ impl Skill for ExtractHighlights {
     fn run(&self, step: &mut Step) -> Result<()> {
         let parsed = step.get(PARSED)?;
         let sensitive = parsed.docs.iter().filter(|parsed| parsed.sensitive).map(|parsed| parsed.doc.text.name.clone());
-        let mut highlights = Highlights { sensitive: sensitive.collect(), ..Highlights::default() };
+        let host = step.service::<Host>()?;
+        let censor = Some(Arc::clone(&host.censor));
+        let mut highlights = Highlights { sensitive: sensitive.collect(), censor, ..Highlights::default() };
         if let Some(query) = step.find(CONTEXT)?.as_ref().and_then(|context| context.input()) {
             highlights.listings = sigmap::listings(&query.body);
         }
@@ -136,7 +146,6 @@ impl Skill for ExtractHighlights {
             page
         });
         step.confidence(1.0);
-        let host = step.service::<Host>()?;
         if let (Some(message), Some(change)) = (
             step.find(MESSAGE)?,
             host.change().filter(|_| host.judge.has_provider() && host.voice == Voice::Description),

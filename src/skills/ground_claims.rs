@@ -10,13 +10,16 @@ use super::load_change::{CHANGE, Loaded};
 use super::load_context::{CONTEXT, Context};
 use super::prose::{self, Judged};
 use super::state::{MESSAGE, SOURCES};
+use crate::cards::{self, censor};
 use crate::checks::context;
 use crate::decide::{self, Excuse};
 use crate::git::{Snapshot, Version};
+use crate::judge::UNSUPPORTED_SENTENCE;
 use crate::model::finding::Finding;
 use crate::model::outcome::Outcome;
 use crate::model::verdict::{Checked, ClaimCounts, DocCounts, SentenceCounts, SkippedDoc};
 use crate::runtime::{Capability, Class, Contract, Field, Skill, Step, Value};
+use crate::text::{Text, quoted};
 use crate::workspace::Workspace;
 use crate::workspace::statements::{self, Messages, levelled};
 
@@ -74,6 +77,7 @@ impl Skill for GroundClaims {
             checks.input(&highlights, context.as_deref())?;
             checks.prose(&highlights, context.as_deref())?;
         }
+        checks.withhold(&highlights)?;
         let Checks { mut grounding, findings, files, limits, .. } = checks;
         grounding.cut_short = limits as f64 / (files + limits).max(1) as f64;
         let mut claims = grounding.references;
@@ -98,18 +102,13 @@ struct Checks<'a> {
 impl Checks<'_> {
     fn docs(&mut self, loaded: &Loaded, highlights: &Highlights, context: Option<&Context>) {
         let Some(workspace) = &loaded.workspace else { return };
-        let (mut outcome, mut docs) = workspace.check(&highlights.references);
+        let (outcome, mut docs) = workspace.check(&highlights.references);
         let is_read =
             |doc: &&Version| highlights.references.binary_search_by(|page| page.path().cmp(&doc.path)).is_ok();
         docs.skipped
             .extend(loaded.docs.iter().filter(|doc| !is_read(doc)).map(|doc| SkippedDoc::new(&doc.path, "unreadable")));
         docs.skipped.sort_by(|a, b| a.path.cmp(&b.path));
         self.grounding.docs = docs;
-        outcome
-            .findings
-            .iter_mut()
-            .filter(|found| highlights.sensitive.contains(&found.path))
-            .for_each(Finding::conceal);
         // A change that no doc mentions was still searched for mentions.
         let had_work = self.host.change().map_or(!highlights.references.is_empty(), |change| !change.files.is_empty());
         if had_work {
@@ -180,6 +179,29 @@ impl Checks<'_> {
             return Ok(());
         };
         self.add_prose(prose::of_input(self.step, &input.text, &highlights.statements, &sources.0, context)?);
+        Ok(())
+    }
+
+    /// Takes out whatever would show a confidential card, be that a doc, the input, the message or a source.
+    fn withhold(&mut self, highlights: &Highlights) -> Result<()> {
+        if self.findings.is_empty() {
+            return Ok(());
+        }
+        let is_sensitive = |text: &Text| cards::is_sensitive(text, &self.host.settings.cards);
+        let message = self.step.find(MESSAGE)?.filter(|message| is_sensitive(message));
+        let has_sensitive_source = self.step.find(SOURCES)?.is_some_and(|sources| sources.0.iter().any(is_sensitive));
+        for finding in &mut self.findings {
+            if highlights.sensitive.contains(&finding.path)
+                || message.as_ref().is_some_and(|it| it.name == finding.path)
+            {
+                censor::conceal(finding);
+            } else if has_sensitive_source && finding.rule == UNSUPPORTED_SENTENCE.id {
+                finding.message =
+                    format!("{} is not supported; a source is confidential, so none is quoted", quoted(&finding.text));
+                finding.note = None;
+            }
+        }
+        self.host.censor.apply(&mut self.findings);
         Ok(())
     }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use crate::cards::censor::{self, Censor};
 use crate::checks::message::statements::Voice;
 use crate::git::{Change, Commit, Repo, Snapshot};
 use crate::judge::Judge;
@@ -13,6 +14,7 @@ use crate::model::settings::Settings;
 pub struct Host {
     pub settings: Settings,
     pub judge: Arc<Judge>,
+    pub censor: Arc<Censor>,
     pub repo: Option<Arc<Repo>>,
     /// The top of the working tree, or the caller's folder outside a repository.
     pub root: PathBuf,
@@ -56,6 +58,15 @@ impl Subject {
             Self::Audit { paths, .. } => Self::Audit { snapshot: Arc::clone(head), paths: paths.clone() },
             Self::Text => Self::Text,
         })
+    }
+
+    pub fn censor(&self, repo: Option<&Arc<Repo>>, policy: Option<&Arc<Snapshot>>, settings: &Settings) -> Arc<Censor> {
+        let subject = match self {
+            Self::Change { change, .. } => censor::Subject::Change(Arc::clone(change), policy.cloned()),
+            Self::Audit { snapshot, .. } => censor::Subject::Snapshot(Arc::clone(snapshot)),
+            Self::Text => censor::Subject::Repository(repo.cloned()),
+        };
+        Arc::new(Censor::new(subject, &settings.cards))
     }
 
     /// The snapshot that is verified.

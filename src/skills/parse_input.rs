@@ -9,6 +9,7 @@ use super::host::Host;
 use super::load_change::CHANGE;
 use super::load_context::CONTEXT;
 use super::state::INPUT;
+use crate::cards::{self, censor::Censor};
 use crate::documents::{BlockKind, Document, Origin};
 use crate::git::{Repo, Unreadable, Version};
 use crate::model::finding::{Finding, Severity};
@@ -36,6 +37,7 @@ pub struct Parsed {
     pub docs: Vec<ParsedDoc>,
     /// How many docs could not be read.
     pub unread: usize,
+    censor: Arc<Censor>,
 }
 
 pub struct ParsedDoc {
@@ -47,9 +49,12 @@ pub struct ParsedDoc {
 impl Value for Parsed {
     fn to_json(&self) -> Json {
         let describe = |ParsedDoc { doc, .. }: &ParsedDoc| {
-            let blocks = doc.blocks.iter().filter(|block| block.origin == Origin::Author && block.kind != BlockKind::Definition).map(|block| {
-                json!({ "line": doc.text.line_of(block.span.start), "text": doc.text.body[block.span.clone()] })
-            });
+            let is_shown = self.censor.test_for(&doc.text);
+            let blocks =
+                doc.blocks.iter().filter(|block| block.origin == Origin::Author && block.kind != BlockKind::Definition);
+            let blocks = blocks.filter(|block| is_shown(&block.span));
+            let blocks = blocks
+                .map(|block| json!({ "line": doc.text.line_of(block.span.start), "text": doc.slice(&block.span) }));
             json!({ "path": doc.text.name, "blocks": blocks.collect::<Json>() })
         };
         self.docs.iter().filter(|parsed| !parsed.sensitive).map(describe).collect()
@@ -95,10 +100,11 @@ impl Skill for ParseInput {
             let (input, context) = (step.find(INPUT)?, step.find(CONTEXT)?);
             let text = input.as_deref().or_else(|| context.as_ref()?.input());
             let text = text.ok_or_else(|| halt("there is no input; name one with --input FILE"))?;
-            docs.push(ParsedDoc { doc: Arc::new(Document::parse(text.clone())), sensitive: false });
+            let sensitive = cards::is_sensitive(text, &host.settings.cards);
+            docs.push(ParsedDoc { doc: Arc::new(Document::parse(text.clone())), sensitive });
         }
         let blocks = docs.iter().map(|parsed| parsed.doc.blocks.len()).sum();
-        let parsed = Parsed { docs, unread: unread.len() };
+        let parsed = Parsed { docs, unread: unread.len(), censor: Arc::clone(&host.censor) };
         let unread: Vec<_> = unread.into_iter().filter_map(|finding| host.settings.levelled(finding)).collect();
         step.summary(format!("{} in {}", count(blocks, "block"), count(parsed.docs.len(), "text")));
         step.set(UNREAD, unread)?;
@@ -108,7 +114,7 @@ impl Skill for ParseInput {
 
 fn parse(repo: &Repo, version: &Version, host: &Host) -> Result<ParsedDoc, Unreadable> {
     let text = Text::new(&version.path, repo.text(version.id)?);
-    let sensitive = crate::cards::is_sensitive(&text, &host.settings.cards);
+    let sensitive = cards::is_sensitive(&text, &host.settings.cards);
     Ok(ParsedDoc { doc: Arc::new(Document::of_file(text)), sensitive })
 }
 

@@ -62,7 +62,7 @@ pub fn of_description(
     if open.is_empty() || change.files.is_empty() {
         return Ok(None);
     }
-    let mut patch = patch(change, settings);
+    let mut patch = patch(change, host);
     let is_changed = |path: &str| change.files.iter().flat_map(|file| file.versions()).any(|file| file.path == path);
     context.and_then(|context| signatures(context, is_changed)).into_iter().for_each(|text| patch.add_context(text));
     let review = judge.review_description(step, message, &open, &patch)?;
@@ -76,8 +76,9 @@ pub fn of_description(
 }
 
 /// What a provider may see of a change.
-pub fn patch(change: &Change, settings: &Settings) -> Patch {
-    Patch::of(change, &cards::confidential_paths_in(change, &settings.cards))
+pub fn patch(change: &Change, host: &Host) -> Patch {
+    let confidential = cards::confidential_paths_in(change, &host.settings.cards);
+    Patch::of(change, &confidential, |path, body| host.censor.lines_in(path, body))
 }
 
 /// What SigMap knows of the wanted files, as one source.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 
 use super::session::Session;
-use crate::cards;
+use crate::cards::{self, censor::WITHHELD};
 use crate::checks::Page;
 use crate::documents::Document;
 use crate::git::Snapshot;
@@ -28,8 +28,8 @@ impl Session {
             }
             (Subject::Text, _) => {
                 let answer = Document::parse(self.input.as_deref().context("there is no input")?.clone());
-                return Ok(Workspace::of_answers(Snapshot::current(repo)?.into(), settings)
-                    .explain(&Page::of_answer(Arc::new(answer))));
+                let workspace = Workspace::of_answers(Snapshot::current(repo)?.into(), settings);
+                return Ok(self.explain_page(&workspace, &Page::of_answer(Arc::new(answer))));
             }
         };
         let snapshot = workspace.snapshot();
@@ -42,13 +42,25 @@ impl Session {
         if let Some(reason) = why_skipped(&path, &settings.docs).filter(|_| !is_hidden_by_change) {
             return Ok(Explanation::skipped(reason));
         }
-        let text = snapshot.text(file)?;
-        if cards::is_sensitive(&text, &settings.cards) {
-            return Ok(Explanation::skipped((
+        Ok(self.explain_page(&workspace, &Page::of_doc(Arc::new(Document::of_file(snapshot.text(file)?)))))
+    }
+
+    fn explain_page(&self, workspace: &Workspace, page: &Page) -> Explanation {
+        let (text, censor) = (&page.document.text, &self.host.censor);
+        if cards::is_sensitive(text, &self.host.settings.cards) {
+            return Explanation::skipped((
                 "confidential",
                 "it is a confidential card, which is checked but never quoted",
-            )));
+            ));
         }
-        Ok(workspace.explain(&Page::of_doc(Arc::new(Document::of_file(text)))))
+        let (mut explanation, withheld) = (workspace.explain(page), censor.lines_in(&text.name, &text.body));
+        for reference in &mut explanation.references {
+            if withheld.contains(&(reference.line as usize)) {
+                (reference.text, reference.target) = ("…".to_owned(), None);
+                reference.message = reference.message.as_ref().map(|_| WITHHELD.to_owned());
+            }
+            reference.message = reference.message.as_ref().map(|message| censor.message(message, &reference.text));
+        }
+        explanation
     }
 }

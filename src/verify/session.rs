@@ -50,7 +50,9 @@ impl Session {
         let heeds_trust = request.policy.is_none();
         let policy = request.policy.unwrap_or_else(default_policy).narrowed(&settings.policy);
         let judge = Judge::new(request.judge, &settings.models, repo.as_ref().map(|repo| repo.cache_dir()));
-        for text in request.input.iter().chain(&request.sources).filter(|_| judge.has_provider()) {
+        for text in
+            request.input.iter().chain(&request.sources).chain(&request.message).filter(|_| judge.has_provider())
+        {
             let is_confidential = cards::is_sensitive(text, &settings.cards);
             ensure!(
                 !is_confidential,
@@ -59,6 +61,7 @@ impl Session {
             );
         }
         let host = Host {
+            censor: subject.censor(repo.as_ref(), policy_snapshot.as_ref(), &settings),
             settings,
             judge: Arc::new(judge),
             repo,
@@ -97,6 +100,7 @@ impl Session {
         let is_own_policy =
             policy.as_ref().zip(self.host.head()).is_some_and(|(policy, head)| Arc::ptr_eq(policy, head));
         let host = Host {
+            censor: subject.censor(repo.as_ref(), policy.as_ref(), settings),
             settings: settings.clone(),
             judge: Arc::new(Judge::new(judge::Options::default(), &settings.models, None)),
             repo: repo.clone(),

@@ -78,7 +78,7 @@ enum Past {
 impl Workspace {
     /// For the docs that a change writes or may have broken.
     pub fn of_change(change: &Arc<Change>, settings: &Settings) -> Self {
-        let index = Index::of(Arc::clone(&change.head));
+        let index = Index::of(Arc::clone(&change.head)).withholding(settings.cards.sensitivity_floor);
         let mut sides = Side::all(change, &index);
         let (docs, skipped) = filter::affected(change, &index, &mut sides, settings);
         Self { docs, skipped, ..Self::new(index, settings, Past::Change(sides)) }
@@ -109,6 +109,7 @@ impl Workspace {
 
     fn new(index: Index, settings: &Settings, past: Past) -> Self {
         let (docs, skipped, named, release, citers) = Default::default();
+        let index = index.withholding(settings.cards.sensitivity_floor);
         Self { index, settings: settings.clone(), past, docs, skipped, named, release, citers }
     }
 

@@ -14,15 +14,17 @@ pub use native::{FrontMatter, digest_of};
 pub use sections::{Sections, entries, locate, locate_nth};
 
 use super::card::{Card, unquoted};
+use crate::index::sensitivity;
 use crate::model::finding::{Finding, Severity};
 use crate::model::rule::Rule;
-use crate::model::settings::cards::{AnyCase, CardSettings, Sensitivity};
+use crate::model::settings::cards::{CardSettings, Sensitivity};
 use crate::text::Text;
 use crate::text::path;
-use crate::text::spelling::nearest;
 
 pub const CARD_FOLDERS: [&str; 2] = ["cards", ".skillweave/cards"];
 pub const CARD_SUFFIX: &str = ".card.md";
+/// It replaces the `AGENTS.md` beside it.
+pub const OVERRIDE: &str = "AGENTS.override.md";
 
 pub const INVALID: Rule = Rule {
     id: "card-invalid",
@@ -63,7 +65,7 @@ pub enum Format {
 }
 
 /// Each tool's folder of rules, and how the names of the files that it reads there end.
-pub const RULE_FOLDERS: [(&str, &str, Format); 8] = [
+pub const RULE_FOLDERS: [(&str, &str, Format); 10] = [
     (".claude/rules/", ".md", Format::ClaudeRule),
     (".cursor/rules/", ".mdc", Format::Cursor),
     (".github/instructions/", ".instructions.md", Format::Copilot),
@@ -71,8 +73,13 @@ pub const RULE_FOLDERS: [(&str, &str, Format); 8] = [
     (".devin/rules/", ".md", Format::Windsurf),
     (".clinerules/", ".md", Format::Cline),
     (".clinerules/", ".txt", Format::Cline),
+    (".cline/rules/", ".md", Format::Cline),
+    (".cline/rules/", ".txt", Format::Cline),
     (".kiro/steering/", ".md", Format::Kiro),
 ];
+
+/// Cline keeps other things among its rules.
+const NOT_CLINE_RULES: [&str; 3] = [".clinerules/workflows/", ".clinerules/skills/", ".clinerules/hooks/"];
 
 /// A file's format, and the folder that it governs.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -103,12 +110,15 @@ impl<'a> Place<'a> {
         if is_card(path) {
             return place(Format::Card, "");
         }
-        if let Some((rules, format, folder)) = rule_folders(path).find(|(ending, ..)| path.ends_with(ending)) {
-            let is_workflow = rules == ".md" && path.contains(".clinerules/workflows/");
-            return if is_workflow { None } else { place(format, folder) };
+        let is_no_rule = || NOT_CLINE_RULES.iter().any(|folder| path.contains(folder));
+        if let Some((_, format, folder)) =
+            rule_folders(path).find(|(ending, ..)| path.ends_with(ending) && !is_no_rule())
+        {
+            return place(format, folder);
         }
         let parent = path::parent(path);
         match (path::file_name(parent), path::file_name(path)) {
+            (".claude", "AGENTS.md") => place(Format::AgentsMd, path::parent(parent)),
             (_, "AGENTS.md" | "AGENTS.override.md") => place(Format::AgentsMd, parent),
             (".claude", "CLAUDE.md") => place(Format::ClaudeMd, path::parent(parent)),
             (_, "CLAUDE.md" | "CLAUDE.local.md") => place(Format::ClaudeMd, parent),
@@ -140,7 +150,7 @@ impl<'a> Place<'a> {
         };
         card.map_err(|finding| {
             let reviewed = self.format == Format::Card && text.body.contains("reviewed_by");
-            Box::new(Broken { finding: *finding, reviewed, sensitivity: guess_sensitivity(&text.body) })
+            Box::new(Broken { finding: *finding, reviewed, sensitivity: sensitivity::guess(&text.body) })
         })
     }
 }
@@ -212,20 +222,6 @@ impl Broken {
     }
 }
 
-/// The highest level that a broken file mentions. A level that is not known counts as the highest.
-fn guess_sensitivity(text: &str) -> Sensitivity {
-    let level_after_key = |(at, _): (usize, &str)| {
-        let key = text[..at].trim_end_matches([' ', '"', '\'']).rsplit(|c: char| !c.is_alphabetic()).next()?;
-        nearest(key, ["sensitivity"])?;
-        let value = text[at + 1..].split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty())?;
-        Some(value.parse().map_or(Sensitivity::Restricted, |AnyCase(level)| level))
-    };
-    let declared = text.match_indices([':', '=']).filter_map(level_after_key).max();
-    let lower = text.to_lowercase();
-    let mentioned = lower.contains("confidential") || lower.contains("restricted");
-    declared.unwrap_or(if mentioned { Sensitivity::Restricted } else { Sensitivity::Public })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -245,19 +241,15 @@ mod tests {
             (".clinerules", Some((Format::Instructions, ""))),
             (".clinerules/a.txt", Some((Format::Cline, ""))),
             (".clinerules/workflows/release.md", None),
+            (".clinerules/hooks/README.md", None),
+            (".clinerules/skills/pdf/forms.md", None),
+            (".clinerules/skills/pdf/SKILL.md", Some((Format::AgentSkill, ""))),
+            ("web/.cline/rules/a.md", Some((Format::Cline, "web"))),
+            ("web/.claude/AGENTS.md", Some((Format::AgentsMd, "web"))),
             ("README.md", None),
         ];
         for (path, expected) in cases {
             assert_eq!(Place::of(path).map(|place| (place.format, place.folder)), expected, "{path}");
         }
-    }
-
-    #[test]
-    fn a_broken_card_is_as_sensitive_as_it_may_be() {
-        assert_eq!(guess_sensitivity("sensitivty: Confidential"), Sensitivity::Confidential);
-        assert_eq!(guess_sensitivity("{\"sensitivity\": \"secret\"}"), Sensitivity::Restricted);
-        assert_eq!(guess_sensitivity("sensitivity confidential"), Sensitivity::Restricted);
-        assert_eq!(guess_sensitivity("sensitivity: internal\nnot confidential"), Sensitivity::Internal);
-        assert_eq!(guess_sensitivity("id: a"), Sensitivity::Public);
     }
 }

@@ -3,7 +3,7 @@
 use super::loose::LooseKeys;
 use super::sections::{Sections, locate, tidy};
 use super::values::lower_case;
-use super::{Format, IGNORED_KEY, INVALID, Place};
+use super::{Format, IGNORED_KEY, INVALID, OVERRIDE, Place};
 use crate::cards::card::{Agent, Card};
 use crate::cards::scope::Scope;
 use crate::decide::{Excuse, excused};
@@ -12,7 +12,7 @@ use crate::model::finding::Finding;
 use crate::model::settings::cards::{AnyCase, Sensitivity};
 use crate::model::yaml;
 use crate::text::glob::{Anchor, Glob, Globs};
-use crate::text::path::file_name;
+use crate::text::path::{file_name, parent};
 use crate::text::spelling::nearest;
 use crate::text::{Span, Text};
 
@@ -112,7 +112,11 @@ fn without_generated_section(body: &str) -> String {
 
 fn loaded_by(place: Place) -> Vec<Agent> {
     match place.format {
-        // Codex reads only from the root down to the folder that it was started in.
+        Format::AgentsMd if parent(place.path) != place.folder => Vec::new(),
+        // Codex reads only from the root down to the folder that it was started in, and no other agent reads an override.
+        Format::AgentsMd if file_name(place.path) == OVERRIDE => {
+            Vec::from_iter(place.folder.is_empty().then_some(Agent::Codex))
+        }
         Format::AgentsMd if place.folder.is_empty() => vec![Agent::Codex, Agent::Cursor],
         Format::AgentsMd | Format::Cursor => vec![Agent::Cursor],
         Format::Instructions if file_name(place.path) == ".cursorrules" => vec![Agent::Cursor],

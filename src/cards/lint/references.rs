@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use crate::cards::card::Card;
+use crate::cards::censor::conceal;
 use crate::cards::load::Cards;
 use crate::checks::Page;
 use crate::documents::Document;
-use crate::model::finding::Finding;
 use crate::model::outcome::Outcome;
 use crate::model::parallel;
 use crate::model::settings::Settings;
@@ -25,6 +25,6 @@ pub fn dead_references(cards: &Cards, is_wanted: impl Fn(&str) -> bool, settings
     let pages: Vec<_> = parallel::map(&checked, 2, read);
     let (mut outcome, _) = Workspace::of_history(&cards.snapshot, settings).check(&pages);
     let hidden: rustc_hash::FxHashSet<&str> = cards.confidential_paths().collect();
-    outcome.findings.iter_mut().filter(|finding| hidden.contains(finding.path.as_str())).for_each(Finding::conceal);
+    outcome.findings.iter_mut().filter(|finding| hidden.contains(finding.path.as_str())).for_each(conceal);
     outcome
 }

@@ -1,11 +1,14 @@
 //! What in the change a misspelt file or name was meant to be.
 
-use super::diff::Diff;
+use super::diff::{Contents, Diff};
 use crate::checks::message::statements::{Action, Statement};
 use crate::documents::is_readable;
-use crate::git::File;
+use crate::git::{File, FileChange};
+use crate::index::classify::is_card;
+use crate::index::sensitivity;
+use crate::model::settings::cards::Sensitivity;
 use crate::text::spelling::{Among, distance};
-use crate::text::{path, word};
+use crate::text::{Text, path, word};
 
 /// Files of these names are told apart by their folders.
 const COMMON_STEMS: &str = "mod lib main index __init__ readme types utils";
@@ -38,7 +41,12 @@ pub fn companion(files: &[File], diff: &Diff) -> Option<String> {
 /// The name in the change that differs from the subject in a letter or two, or in a word's place or presence.
 pub fn of_name(statement: &Statement, diff: &Diff) -> Option<String> {
     let Statement { action, ref subject, .. } = *statement;
-    let texts = diff.files().flat_map(|(_, contents)| {
+    // A card's words are never offered, since it may be confidential.
+    let is_open = |(file, contents): &(&FileChange, &Contents)| {
+        let is_public = |text: &Text| sensitivity::of(&Text::new(file.path(), &text.body)) == Sensitivity::Public;
+        !is_card(file.path()) && is_public(&contents.texts.old) && is_public(&contents.texts.new)
+    };
+    let texts = diff.files().filter(is_open).flat_map(|(_, contents)| {
         let texts = &contents.texts;
         match action {
             Action::Add => texts.added_texts().collect(),
@@ -46,7 +54,7 @@ pub fn of_name(statement: &Statement, diff: &Diff) -> Option<String> {
             _ => vec![texts.new.body.as_str()],
         }
     });
-    let names = texts.flat_map(|text| crate::text::word::identifiers(text));
+    let names = texts.flat_map(word::identifiers);
     let names = names.chain(diff.paths(action).map(path::stem)).filter(|name| name.len() + 3 >= subject.key.len());
     let distinct: rustc_hash::FxHashSet<_> = names.collect();
     nearest(distinct.into_iter().filter_map(|name| Some((distance(&subject.key, name, Among::Names)?, name))))

@@ -8,7 +8,7 @@ use crate::languages::is_code;
 use crate::languages::lexer::is_word_byte;
 use crate::text::path::{extension, file_name, parent, stem};
 use crate::text::spelling::{self, Among, Slip};
-use crate::text::word::is_placeholder;
+use crate::text::word::{identifiers, is_placeholder};
 
 /// A like name in the folder `home`, or the one file of this name elsewhere, which `spell` writes as the doc would.
 pub fn likely_meant(context: &Context, wanted: &str, home: &str, spell: impl Fn(&str) -> String) -> Option<Slip> {
@@ -77,7 +77,7 @@ pub fn spelt_by_source(context: &Context, wanted: &str) -> Vec<Supplier> {
 pub fn spelt_in(context: &Context, wanted: &str, is_wanted: impl Fn(&Use) -> bool) -> Vec<Supplier> {
     let parts: Vec<_> = wanted.split('/').filter(|part| !matches!(*part, "" | "." | "..")).collect();
     let Some(&name) = parts.last() else { return Vec::new() };
-    let word = crate::text::word::identifiers(name).max_by_key(|word| word.len()).unwrap_or(name);
+    let word = identifiers(name).max_by_key(|word| word.len()).unwrap_or(name);
     let uses = context.index.uses(word).into_iter();
     let programs = uses.filter(|found| found.is_exact && !found.seen.is_only_in_comments() && is_wanted(found));
     let spelling =

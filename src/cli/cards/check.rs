@@ -38,5 +38,11 @@ pub fn run(args: &Args) -> Result<Exit> {
     report.notices.iter().for_each(output::notice);
     findings.extend(report.findings);
     let findings = findings.into_iter().filter_map(|found| settings.levelled(found)).collect();
-    super::findings::show(findings, args.format, args.verbose, &format!("checked {}", count(report.checked, "card")))
+    super::findings::show(
+        &cards,
+        findings,
+        args.format,
+        args.verbose,
+        &format!("checked {}", count(report.checked, "card")),
+    )
 }

@@ -3,13 +3,15 @@
 use anyhow::Result;
 use serde_json::json;
 
+use crate::cards::Cards;
 use crate::cli::{Exit, output};
 use crate::model::finding::{self, Finding};
 use crate::report::{self, Format, Layout, Outline};
 use crate::verify::rules;
 
 /// `work` says what was done, as in "linted 3 cards".
-pub fn show(mut findings: Vec<Finding>, format: Format, is_verbose: bool, work: &str) -> Result<Exit> {
+pub fn show(cards: &Cards, mut findings: Vec<Finding>, format: Format, is_verbose: bool, work: &str) -> Result<Exit> {
+    cards.censor().apply(&mut findings);
     finding::sort(&mut findings);
     let outline = Outline::of_findings(&findings);
     match format {

@@ -34,5 +34,5 @@ pub fn run(args: &Args) -> Result<Exit> {
     let references = cards::dead_references(&cards, is_wanted, &settings);
     linted.notices.iter().chain(&references.limits).for_each(output::notice);
     findings.extend(references.findings);
-    super::findings::show(findings, args.format, true, &format!("linted {}", count(linted.checked, "card")))
+    super::findings::show(&cards, findings, args.format, true, &format!("linted {}", count(linted.checked, "card")))
 }

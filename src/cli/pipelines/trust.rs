@@ -27,7 +27,7 @@ pub fn run(command: &Command) -> Result<Exit> {
         false if pipeline.privileges().is_empty() => format!("`{name}` needs nothing that must be granted"),
         false => {
             trust.grant()?;
-            definitions::trusted(&pipeline, trust.scripts())
+            definitions::trusted(&pipeline, &trust.scripts())
         }
     };
     output::print(said).map(|()| Exit::Passed)

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use super::{Display, Steps};
+use crate::cards::censor::Censor;
 use crate::cli::output;
 use crate::model::finding::Finding;
 use crate::model::verdict::VerifyResult;
@@ -38,10 +39,14 @@ pub fn show(plan: &Plan, verdict: &VerifyResult, left: &[Finding], display: Disp
     Ok(())
 }
 
-pub fn show_diff(plan: &Plan) -> Result<()> {
+pub fn show_diff(plan: &Plan, censor: &Censor) -> Result<()> {
     for file in plan.files.iter().filter(|file| !file.is_fixed_already()) {
         let [before, after] = [&file.before, &file.after].map(|bytes| String::from_utf8_lossy(bytes));
-        output::rendered(&diff::render(&file.path, &before, &after))?;
+        if censor.lines_in(&file.path, &before).is_empty() {
+            output::rendered(&diff::render(&file.path, &before, &after))?;
+        } else {
+            output::notice(format_args!("{} is not shown, as a confidential card forbids something in it", file.path));
+        }
     }
     name_refused(plan);
     output::aside(&Rendered::plain(&format!("skillweave: {}\n", summary(plan, "would fix"))));

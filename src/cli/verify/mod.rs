@@ -57,7 +57,7 @@ pub(super) fn run(Command { paths, what, fix, diff, display, rules }: Command) -
     result.notices.extend(pipelines::follow(&session, pipeline.name(), &result));
     let (exit, steps) = (Exit::passed_if(result.grounded), Steps::new(&mode, &session));
     match plan {
-        Some(plan) if diff => fix::show_diff(&plan),
+        Some(plan) if diff => fix::show_diff(&plan, &session.host.censor),
         Some(mut plan) => {
             plan.write();
             let left = only(plan.left.clone(), is_wanted).findings;

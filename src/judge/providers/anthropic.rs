@@ -40,6 +40,7 @@ fn read(body: &Json) -> Reply {
     let usage = &body["usage"];
     Reply {
         input_tokens: tokens(usage, &["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"]),
+        cache_write_tokens: tokens(usage, &["cache_creation_input_tokens"]),
         output_tokens: tokens(usage, &["output_tokens"]),
         text,
     }

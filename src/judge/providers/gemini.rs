@@ -45,6 +45,7 @@ fn read(body: &Json) -> Reply {
     let usage = &body["usageMetadata"];
     Reply {
         input_tokens: tokens(usage, &["promptTokenCount"]),
+        cache_write_tokens: 0,
         output_tokens: tokens(usage, &["candidatesTokenCount", "thoughtsTokenCount"]),
         text,
     }

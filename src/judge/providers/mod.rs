@@ -57,6 +57,8 @@ struct Request<'a> {
 /// What came with HTTP 200. It may still be no answer, and is paid for either way.
 pub struct Reply {
     pub input_tokens: u64,
+    /// Those of them that were written to the provider's cache.
+    pub cache_write_tokens: u64,
     pub output_tokens: u64,
     pub text: Result<String, Stop>,
 }

@@ -47,5 +47,10 @@ fn read(body: &Json) -> Reply {
         Some("length") => Err(Stop::Truncated),
         other => Err(Stop::other(other)),
     };
-    Reply { input_tokens: tokens(body, &["prompt_eval_count"]), output_tokens: tokens(body, &["eval_count"]), text }
+    Reply {
+        input_tokens: tokens(body, &["prompt_eval_count"]),
+        cache_write_tokens: 0,
+        output_tokens: tokens(body, &["eval_count"]),
+        text,
+    }
 }

@@ -41,6 +41,7 @@ fn read(body: &Json) -> Reply {
     let usage = &body["usage"];
     Reply {
         input_tokens: tokens(usage, &["prompt_tokens"]),
+        cache_write_tokens: tokens(&usage["prompt_tokens_details"], &["cache_write_tokens"]),
         output_tokens: tokens(usage, &["completion_tokens"]),
         text,
     }

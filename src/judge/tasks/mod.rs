@@ -12,8 +12,9 @@ pub mod support;
 
 use anyhow::{Context, Result, ensure};
 use minijinja::{Environment, UndefinedBehavior, context};
-use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
+use schemars::{JsonSchema, Schema};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
@@ -100,7 +101,11 @@ impl<'a, R: DeserializeOwned + JsonSchema> Task<'a, R> {
 
 fn schema_of<R: JsonSchema>() -> Json {
     let settings = SchemaSettings::default().with(|settings| settings.inline_subschemas = true);
-    plain(settings.into_generator().into_root_schema_for::<R>().to_value())
+    // A number's type in Rust is nothing to tell a model.
+    let untyped = RecursiveTransform(|schema: &mut Schema| {
+        ["format", "minimum"].into_iter().for_each(|key| _ = schema.remove(key))
+    });
+    plain(settings.with_transform(untyped).into_generator().into_root_schema_for::<R>().to_value(), true)
 }
 
 /// No provider enforces a range, so it is checked here.

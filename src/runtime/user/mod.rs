@@ -1,5 +1,6 @@
 //! Skills that users write in YAML: a contract, with a program to run or a prompt to ask.
 
+mod definitions;
 mod output;
 mod process;
 mod prompt;

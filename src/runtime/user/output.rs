@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, json};
 
-use super::SkillFile;
+use super::{SkillFile, definitions};
 use crate::model::finding::{Finding, Severity};
 use crate::runtime::redact::redacted;
 use crate::runtime::{Json, Step, Usage, reject};
@@ -56,10 +56,12 @@ impl Output {
         Ok(output)
     }
 
-    /// The schema of a model's whole answer, in the plain form that every provider takes.
+    /// The schema of a model's whole answer.
     pub fn schema_for_model(&self, step: &Step) -> Json {
-        let mut properties: Map<_, _> =
-            self.fields.iter().map(|(name, schema, _)| (name.clone(), schema.clone())).collect();
+        let mut shared = Map::new();
+        let embedded =
+            self.fields.iter().map(|(name, schema, _)| (name.clone(), definitions::embed(name, schema, &mut shared)));
+        let mut properties: Map<_, _> = embedded.collect();
         if self.findings_field.is_some() {
             let finding = closed_object(json!({
                 "severity": {"type": "string", "enum": ["error", "warning"]}, "path": {"type": "string"},
@@ -72,7 +74,11 @@ impl Output {
             properties.insert("memory".to_owned(), closed_object(keys.collect()));
         }
         properties.insert("confidence".to_owned(), json!({"type": "number"}));
-        closed_object(properties.into())
+        let mut schema = closed_object(properties.into());
+        if !shared.is_empty() {
+            schema["$defs"] = shared.into();
+        }
+        schema
     }
 
     pub fn accept(&self, answer: Json, step: &mut Step) -> Result<()> {

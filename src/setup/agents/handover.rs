@@ -2,15 +2,16 @@
 
 use std::fs::{self, File};
 use std::io::ErrorKind;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::{Call, MAX_ANSWER_BYTES, records};
-use crate::cards::{Card, Cards, Excerpts, Query, export};
+use crate::cards::{Agent, Card, Cards, Excerpts, Query, export};
 use crate::git::{Repo, Snapshot};
 use crate::model::settings::cards::CardSettings;
+use crate::text::path;
 
 /// What a prompt puts around a card's id and text.
 const HEADING_BYTES: usize = 8;
@@ -34,7 +35,10 @@ impl<'a> Handover<'a> {
         let is_exported = |card: &Card| {
             paths.iter().any(|path| card.scope.covers(path)) && export::reaches(&cards, card, self.call.agent)
         };
-        let known = cards.all().iter().filter(|card| is_handed(card) || is_exported(card));
+        let known = cards
+            .all()
+            .iter()
+            .filter(|card| is_handed(card) || is_exported(card) || self.reads_for_want_of_its_own(card, snapshot));
         let without = known.map(|card| card.id.clone()).collect();
         let (hints, except) = (paths.clone(), Some(self.call.agent));
         let mut selection =
@@ -54,6 +58,18 @@ impl<'a> Handover<'a> {
             is_handed
         });
         selection.prompt()
+    }
+
+    /// Claude Code reads an `AGENTS.md` unless that folder or the root has a file of its own, which git often ignores.
+    fn reads_for_want_of_its_own(&self, card: &Card, snapshot: &Snapshot) -> bool {
+        const OWN: [&str; 3] = ["CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md"];
+        let has_own = |root: &Path| {
+            ["", &card.scope.folder].iter().any(|folder| OWN.iter().any(|own| root.join(folder).join(own).exists()))
+        };
+        self.call.agent == Agent::Claude
+            && !card.is_native()
+            && path::file_name(&card.id) == "AGENTS.md"
+            && snapshot.repo.root().is_some_and(|root| !has_own(root))
     }
 
     pub fn forget(&self) {

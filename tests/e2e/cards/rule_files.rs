@@ -30,6 +30,11 @@ const RULES: &[(&str, &str, [bool; 2])] = &[
     (".clinerules/plain.txt", "", [true, true]),
     (".clinerules/never.md", "paths: []", [false, false]),
     (".clinerules/unparsed.md", "paths: **/*.ts", [true, true]),
+    (".clinerules/hooks/notes.md", "", [false, false]),
+    (".cline/rules/docs.md", "paths: [docs/**]", [false, true]),
+    ("src/.claude/AGENTS.md", "", [true, false]),
+    ("docs/AGENTS.md", "", [false, false]),
+    ("docs/AGENTS.override.md", "", [false, true]),
     (".kiro/steering/default.md", "", [true, true]),
     (".kiro/steering/match.md", "inclusion: fileMatch\nfileMatchPattern: [\"src/**\"]", [true, false]),
     (".kiro/steering/manual.md", "inclusion: manual", [false, false]),
@@ -63,6 +68,19 @@ fn imports_are_followed_and_a_file_that_only_imports_a_card_is_no_second_card() 
     assert_eq!(selected(&repo, &["--path", "web/a.ts"]), ["AGENTS.md", "web/CLAUDE.md"]);
     let prompt = stdout(&repo, &["cards", "select", "--path", "web/a.ts", "--format", "prompt"]);
     assert!(prompt.contains("Use tabs.") && !prompt.contains("Use spaces."), "{prompt}");
+}
+
+#[test]
+fn every_file_whose_agent_imports_has_its_imports_in_its_text() {
+    for (path, import) in
+        [("AGENTS.md", "docs/a.md"), ("GEMINI.md", "./docs/a.md"), (".claude/rules/a.md", "../../docs/a.md")]
+    {
+        let repo = Sandbox::with(&[(path, &format!("See @{import}\n")), ("docs/a.md", "Use tabs.\n")]);
+        assert!(
+            stdout(&repo, &["cards", "select", "--path", "a.ts", "--format", "prompt"]).contains("Use tabs."),
+            "{path}"
+        );
+    }
 }
 
 #[cfg(unix)]

@@ -67,6 +67,22 @@ fn trust_covers_a_script_however_it_is_named_but_no_data_file() {
 }
 
 #[test]
+fn trust_covers_a_script_inside_a_shells_own_and_says_what_it_cannot_see() {
+    let repo = project();
+    repo.write("bin/check", SCRIPT);
+    let skill = "name: check\nexecution_class: tool\ndoes: checks\nwrites: {}\n\
+                 tool: {command: [/bin/sh, -c, 'cd bin; /bin/sh check; $MORE']}\n";
+    repo.write(".skillweave/skills/check.skill.yaml", skill);
+    repo.pipeline("mine", "pipeline: [{skill: check}]");
+    let said = repo.skillweave(&["trust", "mine"]).assert().success();
+    said.stdout(contains("lapses with  bin/check"))
+        .stdout(contains("cannot see   whatever a variable"))
+        .stdout(contains("go on to run"));
+    repo.write("bin/check", format!("{SCRIPT}\n# Edited"));
+    repo.skillweave(&["run", "mine"]).assert().code(1).stderr(contains("has changed since you trusted it"));
+}
+
+#[test]
 fn trust_is_the_users_own_for_one_clone_and_can_be_revoked() {
     let repo = with_a_script();
     repo.stage(&[]);

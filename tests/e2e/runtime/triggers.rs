@@ -166,3 +166,15 @@ fn a_human_checkpoint_asks_at_a_terminal() {
         terminal.assert().code(code).stdout(contains("Run it? [y/N]"));
     }
 }
+
+#[test]
+fn the_keys_that_only_the_typescript_runtime_reads_load_with_a_warning() {
+    let trigger =
+        "trigger:\n  type: webhook\n  webhook: {secret: hunter22}\n  human_checkpoint: {reason: Look, timeout: 24h}";
+    let pipeline = format!("name: mine\n{trigger}\npipeline:\n  - skill: load-context\n");
+    let repo = crate::sandbox::Sandbox::with(&[(".skillweave/pipelines/mine.pipeline.yaml", &pipeline)]);
+    let said = String::from_utf8(repo.skillweave(&["validate", "mine"]).assert().success().get_output().stdout.clone())
+        .unwrap();
+    assert!(said.contains("`secret` is not checked") && said.contains("`timeout` has no effect"), "{said}");
+    assert!(!said.contains("hunter22"), "{said}");
+}

@@ -60,8 +60,12 @@ fn an_agent_gets_other_tools_rules_but_not_those_that_it_loads_itself() {
         let answer = call(&sandbox, agent, touch(&sandbox, agent, "src/pay.rs")).to_string();
         ["Never log", "Retry each", "Payments are made"].map(|text| answer.contains(text))
     };
-    assert_eq!(handed("claude"), [false, true, true]);
+    assert_eq!(handed("claude"), [false, true, false]);
     assert_eq!(handed("cursor"), [true, false, false]);
+    // With a file of its own, it no longer reads AGENTS.md.
+    sandbox.write("CLAUDE.local.md", "Be brief.\n");
+    sandbox.write(".gitignore", "CLAUDE.local.md\n");
+    assert_eq!(handed("claude"), [false, false, true]);
 }
 
 /// What a conversation of its own is handed after one script, which ends in `folder`.

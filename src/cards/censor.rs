@@ -1,0 +1,164 @@
+//! The lines that confidential cards forbid. Whatever quotes the repository asks here first, since to show such a line
+//! is to show what the card is about.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, OnceLock};
+
+use super::card::Card;
+use super::check::{Ban, Check, Finder, Test};
+use super::load::Cards;
+use crate::git::{Change, Repo, Snapshot};
+use crate::index::Memo;
+use crate::languages::structure::Source;
+use crate::model::finding::Finding;
+use crate::model::settings::cards::CardSettings;
+use crate::text::{Span, Text, path};
+
+pub const WITHHELD: &str = "this line is not quoted, as a confidential card forbids something on it";
+
+/// It reads nothing until it is asked, which most runs never do.
+pub struct Censor {
+    subject: Subject,
+    settings: CardSettings,
+    /// The snapshots whose cards count, the one that is verified first.
+    snapshots: OnceLock<Vec<Arc<Snapshot>>>,
+    /// Each with nothing skipped: a word is as secret in a comment or a test.
+    bans: OnceLock<Vec<(Card, Check, Ban)>>,
+    lines: Memo<String, BTreeSet<usize>>,
+}
+
+pub enum Subject {
+    /// With the snapshot whose cards bind, where that is another.
+    Change(Arc<Change>, Option<Arc<Snapshot>>),
+    Snapshot(Arc<Snapshot>),
+    /// A repository as it is now, if there is one.
+    Repository(Option<Arc<Repo>>),
+}
+
+impl Cards {
+    pub fn censor(&self) -> Censor {
+        Censor::new(Subject::Snapshot(Arc::clone(&self.snapshot)), &self.settings)
+    }
+}
+
+impl Censor {
+    pub fn new(subject: Subject, settings: &CardSettings) -> Self {
+        let (snapshots, bans, lines) = Default::default();
+        Self { subject, settings: settings.clone(), snapshots, bans, lines }
+    }
+
+    fn snapshots(&self) -> &[Arc<Snapshot>] {
+        self.snapshots.get_or_init(|| match &self.subject {
+            Subject::Change(change, policy) => {
+                let other = policy.clone().filter(|policy| !Arc::ptr_eq(policy, &change.head));
+                let edits_cards = change.files.iter().flat_map(|file| &file.old).any(|old| super::is_card(&old.path));
+                let base = edits_cards.then(|| Arc::clone(change.base()));
+                [Some(Arc::clone(&change.head)), other, base].into_iter().flatten().collect()
+            }
+            Subject::Snapshot(snapshot) => vec![Arc::clone(snapshot)],
+            Subject::Repository(repo) => {
+                repo.iter().filter_map(|repo| Snapshot::current(repo).ok()).map(Arc::new).collect()
+            }
+        })
+    }
+
+    fn bans(&self) -> &[(Card, Check, Ban)] {
+        self.bans.get_or_init(|| {
+            let load = |snapshot: &Arc<Snapshot>| Cards::load_confidential(snapshot, &self.settings);
+            let mut loaded: Vec<_> = self.snapshots().iter().map(load).collect();
+            // A slip in an edit must not give away what the card forbade a moment ago.
+            let broken =
+                loaded.first().filter(|cards| cards.broken.iter().any(|it| it.is_confidential(&self.settings)));
+            let committed = |repo: &Arc<Repo>| Snapshot::of_commit(repo, repo.head().ok()??).ok();
+            loaded
+                .extend(broken.and_then(|cards| committed(&cards.snapshot.repo)).map(|commit| load(&Arc::new(commit))));
+            let all = loaded.into_iter().flat_map(|cards| cards.cards);
+            let mut bans = Vec::new();
+            for card in all.filter(|card| card.is_confidential(&self.settings)) {
+                for check in &card.checks {
+                    if let Test::Forbid(ban) = &check.test {
+                        bans.push((card.clone(), check.clone(), Ban { skip: Vec::new(), ..ban.clone() }));
+                    }
+                }
+            }
+            bans
+        })
+    }
+
+    /// Those of one version of the file at `path`, counted from 1.
+    pub fn lines_in(&self, path: &str, body: &str) -> BTreeSet<usize> {
+        let mut bans = self.bans().iter().filter(|(card, check, _)| check.covers(card, path)).peekable();
+        let Some(source) = bans.peek().map(|_| Source::new(Text::new(path, body))) else { return BTreeSet::new() };
+        let finders = bans.map(|(.., ban)| Finder::new(ban)).filter(|finder| finder.reads(path));
+        let found = finders.flat_map(|finder| finder.find(&source).unwrap_or_default());
+        found.flat_map(|it| source.text.line_of(it.span.start)..=source.text.line_of(it.span.end.max(1) - 1)).collect()
+    }
+
+    /// Tells which spans of a file's text may be shown.
+    pub fn test_for<'a>(&self, text: &'a Text) -> impl Fn(&Span) -> bool + use<'a> {
+        let lines = self.lines_in(&text.name, &text.body);
+        move |span| {
+            lines.range(text.line_of(span.start)..=text.line_of(span.end.max(span.start + 1) - 1)).next().is_none()
+        }
+    }
+
+    /// Whether a finding may quote one of them. It may be about the file as it was before the change.
+    fn is_on_a_line(&self, finding: &Finding) -> bool {
+        let Some(path) = path::join("", &finding.path) else { return false };
+        let of_each_version = || {
+            let base = if let Subject::Change(change, _) = &self.subject { Some(change.base()) } else { None };
+            let texts = self.snapshots().first().into_iter().chain(base.filter(|_| finding.card.is_some()));
+            let texts = texts.filter_map(|snapshot| snapshot.repo.source(snapshot.get(&path)?.id).ok());
+            texts.flat_map(|body| self.lines_in(&path, &body)).collect()
+        };
+        let lines = self.lines.get(format!("{}{path}", u8::from(finding.card.is_some())), of_each_version);
+        lines.range(finding.line as usize..=finding.line.max(finding.end_line) as usize).next().is_some()
+    }
+
+    /// Whether words that were taken from some other file hold a forbidden one.
+    fn is_forbidden(&self, words: &str) -> bool {
+        let source = Source::written_in(None, Text::new("", words));
+        self.bans().iter().any(|(.., ban)| Finder::new(ban).find(&source).is_ok_and(|found| !found.is_empty()))
+    }
+
+    /// A message without the forbidden words that it quotes, other than those of the line that is `shown` with it.
+    pub fn message(&self, message: &str, shown: &str) -> String {
+        let is_hidden = |at: usize, part: &str| at % 2 == 1 && !shown.contains(part) && self.is_forbidden(part);
+        Vec::from_iter(message.split('`').enumerate().map(|(at, part)| if is_hidden(at, part) { "…" } else { part }))
+            .join("`")
+    }
+
+    /// Keeps each finding's rule, level and place, and a public card's own words.
+    pub fn apply(&self, findings: &mut [Finding]) {
+        if findings.is_empty() || self.bans().is_empty() {
+            return;
+        }
+        for finding in findings {
+            let quotes_its_line = finding.excerpt.is_some() || !finding.text.is_empty() && finding.text != finding.path;
+            if quotes_its_line && self.is_on_a_line(finding) {
+                let (card, note) = (finding.card.clone(), finding.note.take());
+                finding.conceal(
+                    card.as_ref().map_or(WITHHELD.to_owned(), |card| format!("the card `{card}` objects; {WITHHELD}")),
+                );
+                finding.note = note.filter(|note| card.is_some() && !self.is_forbidden(note));
+                continue;
+            }
+            let shown = [
+                &finding.path,
+                finding.excerpt.as_ref().unwrap_or(&finding.text),
+                finding.card.as_ref().unwrap_or(&finding.rule),
+            ];
+            let shown = shown.map(String::as_str).join("\n");
+            finding.message = self.message(&finding.message, &shown);
+            if finding.suggestion.take_if(|suggestion| self.is_forbidden(suggestion)).is_some() {
+                (finding.cause, finding.fixable) = (None, false);
+            }
+            finding.note.take_if(|note| finding.card.is_none() && self.is_forbidden(note));
+        }
+    }
+}
+
+/// For a finding about the text of a confidential card.
+pub fn conceal(finding: &mut Finding) {
+    finding.conceal("something in this confidential card does not hold, and is not quoted");
+}
