@@ -186,6 +186,35 @@ mod tests {
         }
     }
 
+    /// A new grammar that gives one of these another shape would send users' cards back for review.
+    #[test]
+    fn a_fingerprint_is_the_same_in_every_release() {
+        let samples = [
+            ("a.rs", "#[inline] pub fn f<T>(a: &T) -> u8 { if a.b() { g(\"c\") } else { 1 + 2 } }"),
+            ("a.py", "@d\ndef f(a, *b):\n    for c in b:\n        yield f'{c}' + a[1:]"),
+            ("a.ts", "export function f<T>(a: T[]) { return a.map((b) => ({ b, c: `${b}` })) }"),
+            ("a.tsx", "const A = () => <p id=\"a\">b {c}</p>"),
+            ("a.js", "class A { async f(a) { for (const b of a) await g(b) } }"),
+            ("a.go", "func f(a []int) error { for _, b := range a { g(b) }; return nil }"),
+            ("A.java", "class A { int f(int a) { return a > 0 ? g(a) : 1; } }"),
+            ("a.kt", "fun f(a: Int) = if (a > 0) g(a) else 1"),
+            ("a.c", "int f(int *a) { while (*a) a++; return 0; }"),
+            ("a.cpp", "template <class T> T f(T &a) { return a.b(1); }"),
+            ("A.cs", "class A { int F(int a) => a + G(1); }"),
+            ("a.rb", "def f(a)\n  a.each { |b| g b }\nend"),
+            ("a.php", "<?php function f($a) { return g($a['b']); }"),
+            ("a.sh", "f() { for a in \"$@\"; do g | h; done; }"),
+            ("a.yaml", "a:\n  b: [1, 'c']"),
+        ];
+        let all = samples.map(|(path, text)| fingerprint(path, text)).join(" ");
+        assert_eq!(
+            all,
+            "55b5916e686411ff 16250112dd194949 89d3e70904a324c1 a42e686d5ff5698a e7d8f08ef2dc21e1 \
+             313946659f23ff7e e8c485b6f173458d a66e724c23a18c12 9fbb387914be0a94 2fa52eb0620f0451 \
+             b39652aa17361631 22e29c681703b3e0 687cf5950844efee 386e35a6711bc589 8cc6c68126e4b699"
+        );
+    }
+
     #[test]
     fn what_changes_the_meaning_counts() {
         let cases = [
