@@ -23,8 +23,9 @@ pub struct Censor {
     /// The snapshots whose cards count, the one that is verified first.
     snapshots: OnceLock<Vec<Arc<Snapshot>>>,
     /// Each with nothing skipped: a word is as secret in a comment or a test.
-    bans: OnceLock<Vec<(Card, Check, Ban)>>,
-    lines: Memo<String, BTreeSet<usize>>,
+    bans: OnceLock<Vec<(Card, Check, Finder)>>,
+    /// By path, and by whether the version before the change counts too.
+    lines: Memo<(String, bool), BTreeSet<usize>>,
 }
 
 pub enum Subject {
@@ -62,7 +63,7 @@ impl Censor {
         })
     }
 
-    fn bans(&self) -> &[(Card, Check, Ban)] {
+    fn bans(&self) -> &[(Card, Check, Finder)] {
         self.bans.get_or_init(|| {
             let load = |snapshot: &Arc<Snapshot>| Cards::load_confidential(snapshot, &self.settings);
             let mut loaded: Vec<_> = self.snapshots().iter().map(load).collect();
@@ -77,7 +78,7 @@ impl Censor {
             for card in all.filter(|card| card.is_confidential(&self.settings)) {
                 for check in &card.checks {
                     if let Test::Forbid(ban) = &check.test {
-                        bans.push((card.clone(), check.clone(), Ban { skip: Vec::new(), ..ban.clone() }));
+                        bans.push((card.clone(), check.clone(), Finder::new(&Ban { skip: Vec::new(), ..ban.clone() })));
                     }
                 }
             }
@@ -89,7 +90,7 @@ impl Censor {
     pub fn lines_in(&self, path: &str, body: &str) -> BTreeSet<usize> {
         let mut bans = self.bans().iter().filter(|(card, check, _)| check.covers(card, path)).peekable();
         let Some(source) = bans.peek().map(|_| Source::new(Text::new(path, body))) else { return BTreeSet::new() };
-        let finders = bans.map(|(.., ban)| Finder::new(ban)).filter(|finder| finder.reads(path));
+        let finders = bans.map(|(.., finder)| finder).filter(|finder| finder.reads(path));
         let found = finders.flat_map(|finder| finder.find(&source).unwrap_or_default());
         found.flat_map(|it| source.text.line_of(it.span.start)..=source.text.line_of(it.span.end.max(1) - 1)).collect()
     }
@@ -102,7 +103,7 @@ impl Censor {
         }
     }
 
-    /// Whether a finding may quote one of them. It may be about the file as it was before the change.
+    /// Whether a finding may quote one of them. A card's may be about the file as it was before the change.
     fn is_on_a_line(&self, finding: &Finding) -> bool {
         let Some(path) = path::join("", &finding.path) else { return false };
         let of_each_version = || {
@@ -111,14 +112,14 @@ impl Censor {
             let texts = texts.filter_map(|snapshot| snapshot.repo.source(snapshot.get(&path)?.id).ok());
             texts.flat_map(|body| self.lines_in(&path, &body)).collect()
         };
-        let lines = self.lines.get(format!("{}{path}", u8::from(finding.card.is_some())), of_each_version);
+        let lines = self.lines.get((path.clone(), finding.card.is_some()), of_each_version);
         lines.range(finding.line as usize..=finding.line.max(finding.end_line) as usize).next().is_some()
     }
 
     /// Whether words that were taken from some other file hold a forbidden one.
     fn is_forbidden(&self, words: &str) -> bool {
         let source = Source::written_in(None, Text::new("", words));
-        self.bans().iter().any(|(.., ban)| Finder::new(ban).find(&source).is_ok_and(|found| !found.is_empty()))
+        self.bans().iter().any(|(.., finder)| finder.find(&source).is_ok_and(|found| !found.is_empty()))
     }
 
     /// A message without the forbidden words that it quotes, other than those of the line that is `shown` with it.

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::cache::{self, Cache, Record};
 use super::card::{Card, Review};
+use super::check::watch::Watchables;
 use super::formats::{Broken, Format, INVALID, Place, is_card};
 use super::links;
 use super::review::is_sealed_verbatim;
@@ -28,6 +29,7 @@ pub struct Cards {
     /// Sorted by path.
     pub(super) cards: Vec<Card>,
     pub(super) broken: Vec<Broken>,
+    pub(super) watched: Watchables,
 }
 
 /// What one file turned out to be.
@@ -51,7 +53,8 @@ impl Cards {
     }
 
     pub fn none(snapshot: &Arc<Snapshot>, settings: &CardSettings) -> Self {
-        Self { snapshot: Arc::clone(snapshot), settings: settings.clone(), cards: Vec::new(), broken: Vec::new() }
+        let (cards, broken, watched) = Default::default();
+        Self { snapshot: Arc::clone(snapshot), settings: settings.clone(), cards, broken, watched }
     }
 
     /// Also reads the rule files in the `named` files and folders, though no tool would look there.
@@ -124,7 +127,7 @@ impl Cards {
             links::merge_aliases(&mut cards);
         }
         links::resolve_imports(&mut cards, snapshot);
-        Self { snapshot: Arc::clone(snapshot), settings: settings.clone(), cards, broken }
+        Self { cards, broken, ..Self::none(snapshot, settings) }
     }
 
     pub fn all(&self) -> &[Card] {

@@ -45,7 +45,7 @@ impl Stamp {
 /// Why one of our own cards needs a review, if it does.
 pub fn why_waiting(cards: &Cards, card: &Card) -> Option<String> {
     let changed = || {
-        let (_, watch) = card.watches().find(|(_, watch)| watch::has_changed(&cards.snapshot, watch))?;
+        let (_, watch) = card.watches().find(|(_, watch)| watch::has_changed(cards, watch))?;
         let what = if card.is_confidential(&cards.settings) { "the code that it watches" } else { &watch.written };
         Some(format!("{what} has changed since its review"))
     };

@@ -7,18 +7,18 @@ use regex::Regex;
 use regex_syntax::hir::literal::{Extractor, Seq};
 use regex_syntax::hir::{Class, Hir, HirKind, Look};
 
-pub struct Expression<'a> {
-    written: &'a str,
+pub struct Expression {
+    written: String,
     /// Every match starts with one of these. Finding them costs far less than compiling.
     prefixes: Seq,
     compiled: OnceLock<Option<Regex>>,
 }
 
-impl<'a> Expression<'a> {
-    pub fn new(written: &'a str) -> Self {
+impl Expression {
+    pub fn new(written: &str) -> Self {
         let prefixes =
             regex_syntax::parse(written).map_or_else(|_| Seq::infinite(), |hir| Extractor::new().extract(&hir));
-        Self { written, prefixes, compiled: OnceLock::new() }
+        Self { written: written.to_owned(), prefixes, compiled: OnceLock::new() }
     }
 
     /// `None` where it cannot match `text`, or is too large to compile.
@@ -26,7 +26,7 @@ impl<'a> Expression<'a> {
         let may_match = self.prefixes.literals().is_none_or(|prefixes| {
             prefixes.iter().any(|prefix| memmem::find(text.as_bytes(), prefix.as_bytes()).is_some())
         });
-        may_match.then(|| self.compiled.get_or_init(|| Regex::new(self.written).ok()).as_ref())?
+        may_match.then(|| self.compiled.get_or_init(|| Regex::new(&self.written).ok()).as_ref())?
     }
 
     pub fn has_failed(&self) -> bool {

@@ -11,7 +11,7 @@ use super::rules::{CHANGE_REQUIRED, NOT_KEPT};
 use crate::cards::card::Card;
 use crate::cards::formats::is_card;
 use crate::decide::Excuse;
-use crate::git::{File, FileChange, Kind, Snapshot, TextDiff, Version};
+use crate::git::{File, FileChange, Kind, Snapshot, TextDiff, Unreadable, Version};
 use crate::model::finding::Finding;
 use crate::text::glob::Globs;
 use crate::text::{Span, Text, quoted};
@@ -30,12 +30,17 @@ impl Checker<'_> {
     }
 
     pub fn keep(&self, (card, check): (&Card, &Check), kept: &str, findings: &mut Findings) {
+        let may_have_had =
+            |file: &FileChange| match file.old.as_ref().map(|old| read(&self.change.head.repo, old.file())) {
+                Some(Ok(text)) => find(&text, kept).is_some(),
+                Some(Err(cause)) => cause != Unreadable::Binary,
+                None => false,
+            };
         let mut lost = None;
         for changed in self.files.in_scope(card) {
             let diff = match changed.diff() {
                 Ok(diff) => diff,
-                // A new file can only add to the scope.
-                Err(_) if changed.file.old.is_none() => continue,
+                Err(_) if !may_have_had(changed.file) => continue,
                 Err(cause) => {
                     findings.add_unchecked(card, changed.file.path(), cause);
                     continue;

@@ -8,24 +8,24 @@ use super::expression::Expression;
 use super::kinds::{Ban, Pattern};
 use crate::git::Snapshot;
 use crate::index::Memo;
-use crate::index::classify::{Area, is_vendored};
+use crate::index::classify::{Area, Content, is_vendored};
 use crate::languages::Language;
 use crate::languages::structure::{CodeRule, Fault, Match, Matcher, Part, Source};
 use crate::text::word::identifiers;
 use crate::text::{Span, Text, path};
 
 /// It compiles what a text needs, when one does.
-pub struct Finder<'a> {
-    ban: &'a Ban,
-    expression: Option<Expression<'a>>,
+pub struct Finder {
+    ban: Ban,
+    expression: Option<Expression>,
     matchers: Memo<&'static str, Result<Matcher, Fault>>,
     spelt: OnceLock<FxHashSet<String>>,
 }
 
-impl<'a> Finder<'a> {
-    pub fn new(ban: &'a Ban) -> Self {
+impl Finder {
+    pub fn new(ban: &Ban) -> Self {
         let expression = if let Pattern::Text(written) = &ban.pattern { Some(Expression::new(written)) } else { None };
-        Self { ban, expression, matchers: Memo::default(), spelt: OnceLock::new() }
+        Self { ban: ban.clone(), expression, matchers: Memo::default(), spelt: OnceLock::new() }
     }
 
     fn rule(&self) -> Option<&CodeRule> {
@@ -35,7 +35,9 @@ impl<'a> Finder<'a> {
     /// Whether it has anything to say of a file, by its path.
     pub fn reads(&self, path: &str) -> bool {
         let is_test = || Area::of(path) >= Area::Tests && !is_vendored(path);
-        self.rule().is_none_or(|rule| rule.is_about(path)) && !(self.ban.skip.contains(&Part::Tests) && is_test())
+        let may_be_code = |rule: &CodeRule| rule.language().is_none() && matches!(Content::of(path), Content::Other);
+        let is_about = |rule: &CodeRule| rule.is_about(path) || rule.has_words() && may_be_code(rule);
+        self.rule().is_none_or(is_about) && !(self.ban.skip.contains(&Part::Tests) && is_test())
     }
 
     /// Whether it skips tests, and this is a file of Rust that only a test build takes in.
@@ -60,15 +62,15 @@ impl<'a> Finder<'a> {
 
     /// In order, less those that it skips. The error says why the text cannot be checked.
     pub fn find(&self, source: &Source) -> Result<Vec<Match>, String> {
-        let mut found = match (self.rule(), source.language) {
-            (Some(rule), Some(language)) if !source.text.body.is_empty() && rule.may_match(&source.text.body) => {
-                let matcher = language.is_parsed().then(|| self.matcher(rule, language));
-                let matcher = matcher.ok_or("its language has no grammar here")?;
+        let mut found = match self.rule() {
+            Some(rule) if source.text.body.is_empty() || !rule.may_match(&source.text.body) => Vec::new(),
+            Some(rule) => {
+                let language = source.language.filter(|it| it.is_parsed()).ok_or("its language has no grammar here")?;
+                let matcher = self.matcher(rule, language);
                 let Ok(matcher) = &*matcher else { return Err(format!("the pattern is not valid {}", language.name)) };
                 matcher.find(source).ok_or("it is too deeply nested, or too slow to parse")?
             }
-            (Some(_), _) => Vec::new(),
-            (None, _) => self.find_in_lines(&source.text),
+            None => self.find_in_lines(&source.text),
         };
         found.retain(|found| !self.ban.skip.iter().any(|&part| source.is_in(part, &found.span)));
         Ok(found)
@@ -90,17 +92,20 @@ impl<'a> Finder<'a> {
         lines.flat_map(in_line).collect()
     }
 
-    /// The syntax errors that may hide a match.
-    pub fn blind_spots<'s>(&self, source: &'s Source) -> Vec<&'s Span> {
-        let (text, rule) = (&source.text, self.rule().filter(|rule| rule.may_match(&source.text.body)));
-        let lines_of =
-            |span: &Span| text.line_span(text.line_of(span.start)).start..text.line_span(text.line_of(span.end)).end;
-        let may_hide = |error: &&Span| rule.is_some_and(|rule| rule.may_match(&text.body[lines_of(error)]));
-        rule.map_or(&[][..], |_| source.syntax_errors()).iter().filter(may_hide).collect()
+    /// The syntax errors that may hide a match, beside those that were `found`.
+    pub fn blind_spots<'s>(&self, source: &'s Source, found: &[Match]) -> Vec<&'s Span> {
+        let text = &source.text;
+        let Some(rule) = self.rule().filter(|rule| rule.may_match(&text.body)) else { return Vec::new() };
+        let may_hide = |error: &&Span| {
+            let lines = text.line_span(text.line_of(error.start)).start..text.line_span(text.line_of(error.end)).end;
+            let is_found = found.iter().any(|it| it.span.start < lines.end && lines.start < it.span.end);
+            !is_found && rule.may_match(&text.body[lines])
+        };
+        source.syntax_errors().iter().filter(may_hide).collect()
     }
 
     pub fn syntax_error(source: &Source, error: &Span) -> String {
-        format!("line {} has a syntax error", source.text.line_of(error.start))
+        format!("its grammar cannot read line {}", source.text.line_of(error.start))
     }
 
     /// Matches with the same place make one finding: those of an expression on one line, or code that starts together.

@@ -21,7 +21,7 @@ pub struct Forbid<'a> {
     pub checker: &'a Checker<'a>,
     pub card: &'a Card,
     pub check: &'a Check,
-    pub finder: &'a Finder<'a>,
+    pub finder: &'a Finder,
 }
 
 /// What a change leaves in one file.
@@ -97,8 +97,9 @@ impl<'a> Forbid<'a> {
         let found = changed.diff().and_then(|diff| Ok((diff, &changed.sources()?[1]))).map_err(ToString::to_string);
         match found.and_then(|(diff, source)| Ok((diff, source, self.finder.find(source)?))) {
             Ok((diff, source, found)) => {
-                let error = self.finder.blind_spots(source).into_iter().find(|error| blame::is_edited(diff, error));
-                left.unchecked = error.filter(|_| found.is_empty()).map(|error| Finder::syntax_error(source, error));
+                let error =
+                    self.finder.blind_spots(source, &found).into_iter().find(|error| blame::is_edited(diff, error));
+                left.unchecked = error.map(|error| Finder::syntax_error(source, error));
                 left.matches = found.into_iter().map(|found| (found, Origin::New)).collect();
             }
             Err(why) => left.unchecked = Some(why).filter(|_| !is_moved_only),
@@ -128,7 +129,7 @@ impl<'a> Forbid<'a> {
         let mut before: Vec<_> = found.iter().flatten().map(|found| marked(old, &found.span)).collect();
         let after: Vec<_> = left.matches.iter().map(|(found, _)| marked(new, &found.span)).collect();
         // A change that mends the syntax brings into view what was there already.
-        if found.is_err() || !self.finder.blind_spots(old).is_empty() {
+        if found.is_err() || !self.finder.blind_spots(old, &[]).is_empty() {
             let unedited =
                 after.iter().filter_map(|(span, is_allowed)| Some((blame::before(diff, span)?, *is_allowed)));
             before.extend(unedited);

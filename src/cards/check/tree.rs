@@ -23,7 +23,7 @@ use crate::text::{Text, count};
 /// Below this many files, starting threads costs more than it saves.
 const PARALLEL_FROM: usize = 8;
 
-type Search<'a> = (&'a Card, &'a Check, &'a Finder<'a>);
+type Search<'a> = (&'a Card, &'a Check, &'a Finder);
 
 /// What one search finds in one file: each match with the reason that a comment gives for it, and why there may be more.
 type Found = (Vec<(Match, Option<String>)>, Option<String>);
@@ -108,8 +108,7 @@ fn search_in(cards: &Cards, source: &Source, &(card, _, finder): &Search) -> Fou
         Err(why) => return (Vec::new(), Some(why)),
     };
     matches.dedup_by_key(|found| finder.place_of(source, found));
-    let error =
-        finder.blind_spots(source).first().filter(|_| matches.is_empty()).map(|it| Finder::syntax_error(source, it));
+    let error = finder.blind_spots(source, &matches).first().map(|it| Finder::syntax_error(source, it));
     let with_reason = |found: Match| {
         let reason = allow::reason(source, &found.span, &card.id);
         (found, reason)

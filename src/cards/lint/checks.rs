@@ -105,9 +105,9 @@ impl Linted<'_> {
         let (valid, invalid): (Vec<_>, Vec<_>) = languages.iter().partition(|it| finder.matcher(rule, it).is_ok());
         let Some(&first) = invalid.first() else {
             let unread = "`forbid_code` reads no file in the card's scope, as none is in a language with a grammar";
-            let is_scope_empty = !self.cards.snapshot.files().any(|file| self.card.scope.covers(file.path));
+            let is_scope_empty = || !self.cards.snapshot.files().any(|file| self.card.scope.covers(file.path));
             return match valid.is_empty() {
-                true => Vec::from_iter((!is_scope_empty).then(|| self.finding(&INVALID, "", unread.to_owned()))),
+                true => Vec::from_iter((!is_scope_empty()).then(|| self.finding(&INVALID, "", unread.to_owned()))),
                 false => self.examples(ban, &finder, valid.into_iter().map(Some)),
             };
         };

@@ -38,7 +38,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         ensure!(card.is_native(), "{} is another tool's rule file, and needs no review", card.path);
         let path = unlinked(root, &card.path)?;
         let file = String::from_utf8(std::fs::read(&path)?).ok().context("only UTF-8 is rewritten; save it as that");
-        let text = file.and_then(|file| stamp.apply(&file, fingerprints(&snapshot, card)));
+        let text = file.and_then(|file| stamp.apply(&file, fingerprints(&cards, card)));
         let text = text.with_context(|| format!("cannot review {}", card.path))?;
         stamped.insert(card.path.as_str(), (card, path, text));
     }

@@ -16,6 +16,7 @@ use crate::text::{Span, quoted};
 const MAX_DEPTH: usize = 1000;
 /// Tree-sitter's id for a node that is a syntax error.
 const ERROR: u16 = u16::MAX;
+pub const CLOSERS: [&str; 4] = [")", "]", "}", ">"];
 
 #[derive(Clone, Copy)]
 pub struct Grammar {
@@ -38,16 +39,15 @@ impl Grammar {
         Some(Self { language, grammar: if language.name == "php" { without_html } else { grammar }, is_lenient: false })
     }
 
-    /// The text with its tree, and the nodes that are wrong or missing in that.
-    fn parse(self, text: &str) -> Option<(StrDoc<Self>, Vec<(Span, &'static str)>)> {
+    /// The text with its tree, the syntax errors in that, and whether a bracket is left open.
+    fn parse(self, text: &str) -> Option<(StrDoc<Self>, Vec<Span>, bool)> {
         // As plain text, so that a rule can match Python's comments.
         let tree = parse::tree(&(self.grammar)(), Syntax::Plain, text)?;
-        let (mut cursor, mut depth, mut faults) = (tree.walk(), 0, Vec::new());
+        let (mut cursor, mut depth, mut errors, mut is_left_open) = (tree.walk(), 0, Vec::new(), false);
         'walk: loop {
             let node = cursor.node();
-            if node.is_error() || node.is_missing() {
-                faults.push((node.byte_range(), CLOSERS.into_iter().find(|&it| it == node.kind()).unwrap_or_default()));
-            }
+            errors.extend(node.is_error().then(|| node.byte_range()));
+            is_left_open |= node.is_missing() && CLOSERS.contains(&node.kind());
             if cursor.goto_first_child() {
                 depth += 1;
                 if depth > MAX_DEPTH {
@@ -63,16 +63,13 @@ impl Grammar {
             }
         }
         drop(cursor);
-        Some((StrDoc { src: text.to_owned(), lang: self, tree }, faults))
+        Some((StrDoc { src: text.to_owned(), lang: self, tree }, errors, is_left_open))
     }
 }
 
-pub const CLOSERS: [&str; 4] = [")", "]", "}", ">"];
-
 impl Tree {
     pub fn of(language: &'static Language, text: &str) -> Option<Self> {
-        let (doc, faults) = Grammar::of(language)?.parse(text)?;
-        let errors = faults.into_iter().map(|(span, _)| span).filter(|span| !span.is_empty()).collect();
+        let (doc, errors, _) = Grammar::of(language)?.parse(text)?;
         Some(Self { code: AstGrep::doc(doc), errors })
     }
 
@@ -125,8 +122,8 @@ impl ast_grep_core::Language for Grammar {
         let (mut written, mut is_left_open) = (String::new(), false);
         let built = builder.build(|pattern| {
             written = pattern.replace(self.expando_char(), "$");
-            let (doc, faults) = self.parse(pattern).ok_or_else(|| written.clone())?;
-            is_left_open = faults.iter().any(|(_, closer)| !closer.is_empty());
+            let doc;
+            (doc, _, is_left_open) = self.parse(pattern).ok_or_else(|| written.clone())?;
             Ok(doc)
         });
         match built {

@@ -10,7 +10,7 @@ use serde_json::{Value as Json, json};
 
 use super::Source;
 use super::grammar::{Grammar, Tree};
-use crate::languages::{Family, Language};
+use crate::languages::Language;
 use crate::text::word::identifiers;
 use crate::text::{Span, path};
 
@@ -90,11 +90,16 @@ impl CodeRule {
     pub fn is_about(&self, path: &str) -> bool {
         let Some(language) = Language::of_path(path) else { return false };
         match self.language.as_deref() {
-            None => language.family == Family::Program || language.is_parsed(),
+            None => language.is_code(),
             Some("typescript") if language.name == "tsx" => true,
             Some("c") if path::extension(path) == "h" => true,
             Some(named) => named == language.name,
         }
+    }
+
+    /// Whether [`Self::may_match`] can turn a text away.
+    pub fn has_words(&self) -> bool {
+        !self.needed.is_empty()
     }
 
     /// A quick test that spares parsing most texts. Some languages take keywords in any case.

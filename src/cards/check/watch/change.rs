@@ -1,6 +1,8 @@
 //! What a change does to the code that a card watches, wherever it takes that code.
 
-use super::target::{Target, Watchable};
+use std::sync::Arc;
+
+use super::target::{Target, Watchable, own_name};
 use crate::cards::card::Card;
 use crate::cards::check::findings::Findings;
 use crate::cards::check::rules::{DEAD_WATCH, WATCHED_CHANGED};
@@ -9,6 +11,7 @@ use crate::cards::load::Cards;
 use crate::decide::{Excuse, excused};
 use crate::git::{Change, FileChange, Version};
 use crate::languages::lexer::has_word;
+use crate::model::finding::Finding;
 use crate::text::{path, quoted};
 
 pub struct Watcher<'a> {
@@ -34,12 +37,11 @@ impl Watcher<'_> {
             return false;
         }
         for side in named.iter().flat_map(|file| file.versions()) {
-            Watchable::read(&head.repo, side.file())
-                .err()
-                .into_iter()
-                .for_each(|it| findings.add_unchecked(card, &side.path, it));
+            if let Err(cause) = self.cards.watched.get(&head.repo, side.file()) {
+                findings.add_unchecked(card, &side.path, cause);
+            }
         }
-        let (before, stated) = (self.before(self.change, watch), watch.find(head).ok());
+        let (before, stated) = (self.before(self.change, watch), watch.find(head, &self.cards.watched).ok());
         let after = stated.clone().or_else(|| self.after(before.as_ref()?));
         let now = after.as_ref().map(|after| &after.fingerprint);
         let is_theirs = |other| self.before(other, watch).is_some_and(|(_, theirs)| Some(&theirs.fingerprint) == now);
@@ -48,43 +50,57 @@ impl Watcher<'_> {
             None => now.is_some() && watch.reviewed.is_some(),
         };
         let is_reviewed = watch.reviewed.as_ref().map_or(self.is_restamped, |reviewed| Some(reviewed) == now);
-        let text = self.cards.text_of(card);
-        let in_card = check.locate(&text.body, &watch.written);
         if is_changed && !is_reviewed && !self.change.merged.iter().any(is_theirs) {
-            let source = after.as_ref().and_then(|after| Some((self.read(&head.get(&after.path)?.into())?, after)));
-            let finding = match source {
-                Some((file, after)) => {
-                    let what =
-                        quoted(if after.name.is_some() { &file.text().body[after.span.clone()] } else { &after.path });
-                    let what = if card.is_confidential(&self.cards.settings) { "this".to_owned() } else { what };
-                    let message = format!("{what} has changed, so the card `{}` needs a new review", card.id);
-                    file.text().finding(&WATCHED_CHANGED, after.span.clone(), message)
-                }
-                None => {
-                    let message = format!("this change removes what the card `{}` watches", card.id);
-                    text.finding(&WATCHED_CHANGED, in_card.clone(), message)
-                }
-            };
-            findings.add(card, check, finding);
+            findings.add(
+                card,
+                check,
+                after.as_ref().and_then(|after| self.changed(after)).unwrap_or_else(|| self.removed(check, watch)),
+            );
         }
-        if let Some(moved) = after.filter(|_| stated.is_none() && text.body[in_card.clone()] == watch.written) {
-            let message = format!("what the card `{}` watches has been renamed or moved", card.id);
-            let mut finding = text.finding(&DEAD_WATCH, in_card, message).with_suggestion(Some(moved.written()));
-            finding.fixable = true;
-            findings.add_own(self.cards, card, excused(finding, Some(Excuse::Advisory)));
+        if let Some(moved) = after.filter(|_| stated.is_none()).and_then(|after| self.moved(check, watch, &after)) {
+            findings.add_own(self.cards, card, moved);
         }
         before.is_some() || stated.is_some()
+    }
+
+    fn changed(&self, after: &Target) -> Option<Finding> {
+        let file = self.read(&self.change.head.get(&after.path)?.into())?;
+        let what = match &after.name {
+            _ if self.card.is_confidential(&self.cards.settings) => "this".to_owned(),
+            name => quoted(name.as_ref().unwrap_or(&after.path)),
+        };
+        let message = format!("{what} has changed, so the card `{}` needs a new review", self.card.id);
+        Some(file.text().finding(&WATCHED_CHANGED, after.span.clone(), message))
+    }
+
+    fn removed(&self, check: &Check, watch: &Watch) -> Finding {
+        let (text, message) =
+            (self.cards.text_of(self.card), format!("this change removes what the card `{}` watches", self.card.id));
+        text.finding(&WATCHED_CHANGED, check.locate(&text.body, &watch.written), message)
+    }
+
+    /// `None` where the card no longer has the old place.
+    fn moved(&self, check: &Check, watch: &Watch, after: &Target) -> Option<Finding> {
+        let text = self.cards.text_of(self.card);
+        let span =
+            Some(check.locate(&text.body, &watch.written)).filter(|span| text.body[span.clone()] == watch.written)?;
+        let message = format!("what the card `{}` watches has been renamed or moved", self.card.id);
+        let finding = text.finding(&DEAD_WATCH, span, message).with_suggestion(Some(after.written()));
+        Some(excused(Finding { fixable: true, ..finding }, Some(Excuse::Advisory)))
     }
 
     /// Whether an earlier change took it from where the card says, as far as can be told without parsing.
     fn is_lost(&self, watch: &Watch) -> bool {
         let Some(file) = self.change.head.get(&watch.path) else { return true };
-        own_name(watch)
+        watch
+            .name
+            .as_deref()
+            .map(own_name)
             .is_some_and(|name| self.change.head.repo.source(file.id).is_ok_and(|text| !has_word(&text, name)))
     }
 
-    fn read(&self, side: &Version) -> Option<Watchable> {
-        Watchable::read(&self.change.head.repo, side.file()).ok()
+    fn read(&self, side: &Version) -> Option<Arc<Watchable>> {
+        self.cards.watched.get(&self.change.head.repo, side.file()).ok()
     }
 
     /// The version that the change replaces. Where that is not where the card says, it is known by its fingerprint.
@@ -92,8 +108,9 @@ impl Watcher<'_> {
         let (name, reviewed) = (watch.name.as_deref(), watch.reviewed.as_deref());
         let is_stated = |file: &FileChange| file.versions().any(|side| side.path == watch.path);
         let in_file = |file: &'c FileChange| {
-            let old =
-                file.old.as_ref().filter(|old| is_stated(file) || self.may_hold(old, &watch.path, own_name(watch)))?;
+            let old = file.old.as_ref().filter(|old| {
+                is_stated(file) || self.may_hold(old, &watch.path, watch.name.as_deref().map(own_name))
+            })?;
             let old = self.read(old)?;
             let is_it =
                 |it: &Target| is_stated(file) || reviewed.map_or(name.is_some(), |known| it.fingerprint == known);
@@ -110,12 +127,12 @@ impl Watcher<'_> {
             Some((file.old.as_ref().and_then(|old| self.read(old)), self.read(file.new.as_ref()?)?))
         };
         let name = before.name.as_deref();
-        let renamed = |(old, new): &(Option<Watchable>, Watchable)| {
+        let renamed = |(old, new): &(Option<Arc<Watchable>>, Arc<Watchable>)| {
             let had: Vec<_> = old.iter().flat_map(|old| old.names(name.unwrap_or_default())).collect();
             new.with_fingerprint(&before.fingerprint, name?, |name| !had.iter().any(|had| had == name))
         };
         let in_place = sides(file).and_then(|sides| sides.1.target(name).or_else(|| renamed(&sides)));
-        let own = name.and_then(|name| name.rsplit(['.', ':']).next());
+        let own = name.map(own_name);
         let arrived = |other: &FileChange| {
             let is_candidate = other.new.as_ref().is_some_and(|new| self.may_hold(new, &before.path, own));
             let (old, new) = is_candidate.then(|| sides(other))??;
@@ -130,11 +147,6 @@ impl Watcher<'_> {
         path::extension(&side.path) == path::extension(like)
             && name.is_none_or(|name| self.change.head.repo.source(side.id).is_ok_and(|text| has_word(&text, name)))
     }
-}
-
-/// Without its owner.
-fn own_name(watch: &Watch) -> Option<&str> {
-    watch.name.as_ref()?.rsplit(['.', ':']).next()
 }
 
 fn only<T>(mut all: impl Iterator<Item = T>) -> Option<T> {

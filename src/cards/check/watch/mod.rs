@@ -5,6 +5,7 @@ mod target;
 
 pub use self::change::Watcher;
 use self::target::Lack;
+pub use self::target::Watchables;
 use super::rules::{DEAD_WATCH, WATCHED_CHANGED};
 use super::{Check, Watch};
 use crate::cards::card::Card;
@@ -17,25 +18,28 @@ use crate::text::quoted;
 const NOTHING: &str = "none";
 
 /// What a review of the card would record, if it watches anything.
-pub fn fingerprints(snapshot: &Snapshot, card: &Card) -> Option<String> {
-    let of = |(_, watch): (_, &Watch)| watch.find(snapshot).map_or_else(|_| NOTHING.to_owned(), |it| it.fingerprint);
+pub fn fingerprints(cards: &Cards, card: &Card) -> Option<String> {
+    let of = |(_, watch): (_, &Watch)| {
+        watch.find(&cards.snapshot, &cards.watched).map_or_else(|_| NOTHING.to_owned(), |it| it.fingerprint)
+    };
     Some(Vec::from_iter(card.watches().map(of)).join(" ")).filter(|all| !all.is_empty())
 }
 
 /// Whether the code is there, and is not what was reviewed. A card that records nothing is held against the last commit.
-pub fn has_changed(snapshot: &Snapshot, watch: &Watch) -> bool {
+pub fn has_changed(cards: &Cards, watch: &Watch) -> bool {
+    let snapshot = &cards.snapshot;
     let committed = || {
         let commit = Snapshot::of_commit(&snapshot.repo, snapshot.repo.head().ok()??).ok()?;
-        Some(watch.find(&commit).ok()?.fingerprint)
+        Some(watch.find(&commit, &cards.watched).ok()?.fingerprint)
     };
     watch
-        .find(snapshot)
+        .find(snapshot, &cards.watched)
         .is_ok_and(|now| watch.reviewed.clone().or_else(committed).is_some_and(|it| it != now.fingerprint))
 }
 
 /// The finding for code that has changed since the review recorded it.
 pub fn outdated(cards: &Cards, card: &Card, check: &Check, watch: &Watch) -> Option<Finding> {
-    (card.is_in_force() && watch.reviewed.is_some() && has_changed(&cards.snapshot, watch)).then(|| {
+    (card.is_in_force() && watch.reviewed.is_some() && has_changed(cards, watch)).then(|| {
         let text = cards.text_of(card);
         let message = format!("what the card `{}` watches has changed since its review", card.id);
         let mut finding = text.finding(&WATCHED_CHANGED, check.locate(&text.body, &watch.written), message);
@@ -53,7 +57,7 @@ pub fn dead(
     moved: impl Fn(&str) -> Option<String>,
 ) -> Option<Finding> {
     let after_path = watch.name.as_ref().map(|name| format!("#{name}")).unwrap_or_default();
-    let (fault, meant) = match watch.find(&cards.snapshot).err()? {
+    let (fault, meant) = match watch.find(&cards.snapshot, &cards.watched).err()? {
         Lack::File => ("its file does not exist".to_owned(), moved(&watch.path).map(|path| path + &after_path)),
         Lack::Folder => ("it is a folder; watch a file, or use `require_change`".to_owned(), None),
         Lack::Unreadable(cause) => (cause.to_string(), None),

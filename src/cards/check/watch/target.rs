@@ -1,7 +1,10 @@
 //! The declaration or the file that a card watches, in one version of the code.
 
+use std::sync::Arc;
+
 use crate::cards::check::Watch;
-use crate::git::{File, Kind, Repo, Snapshot, Unreadable};
+use crate::git::{File, Kind, ObjectId, Repo, Snapshot, Unreadable};
+use crate::index::Memo;
 use crate::languages::Declaration;
 use crate::languages::structure::{Fingerprint, Source};
 use crate::text::spelling::nearest;
@@ -35,8 +38,18 @@ pub struct Watchable {
     bytes: Option<String>,
 }
 
+/// Each is read once, however many cards watch it.
+#[derive(Default)]
+pub struct Watchables(Memo<(String, ObjectId), Result<Arc<Watchable>, Unreadable>>);
+
+impl Watchables {
+    pub fn get(&self, repo: &Repo, file: File) -> Result<Arc<Watchable>, Unreadable> {
+        Result::clone(&self.0.get((file.path.to_owned(), file.id), || Watchable::read(repo, file).map(Arc::new)))
+    }
+}
+
 impl Watchable {
-    pub fn read(repo: &Repo, file: File) -> Result<Self, Unreadable> {
+    fn read(repo: &Repo, file: File) -> Result<Self, Unreadable> {
         repo.fetch_absent((file.kind != Kind::Submodule).then_some(file.id));
         let (body, bytes) = match (file.kind == Kind::File).then(|| repo.source(file.id)) {
             Some(Ok(body)) => (body, None),
@@ -73,8 +86,7 @@ impl Watchable {
 
     /// Each declaration, named as `like` is: with its owner or without, and with the same sign between them.
     pub fn names<'a>(&'a self, like: &'a str) -> impl Iterator<Item = String> {
-        let own = like.rsplit(['.', ':']).next().unwrap_or(like);
-        let before = &like[..span_in(like, own).start];
+        let before = &like[..span_in(like, own_name(like)).start];
         let sign = &before[before.trim_end_matches(['.', ':']).len()..];
         self.declarations.iter().map(move |it| match it.owner.as_ref().filter(|_| !sign.is_empty()) {
             Some(owner) => format!("{owner}{sign}{}", it.name),
@@ -102,9 +114,9 @@ impl Target {
 
 impl Watch {
     /// What it names in a snapshot.
-    pub fn find(&self, snapshot: &Snapshot) -> Result<Target, Lack> {
+    pub fn find(&self, snapshot: &Snapshot, files: &Watchables) -> Result<Target, Lack> {
         let lack = if snapshot.is_folder(&self.path) { Lack::Folder } else { Lack::File };
-        let file = Watchable::read(&snapshot.repo, snapshot.get(&self.path).ok_or(lack)?).map_err(Lack::Unreadable)?;
+        let file = files.get(&snapshot.repo, snapshot.get(&self.path).ok_or(lack)?).map_err(Lack::Unreadable)?;
         file.target(self.name.as_deref()).ok_or_else(|| {
             let name = self.name.as_deref().unwrap_or_default();
             let renamed = self.reviewed.as_ref().and_then(|reviewed| file.with_fingerprint(reviewed, name, |_| true));
@@ -118,4 +130,9 @@ impl Watch {
             }
         })
     }
+}
+
+/// Without its owner.
+pub fn own_name(name: &str) -> &str {
+    name.rsplit(['.', ':']).next().unwrap_or(name)
 }
