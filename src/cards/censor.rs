@@ -6,13 +6,15 @@ use std::sync::{Arc, OnceLock};
 
 use super::card::Card;
 use super::check::{Ban, Check, Finder, Test};
+use super::export;
 use super::load::Cards;
 use crate::git::{Change, Repo, Snapshot};
 use crate::index::Memo;
 use crate::languages::structure::Source;
 use crate::model::finding::Finding;
 use crate::model::settings::cards::CardSettings;
-use crate::text::{Span, Text, path};
+use crate::runtime::Screen;
+use crate::text::{Span, Text, path, without_lines};
 
 pub const WITHHELD: &str = "this line is not quoted, as a confidential card forbids something on it";
 
@@ -22,10 +24,52 @@ pub struct Censor {
     settings: CardSettings,
     /// The snapshots whose cards count, the one that is verified first.
     snapshots: OnceLock<Vec<Arc<Snapshot>>>,
-    /// Each with nothing skipped: a word is as secret in a comment or a test.
-    bans: OnceLock<Vec<(Card, Check, Finder)>>,
+    secrets: OnceLock<Secrets>,
     /// By path, and by whether the version before the change counts too.
     lines: Memo<(String, bool), BTreeSet<usize>>,
+}
+
+struct Secrets {
+    /// Each with nothing skipped: a word is as secret in a comment or a test.
+    bans: Vec<(Card, Check, Finder)>,
+    /// The cards' files, and where they would have been exported while they were public.
+    paths: BTreeSet<String>,
+}
+
+impl Secrets {
+    fn of<'a>(cards: impl Iterator<Item = &'a Card>, settings: &CardSettings) -> Self {
+        let (mut bans, mut paths) = (Vec::new(), BTreeSet::new());
+        for card in cards.filter(|card| card.is_confidential(settings)) {
+            paths.extend(export::paths_of(card).chain([card.path.clone()]));
+            for check in &card.checks {
+                if let Test::Forbid(ban) = &check.test {
+                    bans.push((card.clone(), check.clone(), Finder::new(&Ban { skip: Vec::new(), ..ban.clone() })));
+                }
+            }
+        }
+        Self { bans, paths }
+    }
+
+    /// A text that is no file of the repository, such as a message, has no `path` to put it outside a scope.
+    fn lines_in(&self, path: Option<&str>, body: &str) -> BTreeSet<usize> {
+        let applies = |(card, check, finder): &&(Card, Check, Finder)| {
+            path.is_none_or(|path| check.covers(card, path) && finder.reads(path))
+        };
+        let mut bans = self.bans.iter().filter(applies).peekable();
+        let Some(source) = bans.peek().map(|_| Source::new(Text::new(path.unwrap_or_default(), body))) else {
+            return BTreeSet::new();
+        };
+        let found = bans.flat_map(|(.., finder)| finder.find(&source).unwrap_or_default());
+        found.flat_map(|it| source.text.line_of(it.span.start)..=source.text.line_of(it.span.end.max(1) - 1)).collect()
+    }
+}
+
+/// Takes such lines out of other tools' rule files, whose text is handed on.
+pub(super) fn withhold_lines(cards: &mut [Card], settings: &CardSettings) {
+    let secrets = Secrets::of(cards.iter(), settings);
+    for card in cards.iter_mut().filter(|card| !secrets.bans.is_empty() && !card.is_native()) {
+        card.body = without_lines(&card.body, &secrets.lines_in(Some(&card.path), &card.body));
+    }
 }
 
 pub enum Subject {
@@ -44,8 +88,8 @@ impl Cards {
 
 impl Censor {
     pub fn new(subject: Subject, settings: &CardSettings) -> Self {
-        let (snapshots, bans, lines) = Default::default();
-        Self { subject, settings: settings.clone(), snapshots, bans, lines }
+        let (snapshots, secrets, lines) = Default::default();
+        Self { subject, settings: settings.clone(), snapshots, secrets, lines }
     }
 
     fn snapshots(&self) -> &[Arc<Snapshot>] {
@@ -63,8 +107,8 @@ impl Censor {
         })
     }
 
-    fn bans(&self) -> &[(Card, Check, Finder)] {
-        self.bans.get_or_init(|| {
+    fn secrets(&self) -> &Secrets {
+        self.secrets.get_or_init(|| {
             let load = |snapshot: &Arc<Snapshot>| Cards::load_confidential(snapshot, &self.settings);
             let mut loaded: Vec<_> = self.snapshots().iter().map(load).collect();
             // A slip in an edit must not give away what the card forbade a moment ago.
@@ -73,26 +117,19 @@ impl Censor {
             let committed = |repo: &Arc<Repo>| Snapshot::of_commit(repo, repo.head().ok()??).ok();
             loaded
                 .extend(broken.and_then(|cards| committed(&cards.snapshot.repo)).map(|commit| load(&Arc::new(commit))));
-            let all = loaded.into_iter().flat_map(|cards| cards.cards);
-            let mut bans = Vec::new();
-            for card in all.filter(|card| card.is_confidential(&self.settings)) {
-                for check in &card.checks {
-                    if let Test::Forbid(ban) = &check.test {
-                        bans.push((card.clone(), check.clone(), Finder::new(&Ban { skip: Vec::new(), ..ban.clone() })));
-                    }
-                }
-            }
-            bans
+            Secrets::of(loaded.iter().flat_map(Cards::all), &self.settings)
         })
     }
 
-    /// Those of one version of the file at `path`, counted from 1.
-    pub fn lines_in(&self, path: &str, body: &str) -> BTreeSet<usize> {
-        let mut bans = self.bans().iter().filter(|(card, check, _)| check.covers(card, path)).peekable();
-        let Some(source) = bans.peek().map(|_| Source::new(Text::new(path, body))) else { return BTreeSet::new() };
-        let finders = bans.map(|(.., finder)| finder).filter(|finder| finder.reads(path));
-        let found = finders.flat_map(|finder| finder.find(&source).unwrap_or_default());
-        found.flat_map(|it| source.text.line_of(it.span.start)..=source.text.line_of(it.span.end.max(1) - 1)).collect()
+    /// The path of the repository's file that a text of this name is, if it is one.
+    fn file(&self, name: &str) -> Option<String> {
+        path::join("", name)
+            .filter(|path| !name.starts_with('/') && self.snapshots().iter().any(|it| it.get(path).is_some()))
+    }
+
+    /// Those of one version of a text, counted from 1.
+    pub fn lines_in(&self, name: &str, body: &str) -> BTreeSet<usize> {
+        self.secrets().lines_in(self.file(name).as_deref(), body)
     }
 
     /// Tells which spans of a file's text may be shown.
@@ -105,7 +142,11 @@ impl Censor {
 
     /// Whether a finding may quote one of them. A card's may be about the file as it was before the change.
     fn is_on_a_line(&self, finding: &Finding) -> bool {
-        let Some(path) = path::join("", &finding.path) else { return false };
+        let is_deleted =
+            matches!(&self.subject, Subject::Change(change, _) if change.base().get(&finding.path).is_some());
+        let Some(path) = self.file(&finding.path).or(is_deleted.then(|| finding.path.clone())) else {
+            return finding.excerpt.iter().chain([&finding.text]).any(|quoted| self.is_forbidden(quoted));
+        };
         let of_each_version = || {
             let base = if let Subject::Change(change, _) = &self.subject { Some(change.base()) } else { None };
             let texts = self.snapshots().first().into_iter().chain(base.filter(|_| finding.card.is_some()));
@@ -118,8 +159,7 @@ impl Censor {
 
     /// Whether words that were taken from some other file hold a forbidden one.
     fn is_forbidden(&self, words: &str) -> bool {
-        let source = Source::written_in(None, Text::new("", words));
-        self.bans().iter().any(|(.., finder)| finder.find(&source).is_ok_and(|found| !found.is_empty()))
+        !self.secrets().lines_in(None, words).is_empty()
     }
 
     /// A message without the forbidden words that it quotes, other than those of the line that is `shown` with it.
@@ -131,12 +171,18 @@ impl Censor {
 
     /// Keeps each finding's rule, level and place, and a public card's own words.
     pub fn apply(&self, findings: &mut [Finding]) {
-        if findings.is_empty() || self.bans().is_empty() {
+        if findings.is_empty() || self.secrets().paths.is_empty() {
             return;
         }
         for finding in findings {
             let quotes_its_line = finding.excerpt.is_some() || !finding.text.is_empty() && finding.text != finding.path;
-            if quotes_its_line && self.is_on_a_line(finding) {
+            if quotes_its_line && finding.card.is_none() && self.secrets().paths.contains(&finding.path) {
+                conceal(finding);
+                continue;
+            }
+            // A tool may quote the line in its message alone.
+            let is_quiet = !quotes_its_line && !self.is_forbidden(&finding.message.replace(&finding.path, ""));
+            if (quotes_its_line || !is_quiet && finding.card.is_none()) && self.is_on_a_line(finding) {
                 let (card, note) = (finding.card.clone(), finding.note.take());
                 finding.conceal(
                     card.as_ref().map_or(WITHHELD.to_owned(), |card| format!("the card `{card}` objects; {WITHHELD}")),
@@ -156,6 +202,12 @@ impl Censor {
             }
             finding.note.take_if(|note| finding.card.is_none() && self.is_forbidden(note));
         }
+    }
+}
+
+impl Screen for Censor {
+    fn screen(&self, findings: &mut [Finding]) {
+        self.apply(findings);
     }
 }
 

@@ -5,16 +5,26 @@ use std::collections::BTreeMap;
 use serde_json::Value as Json;
 
 use super::card::{Agent, Card};
-use super::formats::{EXPORT_MARK, Format, RULE_FOLDERS};
+use super::formats::{EXPORT_MARK, Format, RULE_FOLDERS, is_exported};
 use super::load::Cards;
 use super::relocate::relocated;
 use super::scope::Scope;
 use crate::documents::{Document, TokenKind};
 use crate::git::Snapshot;
+use crate::model::finding::{Finding, Severity};
+use crate::model::rule::Rule;
 use crate::model::settings::cards::Sensitivity;
 use crate::text::glob::Glob;
 use crate::text::word::slug;
 use crate::text::{Text, path};
+
+pub const EXPORTED: Rule = Rule {
+    id: "card-exported",
+    severity: Severity::Error,
+    summary: "A card was exported and has since become confidential, so its text is still in a file that agents load.",
+    before: "sensitivity: confidential",
+    after: "sensitivity: internal",
+};
 
 /// How the name of each file starts.
 pub const PREFIX: &str = "skillweave-";
@@ -65,6 +75,24 @@ impl Tool {
         };
         format!("---\n{keys}\n---\n")
     }
+}
+
+/// Where each tool has the card, if it was exported.
+pub(super) fn paths_of(card: &Card) -> impl Iterator<Item = String> {
+    [Tool::Claude, Tool::Cursor, Tool::Copilot].into_iter().filter(|_| card.is_native()).map(|tool| tool.path_of(card))
+}
+
+/// The files that a confidential card left behind from when it was public.
+pub(super) fn leftovers(cards: &Cards, card: &Card) -> Vec<Finding> {
+    let is_there = |path: &String| {
+        cards.snapshot.get(path).and_then(|it| cards.snapshot.text(it).ok()).is_some_and(|it| is_exported(&it.body))
+    };
+    let finding = |path: String| {
+        let message = format!("the card `{}` is confidential, and agents still load its export", card.id);
+        card.own(Finding::new(&EXPORTED, path, message), &cards.settings)
+            .with_note("delete the file, or run `skillweave cards export` again")
+    };
+    is_withheld(cards, card).then(|| paths_of(card)).into_iter().flatten().filter(is_there).map(finding).collect()
 }
 
 /// Whether a card is too sensitive for a file that agents load, however high the config sets the floor.
@@ -147,7 +175,7 @@ fn without_imports(body: String) -> String {
     let signs =
         prose.flat_map(|token| document.slice(&token.span).match_indices('@').map(|(at, _)| token.span.start + at));
     let mut signs: Vec<_> =
-        signs.filter(|&at| !text[..at].ends_with(|c: char| c.is_alphanumeric() || c == '\\')).collect();
+        signs.filter(|&at| !text[..at].ends_with(|c: char| c.is_alphanumeric() || "\\/:=".contains(c))).collect();
     signs.sort_unstable();
     signs.dedup();
     signs.into_iter().rev().for_each(|at| text.insert(at, '\\'));

@@ -9,9 +9,9 @@ use super::cache::{self, Cache, Record};
 use super::card::{Card, Review};
 use super::check::watch::Watchables;
 use super::formats::{Broken, Format, INVALID, Place, is_card};
-use super::links;
 use super::review::is_sealed_verbatim;
 use super::touched::Touched;
+use super::{censor, links};
 use crate::git::{Change, File, FileChange, Kind, Repo, Snapshot, Unreadable};
 use crate::index::sensitivity;
 use crate::model::finding::Finding;
@@ -40,7 +40,7 @@ enum Need<'a> {
     All,
     /// All, with their remarks, and the rule files in these files and folders too.
     Lint(&'a [String]),
-    /// At least those whose reach holds one of these paths.
+    /// At least those whose reach holds one of these paths, and the confidential ones, which bear on what is shown.
     Reaching(FxHashSet<&'a str>),
     /// At least the confidential ones.
     Confidential,
@@ -104,7 +104,10 @@ impl Cards {
             Need::Reaching(paths) => recall(&snapshot.repo, &files, |path, record| {
                 let is_near = paths.contains(path) || record.reach().any(|path| paths.contains(path));
                 // A watched file that has moved may be any of the change's.
-                is_near || aliased.contains(path) || record.watched().any(|path| snapshot.get(path).is_none())
+                is_near
+                    || aliased.contains(path)
+                    || record.sensitivity >= settings.sensitivity_floor
+                    || record.watched().any(|path| snapshot.get(path).is_none())
             }),
         };
         let (mut cards, mut broken) = (Vec::with_capacity(readings.len()), Vec::new());
@@ -127,6 +130,7 @@ impl Cards {
             links::merge_aliases(&mut cards);
         }
         links::resolve_imports(&mut cards, snapshot);
+        censor::withhold_lines(&mut cards, settings);
         Self { cards, broken, ..Self::none(snapshot, settings) }
     }
 

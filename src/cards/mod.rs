@@ -19,6 +19,7 @@ mod select;
 mod touched;
 
 pub use card::{Agent, Card, CardKind, Review, tokens};
+pub use check::rules::FORBIDDEN;
 pub use check::watch::fingerprints;
 pub use check::{Options, Report, audit, broken, check, check_tree};
 pub use excerpts::Excerpts;
@@ -43,6 +44,7 @@ pub const RULES: &[&Rule] = &[
     &check::rules::DEAD_WATCH,
     &check::rules::UNCHECKED,
     &check::DELETED,
+    &export::EXPORTED,
     &formats::INVALID,
     &formats::IGNORED_KEY,
     &lint::FAILED_EXAMPLE,

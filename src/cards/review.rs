@@ -45,9 +45,13 @@ impl Stamp {
 /// Why one of our own cards needs a review, if it does.
 pub fn why_waiting(cards: &Cards, card: &Card) -> Option<String> {
     let changed = || {
-        let (_, watch) = card.watches().find(|(_, watch)| watch::has_changed(cards, watch))?;
-        let what = if card.is_confidential(&cards.settings) { "the code that it watches" } else { &watch.written };
-        Some(format!("{what} has changed since its review"))
+        card.watches().find_map(|(_, watch)| {
+            let state = watch::has_changed(cards, watch)
+                .then_some("changed")
+                .or(watch::is_gone(cards, watch).then_some("gone"))?;
+            let what = if card.is_confidential(&cards.settings) { "the code that it watches" } else { &watch.written };
+            Some(format!("{what} has {state} since its review"))
+        })
     };
     match card.review {
         _ if !card.is_native() => None,

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use crate::git::{Change, FileChange, TextDiff, Unreadable};
 use crate::runtime::redact;
-use crate::text::Text;
+use crate::text::{Text, without_lines};
 
 const CONTEXT_LINES: usize = 3;
 
@@ -46,7 +46,7 @@ impl Patch {
                 Ok(mut diff) => {
                     for text in [&mut diff.old, &mut diff.new] {
                         let lines = paths.iter().flat_map(|path| withheld(path, &text.body)).collect();
-                        *text = without(text, &lines);
+                        *text = Text::new("", without_lines(&text.body, &lines));
                     }
                     writer.hunks(&diff);
                 }
@@ -70,14 +70,6 @@ impl Patch {
         let file = self.diffs.iter().position(|diff| diff.name == path).map(|at| &self.files[at]);
         file.and_then(|file| file.lines.get(diff_line - 1)).copied().unwrap_or(diff_line)
     }
-}
-
-fn without(text: &Text, withheld: &BTreeSet<usize>) -> Text {
-    let lines = text.body.split_inclusive('\n').zip(1..);
-    Text::new(
-        "",
-        String::from_iter(lines.map(|(line, number)| if withheld.contains(&number) { "[withheld]\n" } else { line })),
-    )
 }
 
 fn headline(file: &FileChange) -> String {

@@ -32,6 +32,8 @@ pub enum Syntax {
     Python,
     /// `#` comments; a bare word may hold a hyphen. Shell, Ruby, Make, YAML and TOML.
     Script,
+    /// `--` and `/* */` comments. SQL, Lua and Haskell.
+    Dashes,
     /// No comments that we know of.
     Plain,
 }
@@ -39,7 +41,7 @@ pub enum Syntax {
 /// Visits each word in order. Where hyphens or colons can join words, the joined whole follows its parts, with
 /// the `--` of a flag.
 pub fn words<'a>(source: &'a str, syntax: Syntax, mut visit: impl FnMut(Word<'a>)) {
-    let joins_in_code = matches!(syntax, Syntax::Script | Syntax::Plain);
+    let joins_in_code = matches!(syntax, Syntax::Script | Syntax::Dashes | Syntax::Plain);
     let mut code_start = 0;
     enclosures(source, syntax, |span, context| {
         split(source, code_start, span.start, Context::Code, joins_in_code, &mut visit);
@@ -77,7 +79,7 @@ pub fn has_word(source: &str, word: &str) -> bool {
 
 static IN_WORDS: [bool; 256] = table(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_", true);
 /// What a string or a comment can start with.
-static MAY_OPEN: [bool; 256] = table(b"/#\"'`", false);
+static MAY_OPEN: [bool; 256] = table(b"/#-\"'`", false);
 
 const fn table(listed: &[u8], beyond_ascii: bool) -> [bool; 256] {
     let mut table = [false; 256];
@@ -95,7 +97,7 @@ const fn table(listed: &[u8], beyond_ascii: bool) -> [bool; 256] {
 /// The length of the string or comment that starts at `at`, if one does.
 #[inline]
 fn enclosure(bytes: &[u8], at: usize, syntax: Syntax) -> Option<(usize, Context)> {
-    use Syntax::{CLike, Go, Plain, Python, Rust, Script};
+    use Syntax::{CLike, Dashes, Go, Plain, Python, Rust, Script};
 
     let rest = &bytes[at..];
     let previous = at.checked_sub(1).map_or(b'\n', |before| bytes[before]);
@@ -107,7 +109,8 @@ fn enclosure(bytes: &[u8], at: usize, syntax: Syntax) -> Option<(usize, Context)
         // An escaped slash is part of a regular expression.
         (_, _) if previous == b'\\' => None,
         ([b'/', b'/', ..], CLike | Go | Rust) if previous != b':' => to_line_end(),
-        ([b'/', b'*', ..], CLike | Go | Rust) => Some((through(2, b"*/")?, Context::Comment)),
+        ([b'-', b'-', ..], Dashes) => to_line_end(),
+        ([b'/', b'*', ..], CLike | Dashes | Go | Rust) => Some((through(2, b"*/")?, Context::Comment)),
         ([b'#', ..], Python) => to_line_end(),
         ([b'#', ..], Script) if previous.is_ascii_whitespace() => to_line_end(),
         ([b'"', b'"', b'"', ..] | [b'\'', b'\'', b'\'', ..], Python | CLike) => {
@@ -131,7 +134,7 @@ fn enclosure(bytes: &[u8], at: usize, syntax: Syntax) -> Option<(usize, Context)
             pattern(rest)
         }
         ([b'"', ..], _) | ([b'\'', ..], CLike | Go | Python) => quoted(rest, false),
-        ([b'\'', ..], Script | Plain) if !is_word_byte(previous) => quoted(rest, false),
+        ([b'\'', ..], Script | Dashes | Plain) if !is_word_byte(previous) => quoted(rest, false),
         _ => None,
     }
 }

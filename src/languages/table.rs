@@ -1,7 +1,7 @@
 //! One entry a language.
 
 use super::Family::{Data, Program, Shell, Support, Tasks};
-use super::lexer::Syntax::{self, CLike, Go, Plain, Python, Rust, Script};
+use super::lexer::Syntax::{self, CLike, Dashes, Go, Plain, Python, Rust, Script};
 use super::walk::Visitor;
 use super::{
     Ecosystem, Family, Language, Reader, c, csharp, go, java, javascript, kotlin, php, python, ruby, rust, shell,
@@ -63,14 +63,15 @@ pub static LANGUAGES: &[Language] = &[
     entry("elixir", Program, Script, &["ex", "exs"]),
     entry("perl", Program, Script, &["pl"]),
     entry("julia", Program, Script, &["jl"]),
-    entry("lua", Program, Plain, &["lua"]),
-    entry("haskell", Program, Plain, &["hs"]),
+    entry("lua", Program, Dashes, &["lua"]),
+    entry("haskell", Program, Dashes, &["hs"]),
     entry("ocaml", Program, Plain, &["ml"]),
     entry("clojure", Program, Plain, &["clj"]),
     entry("erlang", Program, Plain, &["erl"]),
     entry("schema", Support, CLike, &["proto", "gradle"]),
     entry("build", Support, Script, &["cmake", "nix", "tf", "graphql"]).file_names(&["Dockerfile", "CMakeLists.txt"]),
-    entry("markup", Support, Plain, &["html", "css", "scss", "xml", "sql", "tmpl", "tpl", "j2", "bat"]),
+    entry("markup", Support, Plain, &["html", "css", "scss", "xml", "tmpl", "tpl", "j2", "bat"]),
+    entry("sql", Support, Dashes, &["sql"]),
     entry("json", Data, Plain, &["json"]),
     entry("json5", Data, Plain, &["jsonc", "json5"]),
     entry("yaml", Data, Script, &["yaml", "yml"]),

@@ -20,6 +20,10 @@ pub struct YamlError {
     pub message: String,
 }
 
+/// What the parser says of a bare value with `: ` or a leading `*`, and of a backslash between double quotes.
+const NEEDS_QUOTES: [&str; 3] =
+    ["mapping values are not allowed", "while scanning an alias", "unknown escape character"];
+
 /// Parses `body`, which errors call `name`. A misspelt key gets a suggestion.
 pub fn parse<T: DeserializeOwned>(name: &str, body: &str) -> Result<T, YamlError> {
     let error = |line, column, message| YamlError { name: name.to_owned(), line, column, message };
@@ -33,6 +37,9 @@ pub fn parse<T: DeserializeOwned>(name: &str, body: &str) -> Result<T, YamlError
         let message = match found.filter(|_| message.contains("cannot start any token")) {
             Some('\t') => "YAML is indented with spaces, and this is a tab".to_owned(),
             Some(mark) => format!("a value that begins with {mark} must be in quotes"),
+            None if NEEDS_QUOTES.iter().any(|sign| message.contains(sign)) => {
+                format!("{message}; put the value in single quotes")
+            }
             None => with_suggestion(message),
         };
         error(line, column, message)
@@ -120,6 +127,12 @@ mod tests {
     fn a_character_that_yaml_refuses_is_named() {
         let message = |body| parse::<Sample>("a", body).unwrap_err().to_string();
         assert_eq!(message("paths:\n\t- x"), "a:2:1: YAML is indented with spaces, and this is a tab");
+        assert!(
+            ["paths: *.js", "paths: \"\\.js\"", "paths: a: b"]
+                .map(message)
+                .iter()
+                .all(|it| it.ends_with("single quotes"))
+        );
         assert_eq!(message("paths: @scope"), "a:1:8: a value that begins with @ must be in quotes");
     }
 

@@ -1,7 +1,7 @@
 //! The primitives: skills under contracts, run as pipelines over one STATE.
 //!
 //! Nothing here knows of git, cards or providers. The caller hands those in as services and as the traits
-//! [`Judge`], [`Model`], [`Guide`] and [`Definitions`].
+//! [`Judge`], [`Model`], [`Guide`], [`Screen`] and [`Definitions`].
 
 mod contract;
 pub mod cost;
@@ -39,7 +39,7 @@ pub use self::event::WEBHOOK_VARIABLE;
 pub use self::guidance::{GuidanceRequest, Guide};
 pub use self::judge::{Band, Judge, Judgement, Model, Prompt, Rejection};
 pub use self::pipeline::Pipeline;
-pub use self::redact::{redact, was_redacted};
+pub use self::redact::{Screen, redact, was_redacted};
 pub use self::registry::{Definitions, Folder, Registry, Shelf};
 pub use self::run::{Outcome, Run};
 pub use self::security::Policy;

@@ -6,6 +6,12 @@ use std::sync::{LazyLock, PoisonError, RwLock};
 use serde::Serialize;
 
 use super::Json;
+use crate::model::finding::Finding;
+
+/// Takes out of a tool's or a model's findings what the caller knows to be secret, before they are stored.
+pub trait Screen: Send + Sync {
+    fn screen(&self, findings: &mut [Finding]);
+}
 
 const MASK: &str = "[redacted]";
 

@@ -13,7 +13,8 @@ use crate::text::word::is_listed;
 const EXTENSIONS: &str = "sh bash py js mjs cjs ts rb pl php jq ps1";
 const SHELLS: &str = "sh bash dash zsh ksh";
 /// Beside the shells, those that run the first file that they are given, whatever its name.
-const INTERPRETERS: &str = ". source python node deno bun ruby perl php lua awk";
+const INTERPRETERS: &str = ". source python node deno bun ruby perl php lua awk go java uv";
+const MODULE_ENDINGS: &str = ".py /__main__.py .js /index.js /main.go";
 /// One for each shell that is started by another.
 const MAX_NESTING: usize = 4;
 
@@ -39,27 +40,46 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn command(&mut self, words: &[String], nesting: usize) {
-        let mut awaits_script = false;
-        for (at, word) in words.iter().enumerate() {
-            match at.checked_sub(1).map(|before| words[before].as_str()) {
-                Some("cd" | "pushd" | "-C") => {
-                    let entered = Vec::from_iter(
-                        self.folders.iter().rev().take(MAX_NESTING).filter_map(|it| path::join(it, word)),
-                    );
-                    self.folders.extend(entered.into_iter().filter(|folder| self.root.join(folder).is_dir()));
-                }
-                Some("-m") if awaits_script => {
-                    let module = word.replace('.', "/");
-                    [".py", "/__main__.py"].iter().for_each(|ending| self.file(&format!("{module}{ending}"), true));
-                }
-                before => self.file(word, awaits_script || before.is_none() && word.contains('/')),
+        let (mut awaits_script, mut before) = (false, None::<&str>);
+        for word in words {
+            let is_option =
+                |letter| before.is_some_and(|it| it.starts_with('-') && !it.starts_with("--") && it.ends_with(letter));
+            let is_value = before.is_some_and(|it| matches!(it, "cd" | "pushd") || it.starts_with('-'));
+            self.enter(word.split_once('=').map_or(if is_value { word } else { "" }, |(_, value)| value));
+            if let Some(module) = is_option('m').then_some(&**word).or(word.strip_prefix("-m")) {
+                self.program(&module.replace('.', "/"), true);
             }
+            if awaits_script || before.is_none() && word.contains('/') {
+                self.program(word, awaits_script);
+            }
+            self.file(word, false);
             let name = path::file_name(word).trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' && word != ".");
-            awaits_script =
-                is_listed(name, SHELLS) || is_listed(name, INTERPRETERS) || awaits_script && word.starts_with('-');
+            let names_task_file = word == "-f" && words.iter().any(|it| is_listed(path::file_name(it), "make just"));
+            let is_passed_on =
+                awaits_script && (word.starts_with('-') || word == "run" || self.root.join(word).is_dir() && is_value);
+            awaits_script = is_listed(name, SHELLS) || is_listed(name, INTERPRETERS) || names_task_file || is_passed_on;
+            before = Some(word);
             if nesting > 0 {
                 self.script(word, nesting - 1);
             }
+        }
+    }
+
+    /// A folder that is given to `cd`, to an option or to a variable may be where the next names start.
+    fn enter(&mut self, folder: &str) {
+        let entered =
+            self.folders.iter().filter_map(|from| path::join(from, folder)).filter(|it| self.root.join(it).is_dir());
+        let entered: Vec<_> = entered.filter(|it| !self.folders.contains(it)).collect();
+        self.folders.extend(entered);
+    }
+
+    /// An interpreter may be given a module or a package in place of a file.
+    fn program(&mut self, word: &str, is_interpreted: bool) {
+        self.file(word, true);
+        if is_interpreted && !word.is_empty() {
+            MODULE_ENDINGS
+                .split(' ')
+                .for_each(|ending| self.file(&format!("{}{ending}", word.trim_end_matches('/')), true));
         }
     }
 
@@ -111,8 +131,8 @@ mod tests {
     #[test]
     fn a_script_is_found_however_a_shell_is_told_of_it_and_no_data_is() {
         let root = tempfile::tempdir().unwrap();
-        std::fs::create_dir(root.path().join("tools")).unwrap();
-        for name in ["a.sh", "b c.sh", "plain", "d.py", "data.json"] {
+        std::fs::create_dir_all(root.path().join("tools/cmd")).unwrap();
+        for name in ["a.sh", "b c.sh", "plain", "d.py", "data.json", "cmd/main.go"] {
             std::fs::write(root.path().join("tools").join(name), "").unwrap();
         }
         let cases = [
@@ -127,6 +147,12 @@ mod tests {
             ("sh -e <tools/plain", "tools/plain"),
             ("true; . tools/plain", "tools/plain"),
             ("true\n./tools/plain tools/data.json", "./tools/plain"),
+            ("python3 -Bm tools.d", "tools/d.py"),
+            ("PYTHONPATH=tools python3 -md", "tools/d.py"),
+            ("uv run --directory tools d.py", "tools/d.py"),
+            ("go run ./tools/cmd", "./tools/cmd/main.go"),
+            ("go run tools/cmd/main.go tools/data.json", "tools/cmd/main.go"),
+            ("make -f tools/plain; grep -f tools/data.json", "tools/plain"),
             ("python3.12 -m tools.d tools/data.json", "tools/d.py"),
         ];
         for (script, expected) in cases {

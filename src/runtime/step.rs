@@ -11,7 +11,8 @@ use super::cost::{Budget, Spent};
 use super::pipeline::Node;
 use super::state::{Name, State};
 use super::{
-    Capability, Contract, Executor, Field, Guide, Json, Judge, Model, Policy, Rejection, Usage, Value, halt, redact,
+    Capability, Contract, Executor, Field, Guide, Json, Judge, Model, Policy, Rejection, Screen, Usage, Value, halt,
+    redact,
 };
 use crate::model::finding::Finding;
 use crate::text::MAX_TEXT_BYTES;
@@ -37,6 +38,7 @@ pub(super) struct Host {
     pub judge: Option<Arc<dyn Judge>>,
     pub model: Option<Arc<dyn Model>>,
     pub guide: Option<Arc<dyn Guide>>,
+    pub screen: Option<Arc<dyn Screen>>,
     pub progress: Option<Box<Progress>>,
     pub budget: Budget,
     pub spent: Mutex<Spent>,
@@ -45,8 +47,8 @@ pub(super) struct Host {
 
 impl Host {
     pub fn new(policy: Policy, budget: Budget) -> Self {
-        let (services, judge, model, guide, progress, spent, notices) = Default::default();
-        Self { policy, services, judge, model, guide, progress, budget, spent, notices }
+        let (services, judge, model, guide, screen, progress, spent, notices) = Default::default();
+        Self { policy, services, judge, model, guide, screen, progress, budget, spent, notices }
     }
 
     pub fn progress(&self, label: &str, done: usize, total: usize) {

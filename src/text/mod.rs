@@ -7,6 +7,7 @@ pub mod sentence;
 pub mod spelling;
 pub mod word;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -139,6 +140,12 @@ pub fn quoted(text: &str) -> String {
 pub fn clipped(text: &str, bytes: usize) -> String {
     let end = text.floor_char_boundary(bytes);
     format!("{}{}", &text[..end], if end < text.len() { "…" } else { "" })
+}
+
+/// With a marker in place of each of these lines, which are counted from 1.
+pub fn without_lines(text: &str, withheld: &BTreeSet<usize>) -> String {
+    let lines = text.split_inclusive('\n').zip(1..);
+    lines.map(|(line, number)| if withheld.contains(&number) { "[withheld]\n" } else { line }).collect()
 }
 
 /// `1 claim`, `2 claims`.

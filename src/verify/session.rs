@@ -132,6 +132,7 @@ impl Session {
             .judge(Arc::new(BoundaryJudge(host.judge.clone())))
             .model(host.judge.clone())
             .guide(Arc::new(CardsAndSignatures(self.policy.clone())))
+            .screen(host.censor.clone())
             .store(&host.root, &host.settings.runs);
         for (field, text) in [(skills::INPUT, &self.input), (skills::MESSAGE, &self.message)] {
             if let Some(text) = text {

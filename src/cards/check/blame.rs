@@ -16,6 +16,9 @@ use crate::text::{Span, Text};
 const CONTEXT_BYTES: usize = 200;
 /// How many earlier matches are compared with one, so that no change costs quadratic time.
 const MAX_COMPARED: usize = 200;
+/// The shares of their words that two lines must have more than in common.
+const ALIKE: f64 = 0.5;
+const NEARLY_THE_SAME: f64 = 0.75;
 
 /// The matches in one changed file, before and after, each with whether a comment allows it.
 pub struct Matches<'a> {
@@ -53,11 +56,13 @@ pub fn origins(files: &[Matches], finder: &Finder) -> Vec<Vec<Origin>> {
     pairing.by_key(|place, _| Some((place.file, without_spaces(place.context))));
     pairing.by_key(|place, is_new| movable(place, is_new).then(|| (0, without_spaces(place.context))));
 
-    let is_same_kind = |new: &Place, old: &Place| new.is_same_kind(old, finder);
-    let is_alike = |new: &Place, old: &Place| is_same_kind(new, old) && new.is_alike(old, finder);
-    pairing.by_test(|new, old| new.replaces(old), is_alike);
-    pairing.by_test(|new, old| new.replaces(old), is_same_kind);
-    pairing.by_test(|new, old| new.file == old.file || movable(old, false), is_alike);
+    let is_like =
+        |least: f64| move |new: &Place, old: &Place| new.is_same_kind(old, finder) && new.likeness(old, finder) > least;
+    let is_edit = |new: &Place, old: &Place| new.is_same_kind(old, finder) && new.may_be_edit_of(old, finder);
+    pairing.by_test(|new, old| new.replaces(old), is_like(NEARLY_THE_SAME));
+    pairing.by_test(|new, old| new.replaces(old), is_like(ALIKE));
+    pairing.by_test(|new, old| new.replaces(old), is_edit);
+    pairing.by_test(|new, old| new.file == old.file || movable(old, false), is_like(ALIKE));
     pairing.origins
 }
 
@@ -110,13 +115,22 @@ impl<'a> Place<'a> {
             && (finder.is_structural() || !kept.is_empty() || added.is_empty())
     }
 
-    /// Whether most of their words are the same, or all of the code that matches.
-    fn is_alike(&self, old: &Self, finder: &Finder) -> bool {
+    /// The share of their words that they have in common. It is whole where the code that matches is the same, and in one
+    /// file where a line only gains or loses words.
+    fn likeness(&self, old: &Self, finder: &Finder) -> f64 {
         let (own, other) = (self.words(finder), old.words(finder));
-        let is_same_code = || {
-            identifiers(self.found).eq(identifiers(old.found)) && identifiers(self.found).any(|it| !finder.spells(it))
-        };
-        2 * own.intersection(other).count() > own.union(other).count() || finder.is_structural() && is_same_code()
+        let shared = own.intersection(other).count();
+        let is_same_code = finder.is_structural()
+            && identifiers(self.found).eq(identifiers(old.found))
+            && identifiers(self.found).any(|it| !finder.spells(it));
+        let is_part = self.file == old.file && shared > 2 && shared == own.len().min(other.len());
+        if is_same_code || is_part { 1.0 } else { shared as f64 / own.union(other).count().max(1) as f64 }
+    }
+
+    /// Where several lines are replaced by others that have no word in common with them, nothing was edited.
+    fn may_be_edit_of(&self, old: &Self, finder: &Finder) -> bool {
+        let (own, other) = (self.words(finder), old.words(finder));
+        self.old_lines == old.old_lines || own.is_empty() || other.is_empty() || !own.is_disjoint(other)
     }
 
     fn words(&self, finder: &Finder) -> &FxHashSet<String> {

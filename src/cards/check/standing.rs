@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Check;
 use crate::cards::card::{Card, Review};
+use crate::cards::export;
 use crate::cards::formats::{Broken, Format, Place};
 use crate::cards::lint::{self, REVIEW_LAPSED};
 use crate::cards::load::{Cards, read};
@@ -52,6 +53,7 @@ pub fn after(head: &Cards, change: &Change, former: &Former) -> Vec<Finding> {
         };
         findings.push(excused(lint::about_review(head, card, &REVIEW_LAPSED, state), excuse));
     }
+    findings.extend(head.all().iter().filter(|card| is_written(card)).flat_map(|card| export::leftovers(head, card)));
     // A check that cannot work would otherwise pass every later change.
     let mut linter = lint::Checks::of(head);
     for card in head.all().iter().filter(|card| card.is_in_force() && is_written(card)) {

@@ -158,8 +158,11 @@ fn level_of(rule: &Json) -> Option<Level> {
 }
 
 fn watch(written: &str) -> Option<Watch> {
-    let (path, name) = match written.rsplit_once('#').filter(|(_, name)| !name.contains('/')) {
-        Some((path, name)) => (path, Some(name.trim().trim_end_matches("()").to_owned())),
+    let (path, name) = match path::file_name(written).split_once('#') {
+        // Ruby writes a method as `Type#name`.
+        Some((_, name)) => {
+            (&written[..written.len() - name.len() - 1], Some(name.trim().trim_end_matches("()").replace('#', ".")))
+        }
         None => (written, None),
     };
     let path = path::join("", path.trim()).filter(|path| !path.is_empty() && name.as_deref() != Some(""))?;

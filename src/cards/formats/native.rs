@@ -134,7 +134,12 @@ impl FrontMatter {
             let message = format!("the key `{key}` has no effect; did you mean `{meant}`?");
             text.finding(&IGNORED_KEY, locate(&text.body, key, ""), message).with_suggestion(Some(meant.to_owned()))
         };
-        in_scope.chain(in_provenance).map(remark).collect()
+        let excluding = self.scope.iter().flat_map(|scope| scope.other.keys());
+        let excluding = excluding.filter(|key| nearest(key, ["exclude", "ignores"]).is_some()).map(|key| {
+            let message = format!("the key `{key}` has no effect; to leave files out, start a glob in `paths` with !");
+            text.finding(&IGNORED_KEY, locate(&text.body, key, ""), message)
+        });
+        in_scope.chain(in_provenance).map(remark).chain(excluding).collect()
     }
 }
 

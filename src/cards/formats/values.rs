@@ -36,7 +36,7 @@ impl FromStr for Expression {
     /// Compiling is slow, so that waits until a change is in the card's scope.
     fn from_str(text: &str) -> Result<Self, String> {
         if text.is_empty() {
-            return Err("the expression is empty".to_owned());
+            return Err("the expression is empty; one that starts with # or ! needs single quotes".to_owned());
         }
         if text.contains('\u{8}') {
             return Err("between double quotes \\b is a backspace; use single quotes".to_owned());

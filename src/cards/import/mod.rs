@@ -46,11 +46,14 @@ pub fn drafts(cards: &Cards, path: &str, settings: &Settings) -> Result<Vec<Draf
     ensure!(!is_sensitive(&text, &settings.cards), "it is confidential, and its headings would name the cards");
     ensure!(!is_card(&real) && !is_exported(&text.body), "it is a card already");
 
+    let withheld = cards.censor().lines_in(&real, &text.body).first().copied();
+    ensure!(withheld.is_none(), "a confidential card forbids something on line {}", withheld.unwrap_or_default());
+
     let document = Arc::new(Document::parse(text));
     let page = Page::read(Arc::clone(&document), Audience::Contributors);
     let references = Workspace::of_snapshot(snapshot, std::slice::from_ref(&real), settings)?.explain(&page).references;
     let (subjects, anchors) =
-        (Subjects::new(cards, &document.text, &references), Index::of(Arc::clone(snapshot)).anchors(&real));
+        (Subjects::new(cards, &document, &references), Index::of(Arc::clone(snapshot)).anchors(&real));
     let own_scope = own_scope(cards, &real);
     let mut drafts = Vec::new();
     for section in sections::of(&document) {
@@ -58,6 +61,9 @@ pub fn drafts(cards: &Cards, path: &str, settings: &Settings) -> Result<Vec<Draf
         let title = section.heading.as_ref().map_or(path::stem(&real), |(_, title)| title);
         let groups = if own_scope.is_stated { whole(&section, Vec::new()) } else { groups(&section, title, &subjects) };
         let is_split = groups.len() > 1;
+        let parents: String = section.parents.iter().map(|(_, title)| format!("# {title}\n\n")).collect();
+        let inherited =
+            section.parents.iter().rev().map(|(line, title)| subjects.globs(line, title)).find(|it| !it.is_empty());
         for (globs, spans) in groups {
             let part = |span: &Span| relocated(&document, span, CARD_FOLDERS[0]);
             let has_heading = section.heading.is_none() || spans[0] == section.pieces[0].span;
@@ -68,9 +74,9 @@ pub fn drafts(cards: &Cards, path: &str, settings: &Settings) -> Result<Vec<Draf
             drafts.push(Draft {
                 title: format!("{title} {}", place.unwrap_or_default()),
                 source: anchor.map_or_else(|| real.clone(), |anchor| format!("{real}#{anchor}")),
-                body: format!("{heading}{}\n{definitions}", String::from_iter(spans.iter().map(part)).trim())
+                body: format!("{parents}{heading}{}\n{definitions}", String::from_iter(spans.iter().map(part)).trim())
                     .replace("\r\n", "\n"),
-                paths: own_scope.narrow(globs),
+                paths: own_scope.narrow(if globs.is_empty() { inherited.clone().unwrap_or_default() } else { globs }),
             });
         }
     }

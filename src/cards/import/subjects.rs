@@ -6,10 +6,12 @@ use std::collections::BTreeSet;
 
 use crate::cards::excerpts::stems;
 use crate::cards::load::Cards;
-use crate::documents::is_readable;
+use crate::documents::{BlockKind, Document, is_readable};
 use crate::git::File;
+use crate::index::classify::Area;
 use crate::languages::is_code;
 use crate::text::glob::{Anchor, Glob};
+use crate::text::word::{identifiers, is_compound};
 use crate::text::{Span, Text, path};
 use crate::workspace::Explained;
 
@@ -17,9 +19,12 @@ use crate::workspace::Explained;
 const MAX_PLACES: usize = 5;
 /// With more text than this for each reference, what it names is only mentioned.
 const BYTES_PER_REFERENCE: usize = 1200;
+/// The same for a file at the root, which is mostly named as the place where something is set.
+const BYTES_PER_ROOT_FILE: usize = 150;
 
 pub struct Subjects<'a> {
     cards: &'a Cards,
+    document: &'a Document,
     text: &'a Text,
     references: &'a [Explained],
     /// Those beside the text's own file that are not hidden.
@@ -27,18 +32,19 @@ pub struct Subjects<'a> {
 }
 
 impl<'a> Subjects<'a> {
-    pub fn new(cards: &'a Cards, text: &'a Text, references: &'a [Explained]) -> Self {
+    pub fn new(cards: &'a Cards, document: &'a Document, references: &'a [Explained]) -> Self {
+        let text = &document.text;
         let base = path::parent(&text.name);
         let folder_of = |file: File<'a>| path::ancestors(file.path).find(|it| *it != base && path::parent(it) == base);
         let folders =
             cards.snapshot.under(base).filter_map(folder_of).filter(|it| !path::file_name(it).starts_with('.'));
-        Self { cards, text, references, folders: folders.collect() }
+        Self { cards, document, text, references, folders: folders.collect() }
     }
 
     /// The globs for a part of the text under `title`, or none where it is about no place in particular.
     pub fn globs(&self, span: &Span, title: &str) -> Vec<String> {
         let named = self.named(span);
-        if self.is_general(span) || named.len() * BYTES_PER_REFERENCE < span.len() {
+        if self.is_general(span) || self.are_only_mentioned(&named, span) {
             return Vec::new();
         }
         // A rule on what to call is for the callers too, whom a heading such as "Testing" may name.
@@ -52,6 +58,21 @@ impl<'a> Subjects<'a> {
         let commands = self.within(span).filter(|it| matches!(it.kind, "script" | "command") && it.target.is_some());
         let named = self.named(span);
         commands.count() > named.len() || outermost(named).len() > MAX_PLACES
+    }
+
+    /// Whether the places are few for so much text, or come up late and in few of its statements.
+    fn are_only_mentioned(&self, named: &[String], span: &Span) -> bool {
+        let weight: usize =
+            named.iter().map(|glob| if glob.contains('/') { BYTES_PER_REFERENCE } else { BYTES_PER_ROOT_FILE }).sum();
+        let blocks: Vec<_> = self.document.blocks.iter().filter(|block| span.contains(&block.span.start)).collect();
+        let naming: Vec<bool> = blocks.iter().map(|block| !self.named(&block.span).is_empty()).collect();
+        let opening = 1 + blocks
+            .iter()
+            .take(2)
+            .take_while(|it| matches!(it.kind, BlockKind::Heading | BlockKind::Paragraph))
+            .count();
+        let is_early = naming.iter().take(opening).any(|&names| names);
+        weight < span.len() || !is_early && 3 * naming.iter().filter(|&&names| names).count() < naming.len()
     }
 
     fn named(&self, span: &Span) -> Vec<String> {
@@ -76,6 +97,16 @@ impl<'a> Subjects<'a> {
             .as_ref()
             .filter(|_| matches!(reference.kind, "path" | "link" | "symbol" | "module"))?
             .path;
+        // A short name such as `expect` is as likely another library's, whatever declares it here.
+        let is_telling = || identifiers(written).last().is_some_and(is_compound) && Area::of(target) == Area::Product;
+        if reference.kind == "symbol" && !is_telling() {
+            return None;
+        }
+        // One of several files of that name, such as a `Cargo.toml`, stands for all.
+        let namesakes = || snapshot.files().filter(|file| path::file_name(file.path) == written).count();
+        if reference.kind == "path" && !is_code(target) && !is_readable(target) && namesakes() > 1 {
+            return Some(format!("**/{}", literal(written)));
+        }
         if snapshot.is_folder(target) {
             let is_guess = reference.kind == "path" && self.is_ambiguous(written.trim_matches('/'), target);
             return (!is_guess && !self.holds_guidance(target)).then(|| everything_in(target));

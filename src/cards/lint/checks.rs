@@ -66,14 +66,23 @@ impl<'a> Checks<'a> {
             return None;
         }
         let never = why_never_matched(expression).map(|why| format!("the expression can never match: {why}"));
-        let fault = never.or_else(|| Regex::new(expression).is_err().then(|| TOO_LARGE.to_owned()));
-        self.sound.extend(fault.is_none().then_some(expression));
-        Some(linted.finding(&INVALID, expression, fault?))
+        let compiled = Regex::new(expression);
+        if let Some(fault) = never.or_else(|| compiled.is_err().then(|| TOO_LARGE.to_owned())) {
+            return Some(linted.finding(&INVALID, expression, fault));
+        }
+        if compiled.is_ok_and(|it| it.find("\u{1}").is_some_and(|found| found.is_empty()) && it.is_match("")) {
+            let fault = "the expression matches every line, as all of it is optional".to_owned();
+            return Some(excused(linted.finding(&INVALID, expression, fault), Some(Excuse::Advisory)));
+        }
+        self.sound.insert(expression);
+        None
     }
 }
 
 /// The syntax was checked when the card was read, so only the size can be at fault.
 const TOO_LARGE: &str = "the expression is too large to compile";
+
+const NO_FILE: &str = "`forbid_code` reads no file in the card's scope";
 
 pub fn too_large_to_compile(cards: &Cards, card: &Card, check: &Check) -> Finding {
     Linted { card, check, cards }.finding(&INVALID, &check.value(), TOO_LARGE.to_owned())
@@ -100,16 +109,21 @@ impl Linted<'_> {
     fn rule(&self, ban: &Ban, rule: &CodeRule) -> Vec<Finding> {
         let finder = Finder::new(ban);
         let mut languages = self.languages(&finder);
-        languages.extend(rule.language().filter(|_| languages.is_empty()));
         languages.retain(|language| language.is_parsed());
+        // A scope that is empty has a finding of its own.
+        let is_idle = languages.is_empty() && self.cards.snapshot.files().any(|file| self.card.scope.covers(file.path));
+        let idle = is_idle.then(|| match rule.language().is_some() || self.check.files.is_some() {
+            true => excused(self.finding(&INVALID, "", NO_FILE.to_owned()), Some(Excuse::Advisory)),
+            false => self.finding(&INVALID, "", format!("{NO_FILE}, as none is in a language with a grammar")),
+        });
+        languages.extend(rule.language().filter(|_| languages.is_empty()));
+        idle.into_iter().chain(self.rule_in(&languages, ban, rule, &finder)).collect()
+    }
+
+    fn rule_in(&self, languages: &[&'static Language], ban: &Ban, rule: &CodeRule, finder: &Finder) -> Vec<Finding> {
         let (valid, invalid): (Vec<_>, Vec<_>) = languages.iter().partition(|it| finder.matcher(rule, it).is_ok());
         let Some(&first) = invalid.first() else {
-            let unread = "`forbid_code` reads no file in the card's scope, as none is in a language with a grammar";
-            let is_scope_empty = || !self.cards.snapshot.files().any(|file| self.card.scope.covers(file.path));
-            return match valid.is_empty() {
-                true => Vec::from_iter((!is_scope_empty()).then(|| self.finding(&INVALID, "", unread.to_owned()))),
-                false => self.examples(ban, &finder, valid.into_iter().map(Some)),
-            };
+            return self.examples(ban, finder, valid.into_iter().map(Some));
         };
         let names = Vec::from_iter(invalid.iter().map(|language| language.name)).join(" or ");
         let matcher = finder.matcher(rule, first);
@@ -129,8 +143,7 @@ impl Linted<'_> {
         if valid.is_empty() {
             return vec![fault];
         }
-        [vec![excused(fault, Some(Excuse::Advisory))], self.examples(ban, &finder, valid.into_iter().map(Some))]
-            .concat()
+        [vec![excused(fault, Some(Excuse::Advisory))], self.examples(ban, finder, valid.into_iter().map(Some))].concat()
     }
 
     fn expression_examples(&self, ban: &Ban) -> Vec<Finding> {

@@ -16,6 +16,7 @@ pub use self::source::{DEAD_SOURCE, lost_sources};
 use super::card::{Card, Review, tokens};
 use super::check::rules::WATCHED_CHANGED;
 use super::check::{Report, watch};
+use super::export;
 use super::formats::{CARD_SUFFIX, Format, IGNORED_KEY, Place, locate, rule_folders};
 use super::load::Cards;
 use super::select::duplicates;
@@ -104,6 +105,7 @@ pub fn decay(cards: &Cards, is_wanted: &impl Fn(&str) -> bool) -> Report {
         findings.extend(own.into_iter().map(|finding| card.own(finding, &cards.settings)));
         findings.extend(card.checks.iter().flat_map(|check| checks.faults(card, check)));
         findings.extend(card.watches().filter_map(|(check, watched)| watch::outdated(cards, card, check, watched)));
+        findings.extend(export::leftovers(cards, card));
         findings.extend((card.review == Review::Lapsed).then(|| lapsed(cards, card)));
     }
     let checked = cards.all().iter().filter(|card| is_wanted(&card.path)).count();

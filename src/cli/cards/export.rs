@@ -10,7 +10,7 @@ use crate::cards::{self, is_exported};
 use crate::cli::{Exit, output};
 use crate::runtime::store::unlinked;
 use crate::setup::files;
-use crate::text::{count, decode};
+use crate::text::{count, decode, path};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -27,13 +27,21 @@ pub fn run(args: &Args) -> Result<Exit> {
     let (cards, root) = (super::load(&snapshot)?, snapshot.repo.root().context("there is no working tree")?);
     let broken = cards::broken(&cards).find(|fault| fault.is_error()).map(|fault| fault.path);
     ensure!(broken.is_none(), "{} cannot be read, and its rule would be lost", broken.unwrap_or_default());
-    let (wanted, mut present) = (export::files(&cards, args.to), exported(root, args.to)?);
+    let (folder, ending) = args.to.folder_and_ending();
+    // Tools often share their folders through links.
+    let real = snapshot.follow(folder).filter(|real| !real.split('/').any(|name| name.eq_ignore_ascii_case(".git")));
+    let real = unlinked(root, &real.with_context(|| format!("{folder} leads out of the repository"))?)?;
+    let place_of = |path: &str| real.join(path::file_name(path));
+    let (wanted, mut present) = (export::files(&cards, args.to), exported(&real, folder, ending)?);
 
     // Nothing is written until every file is known to be ours.
     let mut due = Vec::new();
     for (path, text) in &wanted {
-        let (place, old) = (unlinked(root, path)?, present.remove(path));
-        ensure!(old.is_some() || !place.exists(), "{path} was not exported from a card; move it, or rename the card");
+        let old = present.remove(path);
+        ensure!(
+            old.is_some() || place_of(path).symlink_metadata().is_err(),
+            "{path} was not exported from a card; move it, or rename the card"
+        );
         // Git may convert line endings on checkout.
         if !old.as_ref().is_some_and(|old| old.lines().eq(text.lines())) {
             due.push((path, Some(text), if old.is_some() { "out of date" } else { "missing" }));
@@ -43,8 +51,8 @@ pub fn run(args: &Args) -> Result<Exit> {
     for (path, text, state) in &due {
         match text {
             _ if args.check => {}
-            Some(text) => files::write(&root.join(path), text.as_bytes(), 0o666)?,
-            None => std::fs::remove_file(root.join(path)).with_context(|| format!("cannot remove {path}"))?,
+            Some(text) => files::write(&place_of(path), text.as_bytes(), 0o666)?,
+            None => std::fs::remove_file(place_of(path)).with_context(|| format!("cannot remove {path}"))?,
         }
         let done = if text.is_some() { "written" } else { "removed" };
         output::print(format_args!("{path}: {}", if args.check { state } else { done }))?;
@@ -53,7 +61,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         let why = if card.is_in_force() {
             export::is_withheld(&cards, card).then_some("confidential")
         } else {
-            Some("not in force")
+            Some("waiting for review")
         };
         why.into_iter().for_each(|why| output::notice(format_args!("{} is left out, as it is {why}", card.path)));
     }
@@ -68,9 +76,8 @@ pub fn run(args: &Args) -> Result<Exit> {
 }
 
 /// The marked files in the tool's folder, with their text. They are read from the disk, since git may ignore them.
-fn exported(root: &Path, tool: Tool) -> Result<BTreeMap<String, String>> {
-    let (folder, ending) = tool.folder_and_ending();
-    let (place, mut found) = (unlinked(root, folder)?, BTreeMap::new());
+fn exported(place: &Path, folder: &str, ending: &str) -> Result<BTreeMap<String, String>> {
+    let mut found = BTreeMap::new();
     for entry in place.is_dir().then(|| place.read_dir()).transpose()?.into_iter().flatten() {
         let entry = entry?;
         let name = entry.file_name().to_string_lossy().into_owned();

@@ -26,7 +26,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let (root, file) =
         (snapshot.repo.root().context("there is no working tree")?, snapshot.repo.relative_path(&args.file)?);
     let drafts = import::drafts(&cards, &file, &settings).with_context(|| format!("cannot import {file}"))?;
-    ensure!(!drafts.is_empty(), "{file} has no text of its own to import");
+    ensure!(!drafts.is_empty(), "{file} has no text of its own; if it names another file, import that");
     let (known, drafts): (Vec<_>, Vec<_>) = drafts
         .into_iter()
         .partition(|draft| cards.all().iter().any(|card| card.source.as_ref() == Some(&draft.source)));
@@ -52,10 +52,8 @@ pub fn run(args: &Args) -> Result<Exit> {
         output::print(format_args!("{}: {scope}", card.name))?;
     }
     if !known.is_empty() {
-        output::notice(format_args!(
-            "left out {} whose section a card has as its source already",
-            count(known.len(), "draft")
-        ));
+        let sections = count(BTreeSet::from_iter(known.iter().map(|draft| &draft.source)).len(), "section");
+        output::notice(format_args!("left out {sections} imported before, even where the text has changed since"));
     }
     if !named.is_empty() {
         let wrote = count(named.len(), "draft");

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use crate::cards::FORBIDDEN;
 use crate::checks;
 use crate::cli::output::{self, Step};
 use crate::documents::Format;
@@ -64,10 +65,12 @@ impl<'a> Steps<'a> {
         let reference = references.min_by_key(|it| it.path.len());
         let may_excuse =
             self.session.host.change().is_none() || self.session.host.settings.exemptions == Exemptions::Allow;
+        let forbidding = errors.iter().filter(|it| it.rule == FORBIDDEN.id).find_map(|error| error.card.as_deref());
         let steps = [
             ("to see each place", is_cut_short.then(|| self.verify("--verbose"))),
             ("to see why", reference.and_then(|error| self.explanation(error))),
             ("to ignore one", reference.filter(|_| may_excuse).and_then(|error| self.ignoring(error))),
+            ("to allow one", forbidding.filter(|_| may_excuse).map(allowing)),
             ("to waive", (may_excuse && !errors.is_empty()).then(|| self.waiver(&errors)).flatten()),
         ];
         steps.into_iter().filter_map(|(purpose, command)| Some((purpose.to_owned(), command?))).collect()
@@ -150,6 +153,10 @@ impl<'a> Steps<'a> {
         let here = self.session.host.repo.as_ref().and_then(|repo| repo.relative_path(Path::new(".")).ok());
         relative_to(&here.unwrap_or_default(), path)
     }
+}
+
+fn allowing(card: &str) -> String {
+    format!("end its line with the comment\n  skillweave: allow {card} REASON")
 }
 
 fn command(words: &[&str]) -> String {

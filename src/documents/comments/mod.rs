@@ -24,7 +24,7 @@ enum Mention<'a> {
 
 /// The language of the file at `path`, if its comments can be told from its code.
 pub fn language(path: &str) -> Option<&'static Language> {
-    Language::of_path(path).filter(|language| language.syntax != Syntax::Plain)
+    Language::of_path(path).filter(|language| !matches!(language.syntax, Syntax::Dashes | Syntax::Plain))
 }
 
 pub(super) fn read(builder: &mut Builder, language: &Language) {

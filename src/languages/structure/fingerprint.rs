@@ -6,8 +6,6 @@ use sha2::{Digest, Sha256};
 use tree_sitter::Node;
 
 use super::Source;
-use super::grammar::CLOSERS;
-use super::parts::{attributes_of, is_string};
 use crate::languages::lexer::Context;
 use crate::languages::{Declaration, Kind, Reader, walk};
 use crate::text::indentation;
@@ -62,15 +60,12 @@ impl Source {
         hash.finish()
     }
 
-    /// Of the declarations of one name, with their attributes.
+    /// Of the declarations of one name, with all that belongs to them.
     pub fn fingerprint_of(&self, declarations: &[&Declaration]) -> String {
         let mut hash = Fingerprint::default();
         for declaration in declarations {
             let around = self.tree().map(|tree| tree.nodes_around(&declaration.span)).unwrap_or_default();
-            let mut outwards = around.into_iter().rev();
-            let Some(own) = outwards.next() else { continue };
-            let decorated = outwards.next().filter(|outer| outer.kind() == "decorated_definition");
-            for node in attributes_of(own).chain([decorated.unwrap_or(own)]) {
+            for node in self.whole_declaration(around) {
                 self.add_node(&mut hash, node, Some(&declaration.name));
             }
         }
@@ -80,8 +75,8 @@ impl Source {
     /// The tree's shape stands for what indentation, parentheses and the ends of statements mean.
     fn add_node(&self, hash: &mut Fingerprint, node: Node, own_name: Option<&str>) {
         let text = self.text_of(node);
-        if is_string(node) {
-            return hash.add(&self.with_usual_quotes(text).replace("\r\n", "\n"));
+        if let Some(literal) = self.usual_literal(node) {
+            return hash.add(&literal);
         }
         if node.child_count() == 0 {
             // A keyword or a sign is one token, and so is a name. Text between JSX tags is not.
@@ -93,33 +88,6 @@ impl Source {
         is_group.then(|| hash.add("\u{1}"));
         parts.into_iter().for_each(|part| self.add_node(hash, part, own_name));
         is_group.then(|| hash.add("\u{2}"));
-    }
-
-    /// The children, less comments and what a formatter may add or drop.
-    fn meaningful_parts<'a>(&self, node: Node<'a>) -> Vec<Node<'a>> {
-        let is_blank = |part: &Node| part.kind() == "line_continuation" || self.text_of(*part).trim().is_empty();
-        let mut parts: Vec<_> = node.children(&mut node.walk()).collect();
-        parts.retain(|part| !self.is_comment(*part) && !is_blank(part));
-        if node.kind() == "parenthesized_expression" {
-            parts.retain(Node::is_named);
-        }
-        // In Rust a last `;` changes what a block gives.
-        let is_rust = self.language.is_some_and(|language| language.name == "rust");
-        let is_single = node.kind().contains("tuple") && parts.iter().filter(|part| part.is_named()).count() == 1;
-        let next_kinds = parts.iter().skip(1).map(|next| Some(next.kind())).chain([None]);
-        let is_optional = |part: &Node, next: Option<&str>| match part.kind() {
-            "," => !is_single && next.is_none_or(|next| CLOSERS.contains(&next)),
-            ";" => !is_rust && !node.kind().starts_with("for_"),
-            _ => false,
-        };
-        parts.iter().zip(next_kinds).filter(|(part, next)| !is_optional(part, *next)).map(|(part, _)| *part).collect()
-    }
-
-    /// Python and JavaScript mean the same by both kinds.
-    fn with_usual_quotes(&self, string: &str) -> String {
-        let has_one_kind =
-            self.language.is_some_and(|it| matches!(it.name, "python" | "javascript" | "typescript" | "tsx"));
-        if has_one_kind { string.replace('\'', "\"") } else { string.to_owned() }
     }
 
     fn add_unparsed(&self, hash: &mut Fingerprint) {
@@ -177,6 +145,24 @@ mod tests {
                 "function f() { g('a'); return <p>a b</p>; }",
                 "function f() {\n g(\"a\")\n return (<p>\n a\n b\n</p>)\n}",
             ),
+            ("a.ts", "export type T = 'a' | 'b'", "export type T =\n  | \"a\"\n  | \"b\";"),
+            (
+                "a.ts",
+                "const f = x => new A({ 'b': 0XF, c: 'it\\'s' }, new D)",
+                "const f = (x) => new A({ b: 0xf, c: \"it's\" }, new D());",
+            ),
+            ("a.ts", "interface I { a: string, b: number }", "interface I { a: string; b: number; }"),
+            (
+                "a.rs",
+                "fn f() { match a { 1 => g(|x| h(x)), _ => { return } } }",
+                "fn f() { match a { 1 => { g(|x| { h(x) }) } _ => { return; } } }",
+            ),
+            (
+                "a.py",
+                "def f():\n with a as b, c:\n  for (d, e) in g: return (d, e)",
+                "def f():\n with (a as b, c,):\n  for d, e in g: return d, e",
+            ),
+            ("a.sql", "SELECT a FROM b;", "-- Why\nSELECT a /* c */\nFROM b;"),
             ("a.go", "func f() { a(); b() }", "func f() {\n\ta()\n\n\tb()\n}"),
             ("a.yaml", "a:\n  b: [1,2]\nc: 3\n", "# Why\na:\n\n    b: [1, 2]  # why\n  # More\nc: 3"),
             ("a.swift", "func f(a:Int){g(a)}", "func f(a: Int) {\n  g(a) // why\n}"),
@@ -209,10 +195,21 @@ mod tests {
         let all = samples.map(|(path, text)| fingerprint(path, text)).join(" ");
         assert_eq!(
             all,
-            "55b5916e686411ff 16250112dd194949 89d3e70904a324c1 a42e686d5ff5698a e7d8f08ef2dc21e1 \
+            "55b5916e686411ff 16250112dd194949 608f9db365ec463c a42e686d5ff5698a e7d8f08ef2dc21e1 \
              313946659f23ff7e e8c485b6f173458d a66e724c23a18c12 9fbb387914be0a94 2fa52eb0620f0451 \
              b39652aa17361631 22e29c681703b3e0 687cf5950844efee 386e35a6711bc589 8cc6c68126e4b699"
         );
+    }
+
+    #[test]
+    fn a_member_has_its_decorators_and_a_counted_constant_its_place() {
+        let of_last = |path, text| {
+            let source = Source::new(Text::new(path, text));
+            source.fingerprint_of(&[source.declarations().last().unwrap()])
+        };
+        assert_ne!(of_last("a.ts", "class C { @Roles('a') m() {} }"), of_last("a.ts", "class C { m() {} }"));
+        assert_eq!(of_last("a.ts", "class C { @A a() {} m() {} }"), of_last("a.ts", "class D { m() {} }"));
+        assert_ne!(of_last("a.go", "const (\nA = iota\nB\n)"), of_last("a.go", "const (\nA = iota\nN\nB\n)"));
     }
 
     #[test]
@@ -229,6 +226,12 @@ mod tests {
             ("a.rs", "struct A(u8);", "#[derive(Clone)]\nstruct A(u8);"),
             ("a.js", "function f() { return a }", "function f() { return\na }"),
             ("a.ts", "export const LIMIT = 5", "export const LIMIT = 6"),
+            ("a.ts", "@Roles('a') export class C {}", "@Roles('b') export class C {}"),
+            ("a.ts", "export function f() {}", "function f() {}"),
+            ("a.py", "def f(): return a[1,]", "def f(): return a[1]"),
+            ("a.rb", "Q = <<~SQL\n  select a\nSQL\n", "Q = <<~SQL\n  drop a\nSQL\n"),
+            ("a.go", "//go:embed a.txt\nvar X string", "//go:embed b.txt\nvar X string"),
+            ("a.sh", "#!/bin/sh\nls", "#!/bin/bash\nls"),
             ("a.go", "const Limit = 5", "const Limit = 6"),
             ("A.java", "class A { int limit = 5; }", "class A { int limit = 6; }"),
             ("a.yaml", "a:\n  b: 1\n  c: 2", "a:\n  b: 1\nc: 2"),

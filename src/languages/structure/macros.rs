@@ -5,19 +5,26 @@ use super::grammar::Tree;
 use crate::text::Span;
 
 impl Source {
-    /// The tree of the text with each `name!(…)` and `name![…]` written as the call `name_(…)`, so that no offset moves.
+    /// The tree of the text with each `name!(…)` and `name![…]` written as the call `name_(…)`, and each `name! {…}` as a block.
+    /// No offset moves.
     pub(super) fn tree_of_macros(&self) -> Option<&Tree> {
         let parse = || {
             let (language, tree) = (self.language.filter(|language| language.name == "rust")?, self.tree()?);
             let mut text = self.text.body.clone();
             for arguments in tree.code.root().dfs().filter(|node| node.kind() == "token_tree") {
                 let Span { start, end } = arguments.range();
-                let follows_name =
-                    text[..start].strip_suffix('!').is_some_and(|it| it.ends_with(char::is_alphanumeric));
-                let inside = &text[start..end];
-                if follows_name && inside.starts_with(['(', '[']) && inside.ends_with([')', ']']) {
-                    text.replace_range(start - 1..=start, "_(");
+                let Some(name) =
+                    text[..start].trim_end().strip_suffix('!').filter(|it| it.ends_with(char::is_alphanumeric))
+                else {
+                    continue;
+                };
+                let (mark, inside) = (name.len(), &text[start..end]);
+                if inside.starts_with(['(', '[']) && inside.ends_with([')', ']']) {
+                    text.replace_range(mark..=mark, "_");
+                    text.replace_range(start..=start, "(");
                     text.replace_range(end - 1..end, ")");
+                } else if inside.starts_with('{') {
+                    text.replace_range(mark..=mark, ";");
                 }
             }
             (text != self.text.body).then(|| Tree::of(language, &text))?

@@ -3,6 +3,7 @@
 
 mod fingerprint;
 mod grammar;
+mod layout;
 mod macros;
 mod parts;
 mod rule;

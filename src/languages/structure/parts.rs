@@ -84,7 +84,7 @@ pub(super) fn is_string(node: Node) -> bool {
 }
 
 /// Rust's attributes stand before their item, and not in it. The nearest comes first.
-pub(super) fn attributes_of(item: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+fn attributes_of(item: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     let before = std::iter::successors(item.prev_named_sibling(), Node::prev_named_sibling);
     before.filter(|node| !node.is_extra()).take_while(|node| node.kind() == "attribute_item")
 }

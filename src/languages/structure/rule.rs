@@ -4,13 +4,14 @@ use std::error::Error;
 
 use ast_grep_config::{GlobalRules, RuleConfig, RuleConfigError, SerializableRuleConfig};
 use ast_grep_core::replacer::Replacer;
-use ast_grep_core::{Language as _, PatternError};
+use ast_grep_core::{Language as _, NodeMatch, PatternError};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
 use super::Source;
 use super::grammar::{Grammar, Tree};
 use crate::languages::Language;
+use crate::text::spelling::did_you_mean;
 use crate::text::word::identifiers;
 use crate::text::{Span, path};
 
@@ -35,7 +36,7 @@ pub enum Fault {
 }
 
 pub struct Matcher {
-    rule: RuleConfig<Grammar>,
+    readings: Vec<RuleConfig<Grammar>>,
     /// A whole rule means what it does to ast-grep, which leaves macros unread.
     reads_macros: bool,
 }
@@ -59,13 +60,21 @@ impl CodeRule {
             _ => return Err("it takes a rule, or a pattern, which needs quotes if YAML reads it otherwise".to_owned()),
         };
         let named = whole.get("language").cloned();
-        let grammar =
-            read(whole.clone(), named.clone().unwrap_or(json!("rust"))).map_err(|it| it.to_string())?.language;
+        let rule = read(whole.clone(), named.clone().unwrap_or(json!("rust"))).map_err(|it| it.to_string())?;
+        let taken = json!(rule.core);
+        if let Some(key) =
+            ["rule", "constraints", "utils"].iter().find_map(|part| ignored_key(&whole[part], &taken[part]))
+        {
+            return Err(format!(
+                "unknown key `{key}`{}",
+                did_you_mean(key, ["stopBy", "field", "pattern", "kind", "regex"])
+            ));
+        }
         let words = identifiers(whole["rule"]["pattern"].as_str().unwrap_or_default());
         let is_matched_by_text = |word: &&str| word.contains(char::is_lowercase) && !word.starts_with('_');
         Ok(Self {
             needed: words.filter(is_matched_by_text).map(str::to_ascii_lowercase).collect(),
-            language: named.map(|_| grammar.language.name.to_owned()),
+            language: named.map(|_| rule.language.language.name.to_owned()),
             whole: whole.to_string(),
             pattern,
         })
@@ -124,34 +133,52 @@ impl CodeRule {
 
     /// A pattern with syntax errors may still match, as ast-grep reads it. It is taken only if `is_proven` by a match.
     pub fn compile(&self, language: &'static Language, is_proven: impl Fn(&Matcher) -> bool) -> Result<Matcher, Fault> {
-        let build = |is_lenient| {
-            let mut rule =
-                read(self.json_for(language), json!(language.name)).map_err(|it| Fault::Other(it.to_string()))?;
+        let build = |whole, is_lenient| {
+            let mut rule = read(whole, json!(language.name)).map_err(|it| Fault::Other(it.to_string()))?;
             rule.language.is_lenient = is_lenient;
-            let rule = RuleConfig::try_from(rule, &GlobalRules::default()).map_err(|cause| Fault::of(&cause))?;
-            Ok(Matcher { rule, reads_macros: self.pattern.is_some() })
+            RuleConfig::try_from(rule, &GlobalRules::default()).map_err(|cause| Fault::of(&cause))
         };
-        build(false).or_else(|fault| build(true).ok().filter(is_proven).ok_or(fault))
+        let matcher = |readings| Matcher { readings, reads_macros: self.pattern.is_some() };
+        let inner = self.pattern.iter().flat_map(|pattern| readings_inside(pattern, language));
+        let inner: Vec<_> = inner.filter_map(|whole| build(whole, false).ok()).collect();
+        match build(self.json(), false) {
+            Ok(rule) => Ok(matcher([rule].into_iter().chain(inner).collect())),
+            Err(_) if !inner.is_empty() => Ok(matcher(inner)),
+            Err(fault) => build(self.json(), true).ok().map(|rule| matcher(vec![rule])).filter(is_proven).ok_or(fault),
+        }
     }
+}
 
-    /// At the top of a file, C and Go read `f(x)` as a declaration or a conversion. A bare pattern means the call.
-    fn json_for(&self, language: &'static Language) -> Json {
-        let in_function = |pattern: &String| {
-            let opening = match language.name {
-                "c" | "c++" => "int f() { return ",
-                "go" => "func f() { return ",
-                "csharp" => "class A { int F() { return ",
-                _ => return None,
-            };
-            let context = format!("{opening}{pattern}; {}", "}".repeat(opening.matches('{').count()));
-            let text = Grammar::of(language)?.pre_process_pattern(&context).into_owned();
-            let (tree, end) = (Tree::of(language, &text)?, text.rfind(';')?);
-            let kind =
-                tree.nodes_around(&(opening.len()..end)).pop().filter(|it| it.byte_range() == (opening.len()..end))?;
-            let is_call = matches!(kind.kind(), "call_expression" | "invocation_expression");
-            is_call.then(|| json!({"rule": {"pattern": {"context": context, "selector": kind.kind()}}}))
-        };
-        self.pattern.as_ref().and_then(in_function).unwrap_or_else(|| self.json())
+/// A bare pattern as an expression and as a member. At the top of a file, these languages read `f(x)` or `a.b` as a type.
+fn readings_inside(pattern: &str, language: &'static Language) -> Vec<Json> {
+    let places: &[(&str, &str)] = match language.name {
+        "c" | "c++" => &[("int f() { return ", "; }")],
+        "go" => &[("func f() { return ", " }")],
+        "csharp" | "java" => &[("class A { int f() { return ", "; } }"), ("class A { ", " }")],
+        _ => &[],
+    };
+    let reading = |&(before, after): &(&str, &str)| {
+        let context = format!("{before}{pattern}{after}");
+        let text = Grammar::of(language)?.pre_process_pattern(&context).into_owned();
+        let (tree, span) = (Tree::of(language, &text)?, before.len()..text.len() - after.len());
+        let kind = tree.nodes_around(&span).pop().filter(|node| node.byte_range() == span)?.kind();
+        // The selector takes the first node of its kind, which must not be one of ours.
+        let first = tree.code.root().dfs().find(|node| node.kind() == kind)?.range();
+        (first == span).then(|| json!({"rule": {"pattern": {"context": context, "selector": kind}}}))
+    };
+    places.iter().filter_map(reading).collect()
+}
+
+/// A key that ast-grep passes over without a word, as it does in `inside` and `has`.
+fn ignored_key<'a>(written: &'a Json, taken: &Json) -> Option<&'a str> {
+    match (written, taken) {
+        (Json::Object(written), Json::Object(taken)) => {
+            written.iter().find_map(|(key, value)| taken.get(key).map_or(Some(&**key), |it| ignored_key(value, it)))
+        }
+        (Json::Array(written), Json::Array(taken)) => {
+            written.iter().zip(taken).find_map(|(it, other)| ignored_key(it, other))
+        }
+        _ => None,
     }
 }
 
@@ -176,20 +203,25 @@ impl Matcher {
         let mut found = self.find_in(source.tree()?);
         if let Some(tree) = self.reads_macros.then(|| source.tree_of_macros()).flatten() {
             found.extend(self.find_in(tree).into_iter().filter(|it| source.is_in_macro_call(&it.span)));
-            found.sort_by_key(|it| it.span.start);
         }
+        found.sort_by_key(|it| (it.span.start, std::cmp::Reverse(it.span.end)));
+        found.dedup_by_key(|it| it.span.clone());
         Some(found)
     }
 
     fn find_in(&self, tree: &Tree) -> Vec<Match> {
-        let (rule, root) = (&self.rule, tree.code.root());
-        let fixer = rule.fixer.first().filter(|_| rule.fixer.len() == 1);
-        let found = root.find_all(&rule.matcher).map(|found| Match {
-            span: found.range(),
-            message: (!rule.message.is_empty()).then(|| rule.get_message(&found)),
-            fix: fixer.and_then(|fixer| String::from_utf8(fixer.generate_replacement(&found)).ok()),
-        });
-        found.collect()
+        let root = tree.code.root();
+        let matches =
+            self.readings.iter().flat_map(|rule| root.find_all(&rule.matcher).map(move |found| (rule, found)));
+        let describe = |(rule, found): (&RuleConfig<Grammar>, NodeMatch<_>)| {
+            let fixer = rule.fixer.first().filter(|_| rule.fixer.len() == 1);
+            Match {
+                span: found.range(),
+                message: (!rule.message.is_empty()).then(|| rule.get_message(&found)),
+                fix: fixer.and_then(|fixer| String::from_utf8(fixer.generate_replacement(&found)).ok()),
+            }
+        };
+        matches.map(describe).collect()
     }
 }
 
@@ -207,7 +239,7 @@ mod tests {
     }
 
     #[test]
-    fn a_call_is_found_in_every_language() {
+    fn an_expression_is_found_in_every_language() {
         let files = [
             ("a.rs", "fn f() { CALL; }"),
             ("a.py", "def f():\n    CALL"),
@@ -227,21 +259,27 @@ mod tests {
             ("drop($$$)", "drop(a, b)"),
             ("log.say($A)", "log.say(a)"),
             ("$X.get()", "a.get()"),
+            ("os.out", "os.out"),
         ];
         let mut missed = Vec::new();
         for ((path, text), (pattern, call)) in files.into_iter().flat_map(|file| calls.map(|call| (file, call))) {
-            let found = matches(json!(pattern), path, &text.replace("CALL", call));
+            let found = matches(json!(pattern), path, &text.replace("CALL", &format!("use_it({call})")));
             missed.extend((found != Ok(vec![call.to_owned()])).then(|| format!("{pattern} in {path}: {found:?}")));
         }
         assert_eq!(missed, [""; 0]);
         assert_eq!(matches(json!("var_dump($$$)"), "a.php", "<?php var_dump($a);").unwrap(), ["var_dump($a)"]);
+        let method = "async void f() { g(); }";
+        assert_eq!(
+            matches(json!("async void $M($$$) { $$$ }"), "A.cs", &format!("class A {{ {method} }}")).unwrap(),
+            [method]
+        );
         assert_eq!(matches(json!("rm -rf $A"), "a.sh", "rm -rf build\nrm a").unwrap(), ["rm -rf build"]);
     }
 
     #[test]
     fn a_bare_pattern_sees_into_the_arguments_of_macros() {
-        let text = "fn f() { assert!(a.unwrap(), \"{:?}\", vec![1, b.unwrap()]); format!(\"c.unwrap()\"); }";
-        assert_eq!(matches(json!("$X.unwrap()"), "a.rs", text).unwrap(), ["a.unwrap()", "b.unwrap()"]);
+        let text = "fn f() { assert!(a.unwrap(), \"{:?}\", vec![1, b.unwrap()]); format!(\"c.unwrap()\"); select! { x = d() => { x.unwrap(); } } }";
+        assert_eq!(matches(json!("$X.unwrap()"), "a.rs", text).unwrap(), ["a.unwrap()", "b.unwrap()", "x.unwrap()"]);
         assert_eq!(matches(json!("format($$$)"), "a.rs", text).unwrap(), [""; 0]);
         assert_eq!(matches(json!("dbg!($$$)"), "a.rs", "fn f() { g(dbg!(a)); }").unwrap(), ["dbg!(a)"]);
     }
@@ -258,6 +296,16 @@ mod tests {
         let text = "console.log(1); console.error(2); try {} catch { console.log(3) }";
         assert_eq!(matches(rule, "a.ts", text).unwrap(), ["console.log(1)"]);
         assert_eq!(matches(json!({"kind": "comment", "regex": "XXX"}), "a.py", "a = 'XXX' # XXX").unwrap(), ["# XXX"]);
+    }
+
+    #[test]
+    fn a_misspelt_key_of_a_relation_is_refused() {
+        let fault = CodeRule::new(&json!({"kind": "call", "inside": {"kind": "block", "stopby": "end"}})).unwrap_err();
+        assert_eq!(fault, "unknown key `stopby`; did you mean `stopBy`?");
+        let inside = json!({"kind": "block", "stopBy": {"kind": "module"}, "field": "body"});
+        let pattern = json!({"context": "f(a)", "selector": "call", "strictness": "ast"});
+        CodeRule::new(&json!({"pattern": pattern, "inside": inside, "nthChild": {"position": 1, "reverse": false}}))
+            .unwrap();
     }
 
     #[test]

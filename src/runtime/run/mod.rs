@@ -23,7 +23,9 @@ use super::step::{Host, Product};
 use super::store::checkpoint::{Checkpoint, Header};
 use super::store::trace::Row;
 use super::store::{Store, new_run_id};
-use super::{Capability, Class, Conclusion, Contract, Field, Guide, Json, Judge, Model, Pipeline, Policy, Value, halt};
+use super::{
+    Capability, Class, Conclusion, Contract, Field, Guide, Json, Judge, Model, Pipeline, Policy, Screen, Value, halt,
+};
 use crate::model::settings::runtime::RunSettings;
 use crate::model::verdict::{Health, Status};
 
@@ -91,6 +93,11 @@ impl<'a> Run<'a> {
 
     pub(crate) fn guide(mut self, guide: Arc<dyn Guide>) -> Self {
         self.host.guide = Some(guide);
+        self
+    }
+
+    pub(crate) fn screen(mut self, screen: Arc<dyn Screen>) -> Self {
+        self.host.screen = Some(screen);
         self
     }
 

@@ -97,7 +97,8 @@ impl Output {
             if step.summary.is_empty() {
                 step.summary = count(reported.len(), "finding");
             }
-            let findings: Vec<_> = reported.into_iter().map(|found| found.finding(&step.contract().name)).collect();
+            let mut findings: Vec<_> = reported.into_iter().map(|found| found.finding(&step.contract().name)).collect();
+            step.host.screen.iter().for_each(|screen| screen.screen(&mut findings));
             step.write(field.clone().into(), Arc::new(redacted(json!(findings))))?;
         }
         // Everything is written before it is checked, so that a retry is shown what was wrong.

@@ -27,11 +27,11 @@ const AROUND: &[(&str, &str)] = &[
     ("src/b.rs", "pub fn b() {}\npub fn old_name() {}\npub fn kept_name() {}\nconst KEPT: u8 = 1;\n"),
     (
         ".skillweave/pipelines/show.pipeline.yaml",
-        "name: show\npipeline:\n- skill: load-change\n- skill: select-cards\n- skill: parse-input\n- skill: extract-highlights\n- skill: echo\n",
+        "name: show\npipeline:\n- skill: load-change\n- skill: select-cards\n- skill: parse-input\n- skill: extract-highlights\n- skill: echo\n- skill: gate\n",
     ),
     (
         ".skillweave/skills/echo.skill.yaml",
-        "name: echo\nexecution_class: tool\ndoes: echoes\nreads: [cards, parsed, highlights]\nwrites: {}\ntool: {command: [/bin/sh, -c, '/bin/cat >.skillweave/runs/given; echo {}']}\n",
+        "name: echo\nexecution_class: tool\ndoes: echoes\nreads: [cards, parsed, highlights]\nfindings: true\ntool: {command: [/bin/sh, -c, '/bin/cat >.skillweave/runs/given; /bin/cat ../found']}\n",
     ),
 ];
 const PUBLIC: &str = "scope: {paths: src/**}\nchecks: [forbid: 'let \\w+', forbid_code: {message: Not $A, rule: {pattern: g($A)}}, keep: KEPT]";
@@ -64,23 +64,27 @@ const EDITS: &[(&str, &str)] = &[
 const FINDING_FORMATS: [&str; 6] = ["text", "short", "json", "sarif", "github", "markdown"];
 
 fn commands(format: &str) -> Vec<Vec<&str>> {
-    let with_findings: [&[&str]; 9] = [
+    let with_findings: [&[&str]; 11] = [
         &["cards", "lint"],
         &["cards", "check"],
         &["verify", "--staged"],
         &["verify", "--staged", "--message", "../message"],
+        &["verify", "--staged", "--message", "../named"],
+        &["verify", "--input", "../named"],
         &["verify", "--all"],
         &["verify", "--input", PATH, "--source", "README.md"],
         &["verify", "--input", "../copy"],
         &["verify", "--input", "answer.md", "--source", PATH],
         &["verify", "--staged", "--judge", "anthropic"],
     ];
-    let others: [&[&str]; 14] = [
+    let others: [&[&str]; 16] = [
         &["verify", "--staged", "--diff"],
         &["run", "show", "--staged", "--allow", "exec"],
         &["cards", "list"],
         &["cards", "list", "--format", "json"],
         &["cards", "import", PATH],
+        &["cards", "import", "src/AGENTS.md"],
+        &["explain", "--input", "../named"],
         &["cards", "export", "--to", "claude"],
         &["explain", PATH],
         &["explain", PATH, "--staged", "--format", "json"],
@@ -139,12 +143,19 @@ proptest! {
         repo.git(&["config", "user.name", "maintainers"]);
         // One letter short of a name that only the card has.
         repo.write("../message", format!("Add `{}_price()`\n", &word[1..]));
+        let found = json!({"path": "src/a.rs", "line": 2, "message": format!("{word} is too long"), "excerpt": word});
+        repo.write("../found", json!({"findings": [found]}).to_string());
+        repo.write("../named", format!("Add `{word}_tax()` in `src/{word}.rs`\n"));
         FORBIDDEN.iter().for_each(|(path, text)| repo.write(path, text.replace(MARK, &word)));
         let formats = FINDING_FORMATS.iter().cycle().skip(first_format);
         for (number, ((old, new), format)) in EDITS.iter().zip(formats).enumerate() {
             prop_assert!(text.contains(old));
             let edited = text.replacen(old, new, 1).replace(MARK, &word);
-            repo.write("../copy", if number == 0 { &edited } else { "" });
+            // Only a card that can be read tells that these are secret.
+            let rules = format!("# The {word} deal\n\nKeep it quiet.\n");
+            for (path, text) in [("../copy", &edited), ("src/AGENTS.md", &rules)] {
+                repo.write(path, if number == 0 { text } else { "" });
+            }
             repo.stage(&[(PATH, &edited)]);
             let shown = all_that_is_shown(&repo, format);
             let expected = ["check-cards", PATH, "Be plain.", "[withheld]", "does not pass"];

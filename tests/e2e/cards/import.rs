@@ -102,10 +102,13 @@ fn a_file_with_a_scope_of_its_own_keeps_its_drafts_inside_that() {
 
 #[test]
 fn a_guide_in_another_format_is_cut_at_its_own_headings() {
-    let repo =
-        project("CONTRIBUTING.rst", "Money\n=====\n\nUse cents in ``src/billing/``.\n\nTone\n====\n\nBe kind.\n");
+    let repo = project(
+        "CONTRIBUTING.rst",
+        "Money\n=====\n\nUse cents in ``src/billing/``.\n\n.. _tone:\n\nTone\n====\n\nBe kind.\n",
+    );
     let expected = "cards/money.card.md: src/billing/**\ncards/tone.card.md: everywhere\n";
     assert_eq!(stdout(&repo, &["cards", "import", "CONTRIBUTING.rst"]), expected);
+    assert!(repo.read("cards/money.card.md").ends_with("``src/billing/``.\n"));
     assert_eq!(
         repo.json(&["cards", "lint"])["findings"]
             .as_array()
@@ -130,4 +133,17 @@ fn what_cannot_be_imported_is_refused_with_its_cause() {
         repo.skillweave(&["cards", "import", file]).assert().code(2).stderr(contains(cause));
     }
     assert!(!repo.root.join("cards").exists());
+}
+
+#[test]
+fn a_passing_mention_gives_no_scope_and_a_heading_above_gives_its_own() {
+    let text = "# Guide\n\n## Errors\n\nNever call `charge()`.\n\n## Versions\n\nPin them in `package.json`.\n\n\
+                ## Habits\n\n1. Be brief.\n2. Be kind.\n3. Be exact.\n4. Call `issue_refund()` once.\n\n\
+                ## Never commit secrets\n\n## In `web/`\n\n### Style\n\nUse tabs.\n";
+    let repo = project("AGENTS.md", text);
+    repo.stage(&[("src/billing/tax.py", "def charge(): pass\n"), ("package.json", "{}"), ("web/package.json", "{}")]);
+    let expected = "cards/errors.card.md: everywhere\ncards/versions.card.md: **/package.json\ncards/habits.card.md: everywhere\n\
+                    cards/never-commit-secrets.card.md: everywhere\ncards/style.card.md: web/**\n";
+    assert_eq!(stdout(&repo, &["cards", "import", "AGENTS.md"]), expected);
+    assert!(repo.read("cards/style.card.md").ends_with("---\n# In web/\n\n### Style\n\nUse tabs.\n"));
 }

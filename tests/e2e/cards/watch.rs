@@ -115,6 +115,7 @@ fn a_move_hides_no_edit_and_a_removal_fails() {
     assert_eq!(found(&repo, &[]), ["error card-watch src/other.py:2 refund"]);
     repo.git(&["reset", "--quiet", "--hard"]);
     assert_eq!(found(&repo, &[(PAY, REST)]), ["error card-watch cards/refunds.card.md:5 src/pay.py#refund"]);
+    assert_eq!(repo.json(&["cards", "list"])["cards"][0]["waiting"], "src/pay.py#refund has gone since its review");
 }
 
 #[test]

@@ -37,6 +37,11 @@ pub fn has_changed(cards: &Cards, watch: &Watch) -> bool {
         .is_ok_and(|now| watch.reviewed.clone().or_else(committed).is_some_and(|it| it != now.fingerprint))
 }
 
+/// Whether the code that was reviewed is no longer where the card says.
+pub fn is_gone(cards: &Cards, watch: &Watch) -> bool {
+    watch.reviewed.as_deref().is_some_and(|it| it != NOTHING) && watch.find(&cards.snapshot, &cards.watched).is_err()
+}
+
 /// The finding for code that has changed since the review recorded it.
 pub fn outdated(cards: &Cards, card: &Card, check: &Check, watch: &Watch) -> Option<Finding> {
     (card.is_in_force() && watch.reviewed.is_some() && has_changed(cards, watch)).then(|| {
