@@ -76,6 +76,8 @@ struct Place<'a> {
     /// The lines of the old text that it is on, or that its own lines replace.
     old_lines: Range<usize>,
     is_touched: bool,
+    /// Whether the change writes more lines around it than it takes out.
+    has_grown: bool,
     /// The words of its context that the pattern does not spell.
     words: OnceCell<FxHashSet<String>>,
 }
@@ -90,6 +92,7 @@ impl<'a> Place<'a> {
             .start
             .max(text.body.floor_char_boundary(span.start.saturating_sub(CONTEXT_BYTES)));
         let to = text.line_span(lines.end - 1).end.min(text.body.ceil_char_boundary(span.end + CONTEXT_BYTES));
+        let hunk = diff.hunks.get(diff.hunks.partition_point(|hunk| hunk.new.end <= lines.start));
         Self {
             file,
             at,
@@ -97,6 +100,7 @@ impl<'a> Place<'a> {
             found: &text.body[span.clone()],
             context: &text.body[from..to.max(span.end)],
             is_touched: touches(&diff.hunks, &lines, |hunk| if is_new { &hunk.new } else { &hunk.old }),
+            has_grown: hunk.is_some_and(|hunk| hunk.new.len() > hunk.old.len()),
             old_lines: if is_new { replaced(&diff.hunks, &lines) } else { lines },
             words: OnceCell::new(),
         }
@@ -127,10 +131,14 @@ impl<'a> Place<'a> {
         if is_same_code || is_part { 1.0 } else { shared as f64 / own.union(other).count().max(1) as f64 }
     }
 
-    /// Where several lines are replaced by others that have no word in common with them, nothing was edited.
+    /// Where several lines are replaced by more that have no word in common with them, nothing was edited.
     fn may_be_edit_of(&self, old: &Self, finder: &Finder) -> bool {
         let (own, other) = (self.words(finder), old.words(finder));
-        self.old_lines == old.old_lines || own.is_empty() || other.is_empty() || !own.is_disjoint(other)
+        !self.has_grown
+            || self.old_lines == old.old_lines
+            || own.is_empty()
+            || other.is_empty()
+            || !own.is_disjoint(other)
     }
 
     fn words(&self, finder: &Finder) -> &FxHashSet<String> {

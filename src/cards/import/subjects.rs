@@ -9,7 +9,7 @@ use crate::cards::load::Cards;
 use crate::documents::{BlockKind, Document, is_readable};
 use crate::git::File;
 use crate::index::classify::Area;
-use crate::languages::is_code;
+use crate::languages::{Language, is_code};
 use crate::text::glob::{Anchor, Glob};
 use crate::text::word::{identifiers, is_compound};
 use crate::text::{Span, Text, path};
@@ -55,9 +55,29 @@ impl<'a> Subjects<'a> {
 
     /// Whether it is a map of the repository, or mostly says which commands to run.
     pub fn is_general(&self, span: &Span) -> bool {
-        let commands = self.within(span).filter(|it| matches!(it.kind, "script" | "command") && it.target.is_some());
+        let commands = self.within(span).filter(|reference| self.is_command(reference));
         let named = self.named(span);
         commands.count() > named.len() || outermost(named).len() > MAX_PLACES
+    }
+
+    /// A task, a program or a script, or a path in a listing: something to run, and not to keep a rule in.
+    fn is_command(&self, reference: &Explained) -> bool {
+        let is_script = |path: &str| {
+            Language::of_path(path).is_some_and(Language::has_commands)
+                || path::extension(path).is_empty() && Area::of(path) == Area::Tooling
+        };
+        let line = self.text.line_span(reference.line as usize);
+        let is_listed = || {
+            self.document
+                .blocks
+                .iter()
+                .any(|it| it.kind == BlockKind::Code && it.span.start < line.end && line.start < it.span.end)
+        };
+        reference.target.as_ref().is_some_and(|target| match reference.kind {
+            "script" | "command" => true,
+            "path" => !self.cards.snapshot.is_folder(&target.path) && is_script(&target.path) || is_listed(),
+            _ => false,
+        })
     }
 
     /// Whether the places are few for so much text, or come up late and in few of its statements.
@@ -76,7 +96,7 @@ impl<'a> Subjects<'a> {
     }
 
     fn named(&self, span: &Span) -> Vec<String> {
-        self.within(span).filter_map(|reference| self.glob_of(reference)).collect()
+        self.within(span).filter(|it| !self.is_command(it)).filter_map(|reference| self.glob_of(reference)).collect()
     }
 
     fn within(&self, span: &Span) -> impl Iterator<Item = &'a Explained> + use<'a> {
@@ -87,6 +107,8 @@ impl<'a> Subjects<'a> {
     fn glob_of(&self, reference: &Explained) -> Option<String> {
         let (snapshot, written) = (&self.cards.snapshot, reference.text.trim_start_matches("./"));
         if reference.kind == "path" && written.contains('*') {
+            // In prose, `ui/*` means all that is below.
+            let written = &written.strip_suffix("/*").map_or(written.to_owned(), |folder| format!("{folder}/**"));
             let folder = path::parent(&self.text.name);
             let readings = [path::join(folder, written), Some(written.to_owned()), Some(format!("**/{written}"))];
             let matches = |glob: Glob| snapshot.under(glob.folder()).any(|file| glob.matches(file.path));
@@ -102,10 +124,10 @@ impl<'a> Subjects<'a> {
         if reference.kind == "symbol" && !is_telling() {
             return None;
         }
-        // One of several files of that name, such as a `Cargo.toml`, stands for all.
+        // One of several files of that name, such as a `Cargo.toml`, stands for all. An `__init__.py` says nothing.
         let namesakes = || snapshot.files().filter(|file| path::file_name(file.path) == written).count();
-        if reference.kind == "path" && !is_code(target) && !is_readable(target) && namesakes() > 1 {
-            return Some(format!("**/{}", literal(written)));
+        if reference.kind == "path" && !is_readable(target) && namesakes() > 1 {
+            return (!is_code(target)).then(|| format!("**/{}", literal(written)));
         }
         if snapshot.is_folder(target) {
             let is_guess = reference.kind == "path" && self.is_ambiguous(written.trim_matches('/'), target);

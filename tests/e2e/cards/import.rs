@@ -139,11 +139,16 @@ fn what_cannot_be_imported_is_refused_with_its_cause() {
 fn a_passing_mention_gives_no_scope_and_a_heading_above_gives_its_own() {
     let text = "# Guide\n\n## Errors\n\nNever call `charge()`.\n\n## Versions\n\nPin them in `package.json`.\n\n\
                 ## Habits\n\n1. Be brief.\n2. Be kind.\n3. Be exact.\n4. Call `issue_refund()` once.\n\n\
-                ## Never commit secrets\n\n## In `web/`\n\n### Style\n\nUse tabs.\n";
+                ## Checks\n\nRun `scripts/lint` first.\n\n## Never commit secrets\n\n## In `web/`\n\n### Style\n\nUse tabs.\n";
     let repo = project("AGENTS.md", text);
-    repo.stage(&[("src/billing/tax.py", "def charge(): pass\n"), ("package.json", "{}"), ("web/package.json", "{}")]);
+    repo.stage(&[
+        ("src/billing/tax.py", "def charge(): pass\n"),
+        ("scripts/lint", ""),
+        ("package.json", "{}"),
+        ("web/package.json", "{}"),
+    ]);
     let expected = "cards/errors.card.md: everywhere\ncards/versions.card.md: **/package.json\ncards/habits.card.md: everywhere\n\
-                    cards/never-commit-secrets.card.md: everywhere\ncards/style.card.md: web/**\n";
+                    cards/checks.card.md: everywhere\ncards/never-commit-secrets.card.md: everywhere\ncards/style.card.md: web/**\n";
     assert_eq!(stdout(&repo, &["cards", "import", "AGENTS.md"]), expected);
     assert!(repo.read("cards/style.card.md").ends_with("---\n# In web/\n\n### Style\n\nUse tabs.\n"));
 }
