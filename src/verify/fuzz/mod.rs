@@ -20,6 +20,7 @@ use crate::documents::Document;
 use crate::index::manifest::Manifest;
 use crate::index::sigmap;
 use crate::languages::Language;
+use crate::languages::structure::{CodeRule, Part, Source};
 use crate::model::settings::Settings;
 use crate::text::{Span, Text};
 use crate::{judge, skills};
@@ -76,6 +77,23 @@ proptest! {
         let outline = Language::of_path(path).map(|language| language.outline(&body));
         assert_within(&body, outline.into_iter().flat_map(|outline| outline.declarations).map(|found| found.span));
         Manifest::read(path, || body.clone());
+    }
+
+    #[test]
+    fn patterns_on_sources(
+        (path, body) in select(SOURCES).prop_flat_map(|(path, body)| (Just(path), garbled(body, 8))),
+        pattern in select(&["$F($$$)", "$X.$Y", "vec![$$$A]", "if $C { $$$ }"][..]).prop_flat_map(|it| garbled(it, 1)),
+    ) {
+        let source = Source::new(Text::new(path, &body));
+        let rule = CodeRule::new(&pattern.into()).ok().zip(source.language.filter(|language| language.is_parsed()));
+        let matcher = rule.and_then(|(rule, language)| rule.compile(language, |_| true).ok());
+        let found = matcher.and_then(|matcher| matcher.find(&source)).unwrap_or_default();
+        for (found, part) in found.iter().zip([Part::Comments, Part::Strings, Part::Tests].into_iter().cycle()) {
+            source.is_in(part, &found.span);
+        }
+        assert_within(&source.text.body, found.into_iter().map(|found| found.span));
+        prop_assert_ne!(source.fingerprint(), "");
+        prop_assert_ne!(source.fingerprint_of(&Vec::from_iter(&source.declarations())), "");
     }
 
     #[test]
