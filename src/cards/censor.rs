@@ -66,7 +66,10 @@ impl Secrets {
 
 /// Takes such lines out of other tools' rule files, whose text is handed on.
 pub(super) fn withhold_lines(cards: &mut [Card], settings: &CardSettings) {
-    let secrets = Secrets::of(cards.iter(), settings);
+    let rule_files = Vec::from_iter(cards.iter().filter(|card| !card.is_native()).map(|card| card.path.as_str()));
+    let is_near =
+        |card: &&Card| card.is_confidential(settings) && rule_files.iter().any(|path| card.scope.covers(path));
+    let secrets = Secrets::of(cards.iter().filter(is_near), settings);
     for card in cards.iter_mut().filter(|card| !secrets.bans.is_empty() && !card.is_native()) {
         card.body = without_lines(&card.body, &secrets.lines_in(Some(&card.path), &card.body));
     }
@@ -176,32 +179,34 @@ impl Censor {
         }
         for finding in findings {
             let quotes_its_line = finding.excerpt.is_some() || !finding.text.is_empty() && finding.text != finding.path;
+            // A tool may quote the line in its message alone.
+            let may_quote = quotes_its_line || finding.card.is_none() && self.is_forbidden(&finding.message);
             if quotes_its_line && finding.card.is_none() && self.secrets().paths.contains(&finding.path) {
                 conceal(finding);
-                continue;
+            } else if may_quote && self.is_on_a_line(finding) {
+                self.withhold_line(finding);
+            } else {
+                self.withhold_words(finding);
             }
-            // A tool may quote the line in its message alone.
-            let is_quiet = !quotes_its_line && !self.is_forbidden(&finding.message.replace(&finding.path, ""));
-            if (quotes_its_line || !is_quiet && finding.card.is_none()) && self.is_on_a_line(finding) {
-                let (card, note) = (finding.card.clone(), finding.note.take());
-                finding.conceal(
-                    card.as_ref().map_or(WITHHELD.to_owned(), |card| format!("the card `{card}` objects; {WITHHELD}")),
-                );
-                finding.note = note.filter(|note| card.is_some() && !self.is_forbidden(note));
-                continue;
-            }
-            let shown = [
-                &finding.path,
-                finding.excerpt.as_ref().unwrap_or(&finding.text),
-                finding.card.as_ref().unwrap_or(&finding.rule),
-            ];
-            let shown = shown.map(String::as_str).join("\n");
-            finding.message = self.message(&finding.message, &shown);
-            if finding.suggestion.take_if(|suggestion| self.is_forbidden(suggestion)).is_some() {
-                (finding.cause, finding.fixable) = (None, false);
-            }
-            finding.note.take_if(|note| finding.card.is_none() && self.is_forbidden(note));
         }
+    }
+
+    fn withhold_line(&self, finding: &mut Finding) {
+        let (card, note) = (finding.card.clone(), finding.note.take());
+        let objection = card.as_ref().map(|card| format!("the card `{card}` objects; "));
+        finding.conceal(objection.unwrap_or_default() + WITHHELD);
+        finding.note = note.filter(|note| card.is_some() && !self.is_forbidden(note));
+    }
+
+    /// For those that a finding takes from another file, such as a name that it suggests.
+    fn withhold_words(&self, finding: &mut Finding) {
+        let Finding { path, text, excerpt, card, .. } = &*finding;
+        let shown = [Some(path), Some(text), excerpt.as_ref(), card.as_ref()].into_iter().flatten();
+        finding.message = self.message(&finding.message, &Vec::from_iter(shown.map(String::as_str)).join("\n"));
+        if finding.suggestion.take_if(|suggestion| self.is_forbidden(suggestion)).is_some() {
+            (finding.cause, finding.fixable) = (None, false);
+        }
+        finding.note.take_if(|note| finding.card.is_none() && self.is_forbidden(note));
     }
 }
 

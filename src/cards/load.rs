@@ -40,7 +40,7 @@ enum Need<'a> {
     All,
     /// All, with their remarks, and the rule files in these files and folders too.
     Lint(&'a [String]),
-    /// At least those whose reach holds one of these paths, and the confidential ones, which bear on what is shown.
+    /// At least those whose reach holds one of these paths.
     Reaching(FxHashSet<&'a str>),
     /// At least the confidential ones.
     Confidential,
@@ -68,7 +68,7 @@ impl Cards {
         if versions().any(|version| is_card(&version.path)) {
             return Self::load(snapshot, settings);
         }
-        let paths = versions().flat_map(|version| path::ancestors(&version.path).chain([version.path.as_str()]));
+        let paths = versions().flat_map(|version| with_folders(&version.path));
         Self::gather(snapshot, settings, &Need::Reaching(paths.collect()))
     }
 
@@ -101,14 +101,20 @@ impl Cards {
             Need::Confidential => {
                 recall(&snapshot.repo, &files, |_, record| record.sensitivity >= settings.sensitivity_floor)
             }
-            Need::Reaching(paths) => recall(&snapshot.repo, &files, |path, record| {
-                let is_near = paths.contains(path) || record.reach().any(|path| paths.contains(path));
-                // A watched file that has moved may be any of the change's.
-                is_near
-                    || aliased.contains(path)
-                    || record.sensitivity >= settings.sensitivity_floor
-                    || record.watched().any(|path| snapshot.get(path).is_none())
-            }),
+            Need::Reaching(paths) => {
+                let rule_files = files.iter().filter(|(place, _)| place.format != Format::Card);
+                let of_rules: FxHashSet<&str> = rule_files.flat_map(|(_, file)| with_folders(file.path)).collect();
+                recall(&snapshot.repo, &files, |path, record| {
+                    let is_near = paths.contains(path) || record.reach().any(|path| paths.contains(path));
+                    let is_confidential = record.sensitivity >= settings.sensitivity_floor;
+                    is_near
+                        || aliased.contains(path)
+                        // It may forbid a line of a rule file.
+                        || is_confidential && record.reach().any(|path| of_rules.contains(path))
+                        // A watched file that has moved may be any of the change's.
+                        || record.watched().any(|path| snapshot.get(path).is_none())
+                })
+            }
         };
         let (mut cards, mut broken) = (Vec::with_capacity(readings.len()), Vec::new());
         for reading in readings {
@@ -166,6 +172,10 @@ impl Cards {
         let text = self.snapshot.get(&card.path).and_then(|file| self.snapshot.text(file).ok());
         text.unwrap_or_else(|| Text::new(&card.path, ""))
     }
+}
+
+fn with_folders(path: &str) -> impl Iterator<Item = &str> {
+    path::ancestors(path).chain([path])
 }
 
 /// The readings of `files`, in their order, less those in the cache that are not `wanted`.
