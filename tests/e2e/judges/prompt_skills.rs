@@ -80,3 +80,21 @@ fn a_tier_takes_its_model_from_the_config() {
     provider.judge(&sandbox, RUN, "ollama");
     assert_eq!(provider.requests()[0].body["model"], "large");
 }
+
+#[test]
+fn a_users_schema_reaches_the_model_with_its_definitions_its_choices_and_its_limits() {
+    let sandbox = scaffolded("");
+    let path = ".skillweave/skills/gist.skill.yaml";
+    let mut skill: Value = serde_yaml::from_str(&sandbox.read(path)).unwrap();
+    let short = json!({"type": "string", "maxLength": 80});
+    skill["writes"]["gist"] =
+        json!({"oneOf": [{"$ref": "#/$defs/short"}, {"type": "object"}], "$defs": {"short": short}});
+    sandbox.write(path, skill.to_string());
+    let provider = model(|_| json!(TRUE_GIST), TRUE_GIST);
+    assert_eq!(provider.judge(&sandbox, RUN, "openai")["status"], "success");
+    let request = provider.asked(Task::UserSkill).remove(0);
+    let (schema, choices) = (request.prompt().2, &request.prompt().2["properties"]["gist"]["anyOf"]);
+    let defined = schema.pointer(&choices[0]["$ref"].as_str().unwrap()[1..]);
+    assert_eq!(defined, Some(&json!({"type": "string", "description": "{maxLength: 80}"})));
+    assert_eq!(choices[1]["additionalProperties"], false);
+}
