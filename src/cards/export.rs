@@ -153,7 +153,8 @@ fn text(card: &Card, tool: Tool, snapshot: &Snapshot) -> String {
     )
 }
 
-/// A glob as plain patterns that any tool reads alike. A name that may be a file's or a folder's is given as what it is.
+/// A glob as plain patterns that any tool reads alike. A name that may be a file's or a folder's is given as what it
+/// is.
 pub(super) fn spelt_out(glob: &Glob, snapshot: &Snapshot) -> Vec<String> {
     let all = glob.patterns();
     let is_needed = |pattern: &&String| match pattern.strip_suffix("/**").filter(|name| all.iter().any(|it| it == name))

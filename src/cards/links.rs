@@ -52,7 +52,8 @@ pub fn merge_aliases(cards: &mut Vec<Card>) {
     });
 }
 
-/// An imported card is marked as one that the importer's agent loads. Any other imported file joins the importer's text.
+/// An imported card is marked as one that the importer's agent loads. Any other imported file joins the importer's
+/// text.
 pub fn resolve_imports(cards: &mut Vec<Card>, snapshot: &Snapshot) {
     let mut imported_cards = Vec::new();
     cards.retain_mut(|card| {

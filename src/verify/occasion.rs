@@ -43,7 +43,8 @@ impl Session {
         match self.trust(pipeline).map(|trust| trust.standing()).unwrap_or_default() {
             Standing::Granted(capabilities) => run.granting(capabilities),
             Standing::Lapsed => run.noting(&format!(
-                "`{0}` or a script that it runs has changed since you trusted it; review it with `skillweave validate {0}`, then trust it again",
+                "`{0}` or a script that it runs has changed since you trusted it; \
+                 review it with `skillweave validate {0}`, then trust it again",
                 pipeline.argument()
             )),
             Standing::Unknown => run,

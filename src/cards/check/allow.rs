@@ -1,4 +1,5 @@
-//! The comment that allows one line: `skillweave: allow CARD_ID reason`, or `allow-next-line` where a formatter would move that.
+//! The comment that allows one line: `skillweave: allow CARD_ID reason`, or `allow-next-line` where a formatter would
+//! move that.
 
 use crate::languages::structure::{Part, Source};
 use crate::model::settings::Exemptions;
@@ -9,7 +10,8 @@ pub fn holds(reason: Option<&str>, exemptions: Exemptions) -> bool {
     exemptions == Exemptions::Allow && reason.is_some_and(|reason| reason.contains(char::is_alphanumeric))
 }
 
-/// The reason that a comment gives for allowing a match, on the first or the last of its lines or above them. It may be empty.
+/// The reason that a comment gives for allowing a match, on the first or the last of its lines or above them. It may be
+/// empty.
 pub fn reason(source: &Source, found: &Span, card: &str) -> Option<String> {
     let text = &source.text;
     let on_line = |number: usize, verb: &str| {

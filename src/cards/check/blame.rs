@@ -1,5 +1,5 @@
-//! Which matches a change adds. Each match after it is paired with one before it, if it can be: the same lines anywhere,
-//! then the lines that it replaces, then like lines elsewhere. Those that are left are new.
+//! Which matches a change adds. Each match after it is paired with one before it, if it can be: the same lines
+//! anywhere, then the lines that it replaces, then like lines elsewhere. Those that are left are new.
 
 use std::cell::OnceCell;
 use std::collections::VecDeque;
@@ -119,8 +119,8 @@ impl<'a> Place<'a> {
             && (finder.is_structural() || !kept.is_empty() || added.is_empty())
     }
 
-    /// The share of their words that they have in common. It is whole where the code that matches is the same, and in one
-    /// file where a line only gains or loses words.
+    /// The share of their words that they have in common. It is whole where the code that matches is the same, and in
+    /// one file where a line only gains or loses words.
     fn likeness(&self, old: &Self, finder: &Finder) -> f64 {
         let (own, other) = (self.words(finder), old.words(finder));
         let shared = own.intersection(other).count();

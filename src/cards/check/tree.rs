@@ -25,7 +25,8 @@ const PARALLEL_FROM: usize = 8;
 
 type Search<'a> = (&'a Card, &'a Check, &'a Finder);
 
-/// What one search finds in one file: each match with the reason that a comment gives for it, and why there may be more.
+/// What one search finds in one file: each match with the reason that a comment gives for it, and why there may be
+/// more.
 type Found = (Vec<(Match, Option<String>)>, Option<String>);
 
 /// `require_change` needs a change, and is left out.

@@ -91,7 +91,8 @@ impl Serialize for Code {
 #[serde(transparent)]
 struct Watched(String);
 
-/// The first key that says how to check where its entry has no check to take it, how often it came before, and the fault.
+/// The first key that says how to check where its entry has no check to take it, how often it came before, and the
+/// fault.
 pub fn misplaced_key(entries: &[CheckKeys]) -> Option<(&'static str, usize, String)> {
     let mut seen = FxHashMap::default();
     for keys in entries {

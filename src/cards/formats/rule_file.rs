@@ -113,7 +113,8 @@ fn without_generated_section(body: &str) -> String {
 fn loaded_by(place: Place) -> Vec<Agent> {
     match place.format {
         Format::AgentsMd if parent(place.path) != place.folder => Vec::new(),
-        // Codex reads only from the root down to the folder that it was started in, and no other agent reads an override.
+        // Codex reads only from the root down to the folder that it was started in, and no other agent reads an
+        // override.
         Format::AgentsMd if file_name(place.path) == OVERRIDE => {
             Vec::from_iter(place.folder.is_empty().then_some(Agent::Codex))
         }

@@ -20,7 +20,8 @@ pub struct Piece {
     pub stands_alone: bool,
 }
 
-/// Less what a tool generated, and the sections that say nothing: tables of contents, and headings that only hold others.
+/// Less what a tool generated, and the sections that say nothing: tables of contents, and headings that only hold
+/// others.
 pub fn of(document: &Document) -> Vec<Section> {
     let (text, authored) = (&document.text, authored_parts(&document.text.body));
     let blocks: Vec<_> =

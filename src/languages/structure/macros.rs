@@ -5,8 +5,8 @@ use super::grammar::Tree;
 use crate::text::Span;
 
 impl Source {
-    /// The tree of the text with each `name!(…)` and `name![…]` written as the call `name_(…)`, and each `name! {…}` as a block.
-    /// No offset moves.
+    /// The tree of the text with each `name!(…)` and `name![…]` written as the call `name_(…)`, and each `name! {…}` as
+    /// a block. No offset moves.
     pub(super) fn tree_of_macros(&self) -> Option<&Tree> {
         let parse = || {
             let (language, tree) = (self.language.filter(|language| language.name == "rust")?, self.tree()?);

@@ -1,5 +1,5 @@
-//! Questions about one whole source file: where a pattern matches, what a place lies in, and whether two versions differ
-//! in more than layout.
+//! Questions about one whole source file: where a pattern matches, what a place lies in, and whether two versions
+//! differ in more than layout.
 
 mod fingerprint;
 mod grammar;

@@ -49,7 +49,8 @@ pub struct Match {
 }
 
 impl CodeRule {
-    /// From a pattern, from a rule object such as `{kind: …, inside: …}`, or from a whole rule, which has that under `rule`.
+    /// From a pattern, from a rule object such as `{kind: …, inside: …}`, or from a whole rule, which has that under
+    /// `rule`.
     pub fn new(written: &Json) -> Result<Self, String> {
         let pattern = written.as_str().map(|pattern| pattern.trim().to_owned());
         let whole = match (written, &pattern) {
@@ -149,7 +150,8 @@ impl CodeRule {
     }
 }
 
-/// A bare pattern as an expression and as a member. At the top of a file, these languages read `f(x)` or `a.b` as a type.
+/// A bare pattern as an expression and as a member. At the top of a file, these languages read `f(x)` or `a.b` as a
+/// type.
 fn readings_inside(pattern: &str, language: &'static Language) -> Vec<Json> {
     let places: &[(&str, &str)] = match language.name {
         "c" | "c++" => &[("int f() { return ", "; }")],

@@ -70,7 +70,10 @@ mod tests {
 
     #[test]
     fn two_fields_may_define_one_name_and_a_definition_may_use_another() {
-        let schema = |leaf: &str| json!({"items": {"$ref": "#/$defs/a"}, "$defs": {"a": {"properties": {"definitions": {"$ref": "#/$defs/b"}}}, "b": {"type": leaf}}});
+        let schema = |leaf: &str| {
+            let outer = json!({"properties": {"definitions": {"$ref": "#/$defs/b"}}});
+            json!({"items": {"$ref": "#/$defs/a"}, "$defs": {"a": outer, "b": {"type": leaf}}})
+        };
         let mut shared = Map::new();
         assert_eq!(embed("x", &schema("string"), &mut shared), json!({"items": {"$ref": "#/$defs/x-1"}}));
         assert_eq!(embed("y", &schema("integer"), &mut shared), json!({"items": {"$ref": "#/$defs/y-3"}}));

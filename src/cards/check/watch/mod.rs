@@ -25,7 +25,8 @@ pub fn fingerprints(cards: &Cards, card: &Card) -> Option<String> {
     Some(Vec::from_iter(card.watches().map(of)).join(" ")).filter(|all| !all.is_empty())
 }
 
-/// Whether the code is there, and is not what was reviewed. A card that records nothing is held against the last commit.
+/// Whether the code is there, and is not what was reviewed. A card that records nothing is held against the last
+/// commit.
 pub fn has_changed(cards: &Cards, watch: &Watch) -> bool {
     let snapshot = &cards.snapshot;
     let committed = || {
