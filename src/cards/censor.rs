@@ -138,9 +138,7 @@ impl Censor {
     /// Tells which spans of a file's text may be shown.
     pub fn test_for<'a>(&self, text: &'a Text) -> impl Fn(&Span) -> bool + use<'a> {
         let lines = self.lines_in(&text.name, &text.body);
-        move |span| {
-            lines.range(text.line_of(span.start)..=text.line_of(span.end.max(span.start + 1) - 1)).next().is_none()
-        }
+        move |span| lines.range(text.lines_of(span)).next().is_none()
     }
 
     /// Whether a finding may quote one of them. A card's may be about the file as it was before the change.

@@ -68,7 +68,7 @@ impl Cards {
         if versions().any(|version| is_card(&version.path)) {
             return Self::load(snapshot, settings);
         }
-        let paths = versions().flat_map(|version| with_folders(&version.path));
+        let paths = versions().flat_map(|version| path::with_ancestors(&version.path));
         Self::gather(snapshot, settings, &Need::Reaching(paths.collect()))
     }
 
@@ -103,7 +103,8 @@ impl Cards {
             }
             Need::Reaching(paths) => {
                 let rule_files = files.iter().filter(|(place, _)| place.format != Format::Card);
-                let of_rules: FxHashSet<&str> = rule_files.flat_map(|(_, file)| with_folders(file.path)).collect();
+                let of_rules: FxHashSet<&str> =
+                    rule_files.flat_map(|(_, file)| path::with_ancestors(file.path)).collect();
                 recall(&snapshot.repo, &files, |path, record| {
                     let is_near = paths.contains(path) || record.reach().any(|path| paths.contains(path));
                     let is_confidential = record.sensitivity >= settings.sensitivity_floor;
@@ -172,10 +173,6 @@ impl Cards {
         let text = self.snapshot.get(&card.path).and_then(|file| self.snapshot.text(file).ok());
         text.unwrap_or_else(|| Text::new(&card.path, ""))
     }
-}
-
-fn with_folders(path: &str) -> impl Iterator<Item = &str> {
-    path::ancestors(path).chain([path])
 }
 
 /// The readings of `files`, in their order, less those in the cache that are not `wanted`.

@@ -61,7 +61,7 @@ impl std::fmt::Display for Scope {
 
 pub fn is_in_module(path: &str, module: &str) -> bool {
     let module = module.trim_start_matches("./").trim_matches('/');
-    std::iter::once(path).chain(path::ancestors(path)).any(|part| path::ends_with(part, module))
+    path::with_ancestors(path).any(|part| path::ends_with(part, module))
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::documents::{Format, is_readable};
 use crate::languages::{Family, Language, is_code};
-use crate::text::path::{extension, file_name, parent, stem};
+use crate::text::path::{extension, file_name, is_within, parent, stem};
 use crate::text::word::{is_among, pieces};
 
 /// What a file holds.
@@ -56,10 +56,8 @@ impl Content {
         match Language::of_path(path) {
             _ if Format::of(path).is_some() => Self::Prose,
             _ if is_built || path.starts_with(".context/") || path.starts_with(".skillweave/") => Self::Output,
-            // It may be a SkillCard, whose words are no evidence and may be confidential.
-            _ if extension == "json" && (path.starts_with("cards/") || name.ends_with(".skillcard.json")) => {
-                Self::Other
-            }
+            // Its words are no evidence, and may be confidential.
+            _ if may_be_skill_card(path) => Self::Other,
             Some(language) => Self::Source(language),
             None if is_among(extension, "txt text mkd qmd ipynb") => Self::Prose,
             None if extension.is_empty() && !name.contains(char::is_lowercase) => Self::Prose,
@@ -141,8 +139,20 @@ pub fn is_vendored(path: &str) -> bool {
     })
 }
 
+pub const CARD_FOLDERS: [&str; 2] = ["cards", ".skillweave/cards"];
+pub const CARD_SUFFIX: &str = ".card.md";
+
+/// Whether `path` is one of skillweave's own cards.
 pub fn is_card(path: &str) -> bool {
-    path.ends_with(".card.md") && (path.starts_with("cards/") || path.starts_with(".skillweave/cards/"))
+    path.ends_with(CARD_SUFFIX) && is_in_card_folder(path)
+}
+
+pub fn may_be_skill_card(path: &str) -> bool {
+    path.ends_with(".json") && (is_in_card_folder(path) || path.ends_with(".skillcard.json"))
+}
+
+pub fn is_in_card_folder(path: &str) -> bool {
+    CARD_FOLDERS.iter().any(|folder| is_within(path, folder))
 }
 
 /// Whether a coding agent loads this file by its name, and follows its `@path` imports.

@@ -7,7 +7,7 @@ use crate::documents::ids::{IdSettings, ids};
 use crate::documents::slug::Slugs;
 use crate::documents::{AnchorKind, Format};
 use crate::git::{File, Kind};
-use crate::text::spelling;
+use crate::text::{one_line, spelling};
 
 /// Below this many docs, starting threads costs more than it saves.
 const PARALLEL_FROM: usize = 16;
@@ -75,5 +75,5 @@ impl Index {
 }
 
 fn normal(name: &str) -> String {
-    name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+    one_line(name).to_lowercase()
 }

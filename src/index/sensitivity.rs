@@ -1,5 +1,6 @@
 //! How sensitive a text says that it is, as far as can be told without reading it as a card.
 
+use super::classify::CARD_SUFFIX;
 use crate::documents::front_matter;
 use crate::model::settings::cards::{AnyCase, Sensitivity};
 use crate::text::Text;
@@ -9,7 +10,7 @@ use crate::text::spelling::nearest;
 pub fn of(text: &Text) -> Sensitivity {
     let body = text.body.trim_start();
     let front = &body[..front_matter::end(body)];
-    if text.name.ends_with(".card.md") || body.starts_with('{') && body.contains("\"skill_id\"") {
+    if text.name.ends_with(CARD_SUFFIX) || body.starts_with('{') && body.contains("\"skill_id\"") {
         return guess(if front.is_empty() { body } else { front });
     }
     levels(front).flatten().max().unwrap_or_default()

@@ -2,7 +2,7 @@
 
 use crate::model::finding::{Finding, Severity};
 use crate::model::rule::Rule;
-use crate::text::{Span, Text, quoted};
+use crate::text::{Span, Text, one_line, quoted};
 
 pub const UNSUPPORTED_SENTENCE: Rule = Rule {
     id: "unsupported-sentence",
@@ -58,10 +58,6 @@ impl Passage {
     pub(super) fn new((source, span): (&Text, Span)) -> Self {
         Self { source: source.name.clone(), line: source.line_of(span.start), text: one_line(&source.body[span]) }
     }
-}
-
-pub(super) fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Stretches a judge's own scale, on which `cut` parts supported from unsupported, so that `cut` is [`SUPPORTED`].

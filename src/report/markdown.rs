@@ -97,7 +97,7 @@ fn escaped(text: &str) -> String {
 }
 
 fn one_line(text: &str) -> String {
-    let line = printable(&text.split_whitespace().collect::<Vec<_>>().join(" "));
+    let line = printable(&crate::text::one_line(text));
     match line.char_indices().nth(MAX_FIELD_CHARS) {
         Some((end, _)) => format!("{}…", &line[..end]),
         None => line,

@@ -53,7 +53,7 @@ pub fn of_description(
     let errors = || by_git.iter().filter(|finding| finding.is_error() && finding.path == message.name);
     let mut open = claims.clone();
     open.retain(|claim| {
-        let lines = message.line_of(claim.start)..=message.line_of(claim.end - 1);
+        let lines = message.lines_of(claim);
         !errors()
             .any(|error| lines.contains(&(error.line as usize)) && message.body[claim.clone()].contains(&error.text))
     });

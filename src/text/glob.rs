@@ -99,7 +99,7 @@ impl Glob {
             self.alternatives.iter().map(|pattern| path::parent(pattern.split(WILDCARDS).next().unwrap_or_default()));
         let first = folders.next().unwrap_or_default();
         folders.fold(first, |shared, folder| {
-            let mut above = std::iter::once(shared).chain(path::ancestors(shared));
+            let mut above = path::with_ancestors(shared);
             above.find(|above| path::is_within(folder, above)).unwrap_or_default()
         })
     }

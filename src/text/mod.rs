@@ -8,7 +8,7 @@ pub mod spelling;
 pub mod word;
 
 use std::collections::BTreeSet;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::sync::OnceLock;
 
 use crate::model::finding::Finding;
@@ -88,6 +88,11 @@ impl Text {
         self.line_starts().partition_point(|&start| start <= offset)
     }
 
+    /// The lines that `span` is on. An empty one is on the line where it starts.
+    pub fn lines_of(&self, span: &Span) -> RangeInclusive<usize> {
+        self.line_of(span.start)..=self.line_of(span.end.saturating_sub(1).max(span.start))
+    }
+
     /// The span of a line, counted from 1, without its ending. Past the end it is empty.
     pub fn line_span(&self, line: usize) -> Span {
         let starts = self.line_starts();
@@ -132,7 +137,7 @@ pub fn printable(text: &str) -> String {
 /// The start of a user's text, in backticks and on one line, for a message to name it by.
 pub fn quoted(text: &str) -> String {
     const MAX_BYTES: usize = 60;
-    let line = text.split_whitespace().collect::<Vec<_>>().join(" ").replace('`', "");
+    let line = one_line(text).replace('`', "");
     format!("`{}`", clipped(&line, MAX_BYTES))
 }
 
@@ -140,6 +145,11 @@ pub fn quoted(text: &str) -> String {
 pub fn clipped(text: &str, bytes: usize) -> String {
     let end = text.floor_char_boundary(bytes);
     format!("{}{}", &text[..end], if end < text.len() { "…" } else { "" })
+}
+
+/// With one space for each run of white space, and none at the ends.
+pub fn one_line(text: &str) -> String {
+    Vec::from_iter(text.split_whitespace()).join(" ")
 }
 
 /// With a marker in place of each of these lines, which are counted from 1.

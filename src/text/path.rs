@@ -30,6 +30,11 @@ pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(parent(path)), |folder| (!folder.is_empty()).then(|| parent(folder)))
 }
 
+/// The path itself, and then its [`ancestors`].
+pub fn with_ancestors(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::once(path).chain(ancestors(path))
+}
+
 /// Whether `path` is `folder` or lies below it.
 pub fn is_within(path: &str, folder: &str) -> bool {
     folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
@@ -66,8 +71,7 @@ fn resolved(folder: &str, relative: &str) -> (String, bool) {
 
 /// The way from `folder` to `path`.
 pub fn relative_to(folder: &str, path: &str) -> String {
-    let shared =
-        std::iter::once(folder).chain(ancestors(folder)).find(|above| is_within(path, above)).unwrap_or_default();
+    let shared = with_ancestors(folder).find(|above| is_within(path, above)).unwrap_or_default();
     let climbs = folder[shared.len()..].split('/').filter(|part| !part.is_empty()).count();
     "../".repeat(climbs) + path[shared.len()..].trim_start_matches('/')
 }

@@ -26,7 +26,7 @@ pub fn reason(source: &Source, found: &Span, card: &str) -> Option<String> {
             (is_whole_id && !source.is_in(Part::Strings, &span_in(&text.body, mark))).then(|| reason.to_owned())
         })
     };
-    let [first, last] = [found.start, found.end.saturating_sub(1).max(found.start)].map(|at| text.line_of(at));
+    let (first, last) = text.lines_of(found).into_inner();
     let above = || (first > 1).then(|| on_line(first - 1, "allow-next-line "))?;
     on_line(first, "allow ").or_else(|| on_line(last, "allow ")).or_else(above)
 }

@@ -195,7 +195,8 @@ fn without_spaces(text: &str) -> String {
 }
 
 fn lines_of(text: &Text, span: &Span) -> Range<usize> {
-    text.line_of(span.start)..text.line_of(span.end.saturating_sub(1).max(span.start)) + 1
+    let (first, last) = text.lines_of(span).into_inner();
+    first..last + 1
 }
 
 /// Whether the change writes some of these lines of the new text, or takes out some between them.

@@ -55,9 +55,7 @@ impl Finder {
             parents.any(|parent| Source::new(parent).declares_test_module(path::file_name(module)))
         };
         let module = file.strip_suffix(".rs").filter(|_| self.ban.skip.contains(&Part::Tests));
-        module.is_some_and(|module| {
-            path::ancestors(module).chain([module]).filter(|it| !it.is_empty()).any(is_test_module)
-        })
+        module.is_some_and(|module| path::with_ancestors(module).filter(|it| !it.is_empty()).any(is_test_module))
     }
 
     /// In order, less those that it skips. The error says why the text cannot be checked.

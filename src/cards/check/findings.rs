@@ -11,7 +11,7 @@ use crate::decide::{Excuse, excused};
 use crate::languages::structure::Match;
 use crate::model::finding::Finding;
 use crate::model::settings::Exemptions;
-use crate::text::{Text, clipped, count, quoted};
+use crate::text::{Text, clipped, count, one_line, quoted};
 
 /// How much of a card a finding quotes.
 const MAX_QUOTE_BYTES: usize = 600;
@@ -47,7 +47,7 @@ impl<'a> Findings<'a> {
     pub fn add_with(&mut self, card: &Card, check: &Check, mut finding: Finding, aside: Aside) {
         finding.severity = check.severity.unwrap_or(finding.severity);
         if let Some(message) = check.message.as_ref().filter(|_| !self.is_hidden(card)) {
-            finding.message = one_line(message);
+            finding.message = brief(message);
         }
         finding.message += aside.words;
         self.cite(card, check, excused(finding, aside.excuse));
@@ -56,12 +56,12 @@ impl<'a> Findings<'a> {
     pub fn add_match(&mut self, (card, check): (&Card, &Check), text: &Text, found: &Match, aside: Aside) {
         let usual = || format!("the card `{}` forbids {}", card.id, quoted(&text.body[found.span.clone()]));
         let own = found.message.as_ref().filter(|_| !self.is_hidden(card));
-        let finding = text.finding(&FORBIDDEN, found.span.clone(), own.map_or_else(usual, |own| one_line(own)));
+        let finding = text.finding(&FORBIDDEN, found.span.clone(), own.map_or_else(usual, |own| brief(own)));
         self.add_with(card, check, finding.with_suggestion(found.fix.clone().filter(|fix| !fix.is_empty())), aside);
     }
 
     pub fn add_allowed(&mut self, (card, check): (&Card, &Check), text: &Text, found: &Match, reason: &str) {
-        let reason = if self.is_hidden(card) { String::new() } else { format!(": {}", one_line(reason)) };
+        let reason = if self.is_hidden(card) { String::new() } else { format!(": {}", brief(reason)) };
         let message = format!("a comment allows what the card `{}` forbids{reason}", card.id);
         self.cite(card, check, text.finding(&ALLOWED, found.span.clone(), message));
     }
@@ -126,6 +126,6 @@ impl Aside {
     }
 }
 
-fn one_line(text: &str) -> String {
-    clipped(&Vec::from_iter(text.split_whitespace()).join(" "), MAX_MESSAGE_BYTES)
+fn brief(text: &str) -> String {
+    clipped(&one_line(text), MAX_MESSAGE_BYTES)
 }

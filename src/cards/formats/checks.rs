@@ -9,13 +9,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::Value as Json;
 
-use super::values::{Expression, Filled, as_written, given, some_globs};
+use super::values::{Expression, Filled, Item, as_written, given, some_globs};
 use crate::cards::check::{Ban, Check, Pattern, Test, Watch};
 use crate::languages::structure::{CodeRule, Part};
 use crate::model::finding::Severity;
 use crate::model::settings::Level;
 use crate::model::settings::cards::{AnyCase, any_case};
-use crate::model::yaml::{self, one_or_many};
+use crate::model::yaml::one_or_many;
 use crate::text::glob::{Anchor, Glob, Globs};
 use crate::text::path;
 
@@ -208,11 +208,5 @@ fn parts<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Part>, D::Err
         }
     }
 
-    impl<'de> Deserialize<'de> for Listed {
-        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-            yaml::parsed(deserializer)
-        }
-    }
-
-    Ok(one_or_many(deserializer)?.into_iter().flat_map(|Listed(parts)| parts).collect())
+    Ok(one_or_many(deserializer)?.into_iter().flat_map(|Item(Listed(parts))| parts).collect())
 }

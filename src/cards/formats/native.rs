@@ -16,9 +16,9 @@ use crate::cards::scope::Scope;
 use crate::model::finding::Finding;
 use crate::model::settings::cards::{Sensitivity, any_case};
 use crate::model::yaml::{self, one_or_many};
-use crate::text::Text;
 use crate::text::glob::Globs;
 use crate::text::spelling::nearest;
+use crate::text::{Text, one_line};
 
 /// The front matter of a skillweave card.
 #[derive(Deserialize, JsonSchema)]
@@ -157,7 +157,7 @@ pub fn read(text: &Text) -> Result<Card, Box<Finding>> {
     let checks = checks::read(front.checks, stated("watched").and_then(Json::as_str).unwrap_or_default());
     let keys = front.scope.unwrap_or_default();
     Ok(Card {
-        id: front.id.0.split_whitespace().collect::<Vec<_>>().join(" "),
+        id: one_line(&front.id.0),
         path: text.name.clone(),
         format: Format::Card,
         kind: front.kind,

@@ -61,10 +61,10 @@ impl FromStr for Globs {
     }
 }
 
-/// One item of a list of globs, which may itself list several.
-struct GlobItem(Globs);
+/// One item of a list, which may itself list several.
+pub struct Item<T>(pub T);
 
-impl<'de> Deserialize<'de> for GlobItem {
+impl<'de, T: FromStr<Err: std::fmt::Display>> Deserialize<'de> for Item<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         yaml::parsed(deserializer).map(Self)
     }
@@ -82,8 +82,8 @@ pub fn given<'de, D: Deserializer<'de>, T: FromStr<Err: std::fmt::Display>>(valu
 }
 
 pub fn some_globs<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Globs>, D::Error> {
-    let items: Vec<GlobItem> = one_or_many(deserializer)?;
-    let globs: Vec<Glob> = items.into_iter().flat_map(|GlobItem(globs)| globs.0).collect();
+    let items: Vec<Item<Globs>> = one_or_many(deserializer)?;
+    let globs: Vec<Glob> = items.into_iter().flat_map(|Item(globs)| globs.0).collect();
     if globs.is_empty() {
         return Err(de::Error::custom("a list of globs is empty; one that starts with ! needs quotes"));
     }

@@ -100,8 +100,8 @@ impl<'a> Subjects<'a> {
     }
 
     fn within(&self, span: &Span) -> impl Iterator<Item = &'a Explained> + use<'a> {
-        let lines = self.text.line_of(span.start) as u32..=self.text.line_of(span.end.saturating_sub(1)) as u32;
-        self.references.iter().filter(move |reference| lines.contains(&reference.line))
+        let lines = self.text.lines_of(span);
+        self.references.iter().filter(move |reference| lines.contains(&(reference.line as usize)))
     }
 
     fn glob_of(&self, reference: &Explained) -> Option<String> {

@@ -11,9 +11,9 @@ use crate::judge::cache::{Cache, Entry};
 use crate::judge::offline::Alignment;
 use crate::judge::reading::index::Index;
 use crate::judge::reading::words::{Word, words};
-use crate::judge::ruling::{Passage, Ruling, SUPPORTED, calibrated, one_line};
+use crate::judge::ruling::{Passage, Ruling, SUPPORTED, calibrated};
 use crate::runtime::Step;
-use crate::text::{Span, Text};
+use crate::text::{Span, Text, one_line};
 
 /// A sentence of a summary draws on many passages.
 const PREMISE_PASSAGES: usize = 20;

@@ -11,7 +11,7 @@ use reqwest::header::HeaderMap;
 use serde_json::Value as Json;
 
 use super::Endpoint;
-use crate::judge::ruling::one_line;
+use crate::text::one_line;
 
 const RETRIES: u32 = 2;
 const FIRST_BACKOFF: Duration = Duration::from_millis(500);

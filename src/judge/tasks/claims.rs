@@ -9,9 +9,8 @@ use super::{Task, anchors, batches, in_range, lines_of};
 use crate::judge::caller::Caller;
 use crate::judge::reading::quote;
 use crate::judge::reading::words::words;
-use crate::judge::ruling::one_line;
 use crate::runtime::Band;
-use crate::text::{Span, Text};
+use crate::text::{Span, Text, one_line};
 
 const TEMPLATE: &str = include_str!("prompts/claims.jinja");
 pub(super) const ANCHORS: &str = include_str!("prompts/claims.anchors.yaml");

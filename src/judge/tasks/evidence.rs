@@ -7,8 +7,8 @@ use serde_json::{Value as Json, json};
 use crate::judge::reading::index::Index;
 use crate::judge::reading::quote;
 use crate::judge::reading::words::{Word, words};
-use crate::judge::ruling::{Passage, one_line};
-use crate::text::{Span, Text};
+use crate::judge::ruling::Passage;
+use crate::text::{Span, Text, one_line};
 
 /// What the JSON around one excerpt takes, besides its source's name.
 const EXCERPT_OVERHEAD: usize = 24;

@@ -10,10 +10,10 @@ use super::{Task, anchors, in_range};
 use crate::judge::caller::Caller;
 use crate::judge::reading::index::Index;
 use crate::judge::reading::words::{Word, words};
-use crate::judge::ruling::{Ruling, one_line};
+use crate::judge::ruling::Ruling;
 use crate::runtime::{Judgement, Step};
 use crate::text::sentence::sentences;
-use crate::text::{Span, Text};
+use crate::text::{Span, Text, one_line};
 
 const TEMPLATE: &str = include_str!("prompts/grade.jinja");
 pub(super) const ANCHORS: &str = include_str!("prompts/grade.anchors.yaml");

@@ -11,10 +11,9 @@ use crate::decide;
 use crate::judge::caller::Caller;
 use crate::judge::patch::Patch;
 use crate::judge::reading::quote;
-use crate::judge::ruling::one_line;
 use crate::model::finding::{Finding, Severity};
 use crate::model::rule::Rule;
-use crate::text::{Span, Text};
+use crate::text::{Span, Text, one_line};
 
 pub const AGAINST_CARD: Rule = Rule {
     id: "against-card",
@@ -109,7 +108,7 @@ impl Breach {
 fn changed_line(diff: &Text, mut within: Span, quote: &str) -> Option<usize> {
     loop {
         let found = quote::find(&diff.body, within.clone(), quote)?;
-        let mut lines = diff.line_of(found.start)..=diff.line_of(found.end - 1);
+        let mut lines = diff.lines_of(&found);
         if let Some(line) = lines.find(|&line| !diff.body[diff.line_span(line)].starts_with([' ', '@'])) {
             return Some(line);
         }

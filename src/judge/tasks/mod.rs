@@ -24,7 +24,7 @@ use super::caller::Caller;
 use super::providers::plain;
 use crate::model::yaml;
 use crate::runtime::Prompt;
-use crate::text::{Span, Text};
+use crate::text::{Span, Text, one_line};
 
 /// Ends every task's template.
 const FRAME: &str = include_str!("prompts/frame.jinja");
@@ -129,7 +129,7 @@ fn batches<'a>(caller: &Caller, sentences: &'a [Span], most: usize) -> Vec<&'a [
 }
 
 fn lines_of(text: &Text, sentences: &[Span]) -> Vec<String> {
-    sentences.iter().map(|span| super::ruling::one_line(&text.body[span.clone()])).collect()
+    sentences.iter().map(|span| one_line(&text.body[span.clone()])).collect()
 }
 
 #[cfg(test)]

@@ -10,8 +10,8 @@ use super::{Task, anchors, batches, in_range, lines_of};
 use crate::judge::caller::Caller;
 use crate::judge::reading::index::Index;
 use crate::judge::reading::words::{Word, words};
-use crate::judge::ruling::{Passage, Ruling, one_line};
-use crate::text::{Span, Text};
+use crate::judge::ruling::{Passage, Ruling};
+use crate::text::{Span, Text, one_line};
 
 const TEMPLATE: &str = include_str!("prompts/support.jinja");
 pub(super) const ANCHORS: &str = include_str!("prompts/support.anchors.yaml");

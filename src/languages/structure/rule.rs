@@ -13,7 +13,7 @@ use super::grammar::{Grammar, Tree};
 use crate::languages::Language;
 use crate::text::spelling::did_you_mean;
 use crate::text::word::identifiers;
-use crate::text::{Span, path};
+use crate::text::{Span, one_line, path};
 
 /// As it is kept between runs. It has been checked for all that needs no grammar.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -88,8 +88,7 @@ impl CodeRule {
     /// Its pattern or its id, on one line.
     pub fn name(&self) -> String {
         let whole = self.json();
-        let name = whole["id"].as_str().or(whole["rule"]["pattern"].as_str()).unwrap_or("a rule");
-        Vec::from_iter(name.split_whitespace()).join(" ")
+        one_line(whole["id"].as_str().or(whole["rule"]["pattern"].as_str()).unwrap_or("a rule"))
     }
 
     pub fn language(&self) -> Option<&'static Language> {
