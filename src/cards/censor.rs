@@ -117,9 +117,7 @@ impl Censor {
             // A slip in an edit must not give away what the card forbade a moment ago.
             let broken =
                 loaded.first().filter(|cards| cards.broken.iter().any(|it| it.is_confidential(&self.settings)));
-            let committed = |repo: &Arc<Repo>| Snapshot::of_commit(repo, repo.head().ok()??).ok();
-            loaded
-                .extend(broken.and_then(|cards| committed(&cards.snapshot.repo)).map(|commit| load(&Arc::new(commit))));
+            loaded.extend(broken.and_then(Cards::committed).map(load));
             Secrets::of(loaded.iter().flat_map(Cards::all), &self.settings)
         })
     }

@@ -1,7 +1,7 @@
 //! The cards of a snapshot.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
 
@@ -30,6 +30,7 @@ pub struct Cards {
     pub(super) cards: Vec<Card>,
     pub(super) broken: Vec<Broken>,
     pub(super) watched: Watchables,
+    committed: OnceLock<Option<Arc<Snapshot>>>,
 }
 
 /// What one file turned out to be.
@@ -53,8 +54,8 @@ impl Cards {
     }
 
     pub fn none(snapshot: &Arc<Snapshot>, settings: &CardSettings) -> Self {
-        let (cards, broken, watched) = Default::default();
-        Self { snapshot: Arc::clone(snapshot), settings: settings.clone(), cards, broken, watched }
+        let (cards, broken, watched, committed) = Default::default();
+        Self { snapshot: Arc::clone(snapshot), settings: settings.clone(), cards, broken, watched, committed }
     }
 
     /// Also reads the rule files in the `named` files and folders, though no tool would look there.
@@ -74,6 +75,12 @@ impl Cards {
 
     pub(super) fn load_confidential(snapshot: &Arc<Snapshot>, settings: &CardSettings) -> Self {
         Self::gather(snapshot, settings, &Need::Confidential)
+    }
+
+    /// The repository's last commit, if it has one.
+    pub(super) fn committed(&self) -> Option<&Arc<Snapshot>> {
+        let repo = &self.snapshot.repo;
+        self.committed.get_or_init(|| Snapshot::of_commit(repo, repo.head().ok()??).ok().map(Arc::new)).as_ref()
     }
 
     fn gather(snapshot: &Arc<Snapshot>, settings: &CardSettings, need: &Need) -> Self {

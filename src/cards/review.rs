@@ -48,7 +48,7 @@ pub fn why_waiting(cards: &Cards, card: &Card) -> Option<String> {
         card.watches().find_map(|(_, watch)| {
             let state = watch::has_changed(cards, watch)
                 .then_some("changed")
-                .or(watch::is_gone(cards, watch).then_some("gone"))?;
+                .or_else(|| watch::is_gone(cards, watch).then_some("gone"))?;
             let what = if card.is_confidential(&cards.settings) { "the code that it watches" } else { &watch.written };
             Some(format!("{what} has {state} since its review"))
         })

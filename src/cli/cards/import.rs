@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value as Json;
 
 use crate::cards::import::{self, Draft};
-use crate::cards::{CARD_FOLDERS, CARD_SUFFIX, check_new, yaml_string};
+use crate::cards::{CARD_FOLDERS, CARD_SUFFIX, Cards, check_new, yaml_string};
 use crate::cli::{Exit, output};
 use crate::runtime::store::unlinked;
 use crate::setup::files;
@@ -22,7 +22,9 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Exit> {
     let snapshot = super::worktree()?;
-    let (cards, settings) = (super::load(&snapshot)?, super::settings_of(&snapshot)?);
+    let settings = super::settings_of(&snapshot)?;
+    let cards = Cards::load(&snapshot, &settings.cards);
+    super::name_faults(&cards);
     let (root, file) =
         (snapshot.repo.root().context("there is no working tree")?, snapshot.repo.relative_path(&args.file)?);
     let drafts = import::drafts(&cards, &file, &settings).with_context(|| format!("cannot import {file}"))?;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::target::{Target, Watchable, own_name};
+use super::target::{Target, Watchable, only, own_name};
 use crate::cards::card::Card;
 use crate::cards::check::findings::Findings;
 use crate::cards::check::rules::{DEAD_WATCH, WATCHED_CHANGED};
@@ -31,8 +31,7 @@ impl Watcher<'_> {
 
     fn check(&self, check: &Check, watch: &Watch, findings: &mut Findings) -> bool {
         let (card, head) = (self.card, &self.change.head);
-        let is_named = |file: &&FileChange| file.versions().any(|side| side.path == watch.path);
-        let named: Vec<_> = self.change.own_files().filter(is_named).collect();
+        let named: Vec<_> = self.change.own_files().filter(|file| is_stated(watch, file)).collect();
         if named.is_empty() && !self.is_lost(watch) {
             return false;
         }
@@ -106,18 +105,19 @@ impl Watcher<'_> {
     /// The version that the change replaces. Where that is not where the card says, it is known by its fingerprint.
     fn before<'c>(&self, change: &'c Change, watch: &Watch) -> Option<(&'c FileChange, Target)> {
         let (name, reviewed) = (watch.name.as_deref(), watch.reviewed.as_deref());
-        let is_stated = |file: &FileChange| file.versions().any(|side| side.path == watch.path);
         let in_file = |file: &'c FileChange| {
-            let old = file.old.as_ref().filter(|old| {
-                is_stated(file) || self.may_hold(old, &watch.path, watch.name.as_deref().map(own_name))
-            })?;
+            let old = file
+                .old
+                .as_ref()
+                .filter(|old| is_stated(watch, file) || self.may_hold(old, &watch.path, name.map(own_name)))?;
             let old = self.read(old)?;
-            let is_it =
-                |it: &Target| is_stated(file) || reviewed.map_or(name.is_some(), |known| it.fingerprint == known);
-            let renamed = || old.with_fingerprint(reviewed.filter(|_| is_stated(file))?, name?, |_| true);
+            let is_it = |it: &Target| {
+                is_stated(watch, file) || reviewed.map_or(name.is_some(), |known| it.fingerprint == known)
+            };
+            let renamed = || old.with_fingerprint(reviewed.filter(|_| is_stated(watch, file))?, name?, |_| true);
             Some((file, old.target(name).filter(is_it).or_else(renamed)?))
         };
-        let (stated, others): (Vec<_>, Vec<_>) = change.files.iter().partition(|file| is_stated(file));
+        let (stated, others): (Vec<_>, Vec<_>) = change.files.iter().partition(|file| is_stated(watch, file));
         stated.into_iter().find_map(in_file).or_else(|| only(others.into_iter().filter_map(in_file)))
     }
 
@@ -149,6 +149,7 @@ impl Watcher<'_> {
     }
 }
 
-fn only<T>(mut all: impl Iterator<Item = T>) -> Option<T> {
-    all.next().filter(|_| all.next().is_none())
+/// Whether either side of the file is where the card says.
+fn is_stated(watch: &Watch, file: &FileChange) -> bool {
+    file.versions().any(|side| side.path == watch.path)
 }

@@ -10,7 +10,6 @@ use super::rules::{DEAD_WATCH, WATCHED_CHANGED};
 use super::{Check, Watch};
 use crate::cards::card::Card;
 use crate::cards::load::Cards;
-use crate::git::Snapshot;
 use crate::model::finding::Finding;
 use crate::text::quoted;
 
@@ -28,13 +27,9 @@ pub fn fingerprints(cards: &Cards, card: &Card) -> Option<String> {
 /// Whether the code is there, and is not what was reviewed. A card that records nothing is held against the last
 /// commit.
 pub fn has_changed(cards: &Cards, watch: &Watch) -> bool {
-    let snapshot = &cards.snapshot;
-    let committed = || {
-        let commit = Snapshot::of_commit(&snapshot.repo, snapshot.repo.head().ok()??).ok()?;
-        Some(watch.find(&commit, &cards.watched).ok()?.fingerprint)
-    };
+    let committed = || Some(watch.find(cards.committed()?, &cards.watched).ok()?.fingerprint);
     watch
-        .find(snapshot, &cards.watched)
+        .find(&cards.snapshot, &cards.watched)
         .is_ok_and(|now| watch.reviewed.clone().or_else(committed).is_some_and(|it| it != now.fingerprint))
 }
 
@@ -70,8 +65,9 @@ pub fn dead(
         Lack::Grammar => {
             ("no declarations are read in such a file; watch all of it".to_owned(), Some(watch.path.clone()))
         }
-        Lack::Name(meant) => {
-            ("its file declares no such name".to_owned(), meant.map(|name| format!("{}#{name}", watch.path)))
+        Lack::Name(file) => {
+            let meant = watch.meant_in(&file).map(|name| format!("{}#{name}", watch.path));
+            ("its file declares no such name".to_owned(), meant)
         }
     };
     let text = cards.text_of(card);

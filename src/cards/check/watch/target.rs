@@ -26,8 +26,8 @@ pub enum Lack {
     Folder,
     Unreadable(Unreadable),
     Grammar,
-    /// With the name that may be meant.
-    Name(Option<String>),
+    /// With the file that lacks it.
+    Name(Arc<Watchable>),
 }
 
 /// One version of a file, with what can be watched in it.
@@ -99,9 +99,7 @@ impl Watchable {
         let mut names: Vec<_> = self.names(like).filter(|name| is_wanted(name)).collect();
         names.sort_unstable();
         names.dedup();
-        let mut same =
-            names.iter().filter_map(|name| self.target(Some(name))).filter(|it| it.fingerprint == fingerprint);
-        same.next().filter(|_| same.next().is_none())
+        only(names.iter().filter_map(|name| self.target(Some(name))).filter(|it| it.fingerprint == fingerprint))
     }
 }
 
@@ -117,22 +115,24 @@ impl Watch {
     pub fn find(&self, snapshot: &Snapshot, files: &Watchables) -> Result<Target, Lack> {
         let lack = if snapshot.is_folder(&self.path) { Lack::Folder } else { Lack::File };
         let file = files.get(&snapshot.repo, snapshot.get(&self.path).ok_or(lack)?).map_err(Lack::Unreadable)?;
-        file.target(self.name.as_deref()).ok_or_else(|| {
-            let name = self.name.as_deref().unwrap_or_default();
-            let renamed = self.reviewed.as_ref().and_then(|reviewed| file.with_fingerprint(reviewed, name, |_| true));
-            let names: Vec<_> = file.names(name).collect();
-            let meant =
-                renamed.and_then(|it| it.name).or(nearest(name, names.iter().map(String::as_str)).map(str::to_owned));
-            if file.source.language.is_some_and(|language| language.is_parsed()) {
-                Lack::Name(meant)
-            } else {
-                Lack::Grammar
-            }
-        })
+        let is_parsed = file.source.language.is_some_and(|language| language.is_parsed());
+        file.target(self.name.as_deref()).ok_or(if is_parsed { Lack::Name(file) } else { Lack::Grammar })
+    }
+
+    /// The name that may be meant, in a file that lacks its own.
+    pub fn meant_in(&self, file: &Watchable) -> Option<String> {
+        let name = self.name.as_deref().unwrap_or_default();
+        let renamed = self.reviewed.as_ref().and_then(|reviewed| file.with_fingerprint(reviewed, name, |_| true));
+        let names: Vec<_> = file.names(name).collect();
+        renamed.and_then(|it| it.name).or(nearest(name, names.iter().map(String::as_str)).map(str::to_owned))
     }
 }
 
 /// Without its owner.
 pub fn own_name(name: &str) -> &str {
     name.rsplit(['.', ':']).next().unwrap_or(name)
+}
+
+pub fn only<T>(mut all: impl Iterator<Item = T>) -> Option<T> {
+    all.next().filter(|_| all.next().is_none())
 }
