@@ -124,8 +124,7 @@ impl Checks<'_> {
     fn messages(&mut self, highlights: &Highlights, context: Option<&Context>) -> Result<()> {
         let Subject::Change { change, commits, .. } = &self.host.subject else { return Ok(()) };
         let Host { settings, voice, .. } = self.host;
-        let given =
-            self.step.find(MESSAGE)?.map(|message| statements::of_message(&message, change, *voice, None, settings));
+        let given = self.step.find(MESSAGE)?.map(|message| statements::of_message(&message, change, *voice, settings));
         let mut unchecked = given.as_ref().map(|given| given.unchecked.clone()).unwrap_or_default();
         let has_own = commits.iter().any(|commit| commit.parents.len() == 1);
         for Messages { outcome, checked, unchecked } in

@@ -20,15 +20,20 @@ pub struct Messages {
     pub unchecked: Vec<Span>,
 }
 
-/// One message, against the change that it describes. `excuse` covers all of it.
-pub fn of_message(
+/// One message, against the change that it describes.
+pub fn of_message(text: &Text, change: &Arc<Change>, voice: Voice, settings: &Settings) -> Messages {
+    of_reading(text, message::read(text, change, voice), change, voice, None, settings)
+}
+
+/// `excuse` covers all of the message.
+fn of_reading(
     text: &Text,
+    reading: Reading,
     change: &Arc<Change>,
     voice: Voice,
     excuse: Option<Excuse>,
     settings: &Settings,
 ) -> Messages {
-    let reading = message::read(text, change, voice);
     let (report, mut decided) = message::check(text, &reading, change, voice, settings);
     let mut outcome = levelled(report, excuse, settings);
     // A reply that changed nothing may be a proposal, whose examples use what does not exist yet.
@@ -70,13 +75,8 @@ pub fn of_range(commits: &[Commit], whole: &Arc<Change>, settings: &Settings) ->
         };
         match change {
             Ok(change) => {
-                let one = of_message(
-                    &text,
-                    &change,
-                    Voice::Description,
-                    (position > 0).then_some(Excuse::Published),
-                    settings,
-                );
+                let excuse = (position > 0).then_some(Excuse::Published);
+                let one = of_reading(&text, reading, &change, Voice::Description, excuse, settings);
                 all.outcome += one.outcome;
                 all.checked += one.checked;
                 all.unchecked.extend(one.unchecked);
