@@ -24,7 +24,7 @@ pub struct Censor {
     settings: CardSettings,
     /// The snapshots whose cards count, the one that is verified first.
     snapshots: OnceLock<Vec<Arc<Snapshot>>>,
-    secrets: OnceLock<Secrets>,
+    secrets: OnceLock<Arc<Secrets>>,
     /// By path, and by whether the version before the change counts too.
     lines: Memo<(String, bool), BTreeSet<usize>>,
 }
@@ -95,6 +95,12 @@ impl Censor {
         Self { subject, settings: settings.clone(), snapshots, secrets, lines }
     }
 
+    /// With the same cards, for a snapshot that has unsaved texts.
+    pub fn for_unsaved(&self, snapshot: &Arc<Snapshot>) -> Self {
+        let secrets = OnceLock::from(Arc::clone(self.secrets()));
+        Self { secrets, ..Self::new(Subject::Snapshot(Arc::clone(snapshot)), &self.settings) }
+    }
+
     fn snapshots(&self) -> &[Arc<Snapshot>] {
         self.snapshots.get_or_init(|| match &self.subject {
             Subject::Change(change, policy) => {
@@ -110,7 +116,7 @@ impl Censor {
         })
     }
 
-    fn secrets(&self) -> &Secrets {
+    fn secrets(&self) -> &Arc<Secrets> {
         self.secrets.get_or_init(|| {
             let load = |snapshot: &Arc<Snapshot>| Cards::load_confidential(snapshot, &self.settings);
             let mut loaded: Vec<_> = self.snapshots().iter().map(load).collect();
@@ -118,7 +124,7 @@ impl Censor {
             let broken =
                 loaded.first().filter(|cards| cards.broken.iter().any(|it| it.is_confidential(&self.settings)));
             loaded.extend(broken.and_then(Cards::committed).map(load));
-            Secrets::of(loaded.iter().flat_map(Cards::all), &self.settings)
+            Arc::new(Secrets::of(loaded.iter().flat_map(Cards::all), &self.settings))
         })
     }
 
@@ -139,7 +145,15 @@ impl Censor {
         move |span| lines.range(text.lines_of(span)).next().is_none()
     }
 
-    /// Whether a finding may quote one of them. A card's may be about the file as it was before the change.
+    /// The lines of a file that must not be shown, which for a confidential card is all of them.
+    pub fn withheld_in(&self, text: &Text) -> BTreeSet<usize> {
+        if self.secrets().paths.contains(&text.name) || super::is_sensitive(text, &self.settings) {
+            return (1..=text.line_of(text.body.len())).collect();
+        }
+        self.lines_in(&text.name, &text.body)
+    }
+
+    /// Whether a finding may quote a forbidden line. A card's may be about the file as it was before the change.
     fn is_on_a_line(&self, finding: &Finding) -> bool {
         let is_deleted =
             matches!(&self.subject, Subject::Change(change, _) if change.base().get(&finding.path).is_some());

@@ -20,7 +20,7 @@ mod touched;
 
 pub use card::{Agent, Card, CardKind, Review, tokens};
 pub use check::rules::FORBIDDEN;
-pub use check::watch::fingerprints;
+pub use check::watch::{citing, fingerprints};
 pub use check::{Options, Report, audit, broken, check, check_tree};
 pub use excerpts::Excerpts;
 #[cfg(test)]

@@ -12,6 +12,7 @@ use crate::documents::{BlockKind, Document, Origin, Pointer, Style, Token, Token
 use crate::index::Fact;
 use crate::index::classify::{Area, Audience};
 use crate::languages::Family;
+use crate::languages::example::RecentExamples;
 use crate::languages::lexer::{self, Syntax};
 use crate::text::Span;
 use crate::text::word::Key;
@@ -28,8 +29,13 @@ pub struct Page {
 impl Page {
     /// A doc of the repository.
     pub fn of_doc(document: Arc<Document>) -> Self {
+        Self::of_edited(document, None)
+    }
+
+    /// The same for one that is read again and again.
+    pub fn of_edited(document: Arc<Document>, recent: Option<&mut RecentExamples>) -> Self {
         let audience = if document.is_source { Audience::Contributors } else { Audience::of(&document.text.name) };
-        Self::read(document, audience)
+        Self::read_with(document, audience, recent)
     }
 
     /// An answer about the repository, which is no part of it.
@@ -38,10 +44,14 @@ impl Page {
     }
 
     pub fn read(document: Arc<Document>, audience: Audience) -> Self {
+        Self::read_with(document, audience, None)
+    }
+
+    fn read_with(document: Arc<Document>, audience: Audience, mut recent: Option<&mut RecentExamples>) -> Self {
         let (mut names, body) = (Names::default(), &document.text.body);
         let mut read_snippet = |token: &Token| match (token.kind, token.language()) {
             (_, Some(language)) if language.family == Family::Program => {
-                Some(Snippet::of_fence(body, &token.span, language, &mut names))
+                Some(Snippet::of_fence(body, &token.span, language, &mut names, recent.as_deref_mut()))
             }
             (TokenKind::Code, _) if body[token.span.clone()].contains(['.', '(']) => {
                 Some(Snippet::of_span(body, &token.span, &names))

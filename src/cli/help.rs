@@ -5,8 +5,9 @@ use std::fmt::Write;
 use clap::Command;
 use clap::builder::StyledStr;
 
-const GROUPS: [(&str, &[&str]); 4] = [
-    ("Everyday", &["verify", "explain", "cards", "init"]),
+const GROUPS: [(&str, &[&str]); 5] = [
+    ("Everyday", &["verify", "explain", "cited-by", "cards", "init"]),
+    ("Servers", &["lsp", "mcp"]),
     ("Setup", &["doctor", "hooks", "action", "schema", "completions"]),
     ("Pipelines", &["run", "list", "new", "validate", "visualise", "test", "trust"]),
     ("Past runs", &["trace", "health", "memory", "report"]),

@@ -1,6 +1,7 @@
-//! The command line. It is the only code that prints or exits, and no part of the library's interface.
+//! The command line. With the servers, it is the only code that prints or exits, and no part of the library's interface.
 
 mod cards;
+mod cited_by;
 mod explain;
 mod help;
 mod judge;
@@ -10,6 +11,7 @@ mod setup;
 mod verify;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -17,6 +19,7 @@ use anyhow::{Context, Result};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::git::Repo;
+use crate::servers;
 
 /// Keeps what is written about a repository true.
 #[derive(Parser)]
@@ -37,6 +40,20 @@ enum Command {
     Verify(verify::Command),
     /// Show what each reference in a doc resolves to, and why
     Explain(explain::Command),
+    /// List the docs and cards that cite a file or a declaration
+    CitedBy(cited_by::Command),
+    /// Serve an editor, over the Language Server Protocol
+    Lsp {
+        /// Some editors pass this; there is no other transport
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
+    /// Serve an agent, over the Model Context Protocol
+    Mcp {
+        /// A folder of the repository
+        #[arg(default_value = ".")]
+        folder: PathBuf,
+    },
     #[command(flatten)]
     Setup(setup::Command),
     #[command(flatten)]
@@ -79,6 +96,9 @@ fn run(command: Command) -> Result<Exit> {
     match command {
         Command::Verify(command) => verify::run(command),
         Command::Explain(command) => explain::run(command),
+        Command::CitedBy(command) => cited_by::run(command),
+        Command::Lsp { .. } => Ok(Exit::passed_if(servers::lsp::serve())),
+        Command::Mcp { folder } => servers::mcp::serve(folder).map(|()| Exit::Passed),
         Command::Setup(command) => setup::run(command),
         Command::Cards(command) => cards::run(command),
         Command::Pipelines(command) => pipelines::run(command),

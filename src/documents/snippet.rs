@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Listing;
-use crate::languages::example::{Bindings, Usage};
+use crate::languages::example::{Bindings, RecentExamples, Usage};
 use crate::languages::lexer::{self, Context, Syntax, Word};
 use crate::languages::{Ecosystem, Expr, Language};
 use crate::text::word::{is_among, is_identifier};
@@ -34,9 +34,19 @@ pub struct Snippet<'a> {
 }
 
 impl<'a> Snippet<'a> {
-    pub fn of_fence(body: &'a str, span: &Span, language: &Language, names: &mut Names<'a>) -> Self {
+    pub fn of_fence(
+        body: &'a str,
+        span: &Span,
+        language: &'static Language,
+        names: &mut Names<'a>,
+        recent: Option<&mut RecentExamples>,
+    ) -> Self {
         let listing = Listing::of(body, span, Some(language));
-        let example = language.example(&listing.text, names.bindings.entry(language.ecosystem).or_default());
+        let bindings = names.bindings.entry(language.ecosystem).or_default();
+        let example = match recent {
+            Some(recent) => recent.read(language, &listing.text, bindings),
+            None => language.example(&listing.text, bindings),
+        };
         let text = |span: &Span| &body[listing.place(span)];
         names.members.extend(example.added_members.iter().map(text));
         for import in example.imports.iter().flat_map(|(_, imports)| imports) {

@@ -31,6 +31,14 @@ impl TextDiff {
         Self { old: Text::new("", old), new: Text::new("", new), hunks }
     }
 
+    /// Where a line of `old` is in `new`, unless it was changed.
+    pub fn kept_line(&self, line: usize) -> Option<usize> {
+        match self.hunks[..self.hunks.partition_point(|hunk| hunk.old.start <= line)].last() {
+            Some(hunk) => Some(line.checked_sub(hunk.old.end)? + hunk.new.end),
+            None => Some(line),
+        }
+    }
+
     /// The span in `new` of each added line.
     pub fn added_lines(&self) -> impl Iterator<Item = Span> {
         self.hunks.iter().flat_map(|hunk| hunk.new.clone()).map(|line| self.new.line_span(line))
@@ -53,6 +61,12 @@ impl TextDiff {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_kept_line_moves_with_what_is_added_and_removed_above_it() {
+        let diff = TextDiff::new("a\nb\nc\nd\ne\n".to_owned(), "a\nx\ny\nb\nd\nE\n".to_owned());
+        assert_eq!([1, 2, 3, 4, 5].map(|line| diff.kept_line(line)), [Some(1), Some(4), None, Some(5), None]);
+    }
 
     #[test]
     fn line_endings_are_no_change() {

@@ -15,12 +15,17 @@ impl Snapshot {
     pub fn of_index(repo: &Arc<Repo>) -> Result<Self> {
         ensure!(repo.root().is_some(), "a bare repository has nothing staged; name commits with --base and --head");
         let snapshot = Self::of_merged_entries(repo)?;
-        if let Some(index) = &snapshot.index
-            && let Some(unmerged) = index.entries().iter().find(|entry| entry.stage() != Stage::Unconflicted)
-        {
-            bail!("`{}` has an unresolved conflict; resolve it and stage the result", unmerged.path(index));
+        if let Some(path) = snapshot.conflict() {
+            bail!("`{path}` has an unresolved conflict; resolve it and stage the result");
         }
         Ok(snapshot)
+    }
+
+    /// The first path that a merge has left unresolved.
+    pub fn conflict(&self) -> Option<String> {
+        let index = self.index.as_ref()?;
+        let unmerged = index.entries().iter().find(|entry| entry.stage() != Stage::Unconflicted)?;
+        Some(unmerged.path(index).to_string())
     }
 
     /// The index without the paths that are in conflict, or only announced.

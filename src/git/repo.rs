@@ -7,11 +7,13 @@ use anyhow::{Context, Result, anyhow, bail};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::unsaved::Unsaved;
 use crate::text::{MAX_TEXT_BYTES, decode};
 
 /// The id of a blob, a tree or a commit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
+#[expect(unnameable_types, reason = "only its conversion to `String` reaches outside the crate")]
 pub struct ObjectId(pub(super) gix::ObjectId);
 
 impl ObjectId {
@@ -63,6 +65,7 @@ pub struct Repo {
     handles: Mutex<Vec<gix::Repository>>,
     /// Contents from the working tree, which the object database does not hold.
     uncommitted: RwLock<FxHashMap<ObjectId, Result<Vec<u8>, Unreadable>>>,
+    pub(super) unsaved: Unsaved,
     root: Option<PathBuf>,
     pub(super) named_index: Option<PathBuf>,
     /// Lists the object folders that the environment names, for as long as `shared` reads them.
@@ -95,9 +98,13 @@ impl Repo {
 
     /// The repository that holds `folder`, whatever the environment says. `None` outside one.
     pub fn containing(folder: &Path) -> Result<Option<Arc<Self>>> {
+        Ok(Self::discover(folder)?.map(Arc::new))
+    }
+
+    pub(super) fn discover(folder: &Path) -> Result<Option<Self>> {
         let folder = folder.canonicalize().with_context(|| format!("cannot open {}", folder.display()))?;
         match gix::discover(&folder) {
-            Ok(git) => Self::open(git, None).map(Arc::new).map(Some),
+            Ok(git) => Self::open(git, None).map(Some),
             Err(_) if !is_below_git_folder(&folder) => Ok(None),
             Err(cause) => Err(anyhow!(cause).context("cannot open the repository")),
         }
@@ -110,7 +117,8 @@ impl Repo {
         let named_index = named_index.map(|path| root.as_deref().unwrap_or(git.current_dir()).join(path));
         let shared = git.clone().into_sync();
         let handles = Mutex::new(vec![git]);
-        Ok(Self { shared, handles, uncommitted: RwLock::default(), root, named_index, alternates: None })
+        let (uncommitted, unsaved) = Default::default();
+        Ok(Self { shared, handles, uncommitted, unsaved, root, named_index, alternates: None })
     }
 
     pub(super) fn with<T>(&self, work: impl FnOnce(&gix::Repository) -> T) -> T {
@@ -209,6 +217,9 @@ impl Repo {
 
     /// Whether a blob could be read, without reading it.
     pub fn probe(&self, id: ObjectId) -> Result<(), Unreadable> {
+        if self.unsaved.get(id).is_some() {
+            return Ok(());
+        }
         if let Some(contents) = self.uncommitted.read().unwrap_or_else(PoisonError::into_inner).get(&id) {
             return contents.as_ref().map(drop).map_err(Clone::clone);
         }
@@ -231,6 +242,9 @@ impl Repo {
     }
 
     pub(super) fn blob(&self, id: ObjectId) -> Result<Vec<u8>, Unreadable> {
+        if let Some(text) = self.unsaved.get(id) {
+            return Ok(text.as_bytes().to_vec());
+        }
         if let Some(contents) = self.uncommitted.read().unwrap_or_else(PoisonError::into_inner).get(&id) {
             return contents.clone();
         }

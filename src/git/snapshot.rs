@@ -57,6 +57,8 @@ pub struct Snapshot {
     pub(super) trees: FxHashMap<String, ObjectId>,
     /// The index that this came from, whose file times tell where the disk still equals a blob.
     pub(super) index: Option<Arc<gix::index::File>>,
+    /// Keeps alive the texts that are saved nowhere, by path.
+    pub(super) unsaved: BTreeMap<String, Arc<String>>,
 }
 
 impl Snapshot {
@@ -68,6 +70,7 @@ impl Snapshot {
             entries: Vec::new(),
             trees: FxHashMap::default(),
             index: None,
+            unsaved: BTreeMap::new(),
         }
     }
 
@@ -121,17 +124,6 @@ impl Snapshot {
         follow_links(&self.repo, path, |path| self.get(path))
     }
 
-    /// A copy in which each path holds a text that is not saved anywhere.
-    pub fn with_texts<'a>(&self, texts: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<Self> {
-        let (hash, mut edits) = (self.repo.with(gix::Repository::object_hash), BTreeMap::new());
-        for (path, text) in texts {
-            let id = ObjectId(gix::objs::compute_hash(hash, gix::objs::Kind::Blob, text.as_bytes())?);
-            self.repo.remember(id, Ok(text.into()));
-            edits.insert(path.to_owned(), Some((id, Kind::File)));
-        }
-        Ok(self.edited(&edits))
-    }
-
     /// The edits that make `other` of this.
     pub(super) fn edits_to(&self, other: &Self) -> Edits {
         let gone = self.files().filter(|file| other.get(file.path).is_none()).map(|file| (file.path, None));
@@ -141,7 +133,8 @@ impl Snapshot {
     }
 
     pub(super) fn edited(&self, edits: &Edits) -> Self {
-        let mut copy = Self { trees: self.trees.clone(), index: self.index.clone(), ..Self::empty(&self.repo) };
+        let (trees, index, unsaved) = (self.trees.clone(), self.index.clone(), self.unsaved.clone());
+        let mut copy = Self { trees, index, unsaved, ..Self::empty(&self.repo) };
         copy.reserve(self.entries.len() + edits.len(), self.paths.len());
         let mut unedited = self.files().peekable();
         for (path, contents) in edits {

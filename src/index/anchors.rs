@@ -33,6 +33,8 @@ pub struct Anchors {
     pub has_known_rule: bool,
     /// False where a plugin, a component or a file that cannot be read may add more.
     pub is_closed: bool,
+    /// Whether it is read through a link, or includes other files.
+    pub(super) has_other_files: bool,
 }
 
 /// A page's anchors, with those of the files that it includes.
@@ -61,7 +63,11 @@ impl Gathered {
 impl Index {
     /// `None` where the doc cannot be read.
     pub fn anchors(&self, path: &str) -> Arc<Option<Anchors>> {
-        self.anchors.get(path.to_owned(), || Some(Anchors::of(path, &self.gather(path)?, self.site_of(path))))
+        self.anchors.get(path.to_owned(), || {
+            let gathered = self.gather(path)?;
+            let has_other_files = gathered.files > 1 || self.follow(path).is_none_or(|real| real != path);
+            Some(Anchors { has_other_files, ..Anchors::of(path, &gathered, self.site_of(path)) })
+        })
     }
 
     pub(super) fn gather(&self, path: &str) -> Option<Gathered> {

@@ -143,7 +143,7 @@ impl Index {
             });
             spelling::closest(word, spellings.map(|spelling| &*spelling.text)).map(str::to_owned)
         };
-        let meant = spelling::variants(word).into_iter().find_map(find)?;
+        let meant = layer.words.slips_of(word).iter().copied().find_map(find)?;
         let is_word = |piece: &str| {
             let spellings = layer.words.spellings(piece);
             let mut files = spellings.iter().flat_map(|found| found.files(&layer.snapshot));

@@ -44,11 +44,15 @@ impl Index {
                 own => own == Some(format),
             };
             let docs = self.under("").filter(|file| file.kind == Kind::File).filter(is_read);
-            let docs: Vec<_> =
-                docs.filter(|file| Format::of(file.path) == Some(format) || is_myst(file.path)).collect();
+            let docs = docs.filter(|file| Format::of(file.path) == Some(format) || is_myst(file.path));
+            // What is being typed is not worth storing.
+            let (unsaved, docs): (Vec<_>, Vec<_>) = docs.partition(|doc| self.snapshot().is_unsaved(doc.path));
             let cache = Cache::open(&self.sources.repo, "labels", 1);
             let found = cache.get_all(&docs, PARALLEL_FROM, |doc| (doc.id, format), |&doc| self.labels_of(doc, format));
-            let placed = docs.iter().zip(found).flat_map(|(doc, labels)| {
+            let mut all: Vec<_> = docs.into_iter().zip(found).collect();
+            all.extend(unsaved.into_iter().map(|doc| (doc, self.labels_of(doc, format))));
+            all.sort_by_key(|(doc, _)| doc.path);
+            let placed = all.into_iter().flat_map(|(doc, labels)| {
                 labels.into_iter().flatten().map(|(name, line)| (name, (doc.path.to_owned(), line)))
             });
             Labels(placed.collect())

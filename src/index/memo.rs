@@ -19,4 +19,9 @@ impl<K: Hash + Eq, V> Memo<K, V> {
         let slot = Arc::clone(self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default());
         Arc::clone(slot.get_or_init(|| Arc::new(make())))
     }
+
+    pub fn retain(&self, is_kept: impl Fn(&K, &V) -> bool) {
+        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        all.retain(|key, slot| slot.get().is_some_and(|value| is_kept(key, value)));
+    }
 }

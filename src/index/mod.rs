@@ -36,6 +36,7 @@ mod words;
 
 use std::sync::{Arc, OnceLock};
 
+use anyhow::{Context, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::anchors::Anchors;
@@ -54,7 +55,7 @@ pub use self::project::{Installed, Project};
 pub use self::renames::Certainty;
 pub use self::sections::MovedHeading;
 use self::site::Site;
-pub use self::sources::{Facts, Sources};
+pub use self::sources::{Facts, Sources, declarations_of};
 pub use self::tasks::TaskList;
 use self::words::Words;
 use crate::documents::Format;
@@ -67,7 +68,7 @@ use crate::text::path::file_name;
 pub struct Index {
     pub sources: Arc<Sources>,
     /// The snapshot, then any files that are put back.
-    layers: Vec<Arc<Layer>>,
+    layers: Vec<Layer>,
     /// The snapshot's paths that are taken away.
     hidden: FxHashSet<String>,
     /// From this level up, a doc's anchors can be linked to, and are never offered or quoted.
@@ -95,15 +96,16 @@ pub struct Index {
     includers: OnceLock<FxHashMap<String, Vec<String>>>,
 }
 
+#[derive(Clone)]
 struct Layer {
     snapshot: Arc<Snapshot>,
-    names: OnceLock<Names>,
-    words: Words,
+    names: Arc<OnceLock<Names>>,
+    words: Arc<Words>,
 }
 
 impl Layer {
-    fn of(snapshot: Arc<Snapshot>, sources: &Arc<Sources>, is_whole_tree: bool) -> Arc<Self> {
-        Arc::new(Self { words: Words::of(&snapshot, sources, is_whole_tree), snapshot, names: OnceLock::new() })
+    fn of(snapshot: Arc<Snapshot>, sources: &Arc<Sources>, is_whole_tree: bool) -> Self {
+        Self { words: Arc::new(Words::of(&snapshot, sources, is_whole_tree)), snapshot, names: Arc::default() }
     }
 }
 
@@ -118,7 +120,7 @@ impl Index {
         Self { floor, ..self }
     }
 
-    fn new(layers: Vec<Arc<Layer>>, sources: Arc<Sources>) -> Self {
+    fn new(layers: Vec<Layer>, sources: Arc<Sources>) -> Self {
         Self {
             layers,
             sources,
@@ -154,7 +156,7 @@ impl Index {
         let hidden: FxHashSet<_> =
             changes.iter().flat_map(FileChange::versions).map(|version| version.path.clone()).collect();
         let touches = |is_read: fn(&str) -> bool| hidden.iter().any(|path| is_read(path));
-        let layers = vec![Arc::clone(&self.layers[0]), Layer::of(Arc::new(restored), &self.sources, false)];
+        let layers = vec![self.layers[0].clone(), Layer::of(Arc::new(restored), &self.sources, false)];
         Self {
             project: if touches(manifest::is_manifest) { Arc::default() } else { Arc::clone(&self.project) },
             ignores: if touches(|path| file_name(path) == ".gitignore") {
@@ -168,6 +170,16 @@ impl Index {
             floor: self.floor,
             ..Self::new(layers, Arc::clone(&self.sources))
         }
+    }
+
+    /// Lays a text over one of the snapshot's docs. Docs are no evidence, so all that is known of the source stays.
+    pub fn edit_doc(&mut self, path: &str, text: &str) -> Result<()> {
+        let old = self.file(path).with_context(|| format!("`{path}` is not in the snapshot"))?.id;
+        self.layers[0].snapshot = Arc::new(self.snapshot().with_texts([(path, text)])?);
+        self.outlines.retain(|(id, _), _| *id != old);
+        self.anchors.retain(|doc, anchors| doc != path && anchors.as_ref().is_some_and(|it| !it.has_other_files));
+        (self.lengths, self.labels) = Default::default();
+        Ok(())
     }
 
     pub fn snapshot(&self) -> &Arc<Snapshot> {

@@ -8,7 +8,7 @@ use super::classify::{Area, Content};
 use super::memo::Memo;
 use crate::git::{File, Kind as FileKind, ObjectId, Repo, Unreadable};
 use crate::languages::command_line::CommandLine;
-use crate::languages::{Declaration, Kind, Outline, Parser, Runner, is_code};
+use crate::languages::{Declaration, Kind, Language, Outline, Parser, Runner, is_code};
 use crate::text::word::Key;
 
 const CACHE_FILES: usize = 32;
@@ -65,6 +65,8 @@ impl Facts {
 pub struct Sources {
     pub repo: Arc<Repo>,
     facts: Memo<(ObjectId, Option<&'static str>, Option<Runner>), Facts>,
+    /// Whether a file spells out a path.
+    pub spelt_paths: Memo<(ObjectId, String), bool>,
     cache: Cache,
     /// The project's own source files that could not be read in full, each with the reason.
     unread: Mutex<BTreeSet<(String, String)>>,
@@ -73,7 +75,8 @@ pub struct Sources {
 impl Sources {
     pub fn of(repo: &Arc<Repo>) -> Arc<Self> {
         let cache = Cache::open(repo, "declarations", CACHE_FILES);
-        Arc::new(Self { repo: Arc::clone(repo), facts: Memo::default(), cache, unread: Mutex::default() })
+        let (facts, spelt_paths, unread) = Default::default();
+        Arc::new(Self { repo: Arc::clone(repo), facts, spelt_paths, cache, unread })
     }
 
     /// Nothing is declared by a file that is not source.
@@ -88,13 +91,7 @@ impl Sources {
             return Arc::new(Facts { is_complete: true, ..Facts::default() });
         }
         let key = (file.id, language.map(|language| language.name), runner);
-        let outline = || {
-            let source = self.text(file)?;
-            let mut outline =
-                language.map_or(Outline { is_complete: true, ..Outline::default() }, |it| it.outline(&source));
-            outline.declarations.extend(runner.into_iter().flat_map(|runner| runner.read(&source)));
-            Some(outline)
-        };
+        let outline = || Some(outline(language, runner, &self.text(file)?));
         let facts = self.facts.get(key, || self.cache.get(key, outline).map(Facts::of).unwrap_or_default());
         if !facts.is_complete {
             self.note_unread(file.path, self.repo.probe(file.id).err());
@@ -126,4 +123,15 @@ impl Sources {
     pub fn unread(&self) -> Vec<(String, String)> {
         self.unread.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
     }
+}
+
+/// What a text would declare as the file at `path`.
+pub fn declarations_of(path: &str, source: &str) -> Vec<Declaration> {
+    outline(Content::of(path).language(), Runner::of(path), source).declarations
+}
+
+fn outline(language: Option<&Language>, runner: Option<Runner>, source: &str) -> Outline {
+    let mut outline = language.map_or(Outline { is_complete: true, ..Outline::default() }, |it| it.outline(source));
+    outline.declarations.extend(runner.into_iter().flat_map(|runner| runner.read(source)));
+    outline
 }

@@ -88,10 +88,26 @@ impl Declaration {
         self.marks.0 >> mark as u16 & 1 == 1
     }
 
+    pub fn is_on_the_command_line(&self) -> bool {
+        matches!(self.kind, Kind::Command | Kind::Flag)
+    }
+
+    /// Whether this is its whole name, or a way to write it on a command line.
+    pub fn is_written(&self, text: &str) -> bool {
+        self.name == text || self.is_on_the_command_line() && self.attributes.iter().any(|it| it == text)
+    }
+
     /// Whether a call must give this parameter.
     pub fn is_required(&self) -> bool {
         ![Mark::Optional, Mark::Rest, Mark::AnyKeyword].into_iter().any(|mark| self.is(mark))
     }
+}
+
+/// The owner and the name in `NAME`, `Owner.NAME` or `Owner::NAME`.
+pub fn split_owner(written: &str) -> (Option<&str>, &str) {
+    let mut parts = written.rsplit(['.', ':']).filter(|part| !part.is_empty());
+    let name = parts.next().unwrap_or(written);
+    (parts.next(), name)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -26,6 +26,7 @@ mod python;
 mod ruby;
 mod rust;
 pub mod shell;
+pub mod signature;
 pub mod structure;
 mod syntax;
 mod table;
@@ -33,7 +34,7 @@ mod tasks;
 mod values;
 mod walk;
 
-pub use self::declaration::{Declaration, Kind, Mark};
+pub use self::declaration::{Declaration, Kind, Mark, split_owner};
 pub use self::expression::Expr;
 use self::lexer::Syntax;
 pub use self::literals::{Parser, introduces_a_name};

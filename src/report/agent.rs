@@ -1,9 +1,9 @@
-//! What a coding agent is told when it is sent back, and what its user is told when it is not.
+//! What a coding agent is told when it asks or is sent back, and what its user is told.
 
 use super::{Layout, REPLY, text};
 use crate::model::finding::Finding;
 use crate::model::verdict::VerifyResult;
-use crate::text::printable;
+use crate::text::{clipped, printable};
 
 const LINES_SHOWN: usize = 5;
 
@@ -16,15 +16,8 @@ pub fn reason(result: &VerifyResult, start: Option<String>, bytes: usize) -> Str
         Some(start) => format!("the changes since {start}"),
         None => "the uncommitted changes".to_owned(),
     };
-    let (mut reason, layout) =
-        (format!("skillweave does not pass {subject}: {}.\n\n", text::summary(result)), Layout::default());
-    for diagnostic in text::diagnostics(&errors, layout) {
-        let shown = anstream::adapter::strip_str(diagnostic.render(layout).as_str()).to_string();
-        if reason.len() + shown.len() > bytes {
-            break;
-        }
-        reason += &shown;
-    }
+    let mut reason = format!("skillweave does not pass {subject}: {}.\n\n", text::summary(result));
+    add_diagnostics(&mut reason, &errors, bytes);
     let of_commits = |start| {
         format!("For what you have committed, write `--base {start}` for `--worktree`; that reads commits only.")
     };
@@ -44,6 +37,32 @@ pub fn reason(result: &VerifyResult, start: Option<String>, bytes: usize) -> Str
             .then(|| "Do what your final message says, or tell the user what you did instead.".to_owned()),
     ];
     reason + &Vec::from_iter(advice.into_iter().flatten()).join(" ")
+}
+
+/// The answer to a tool call: the verdict, and as many findings as fit in `bytes`, the errors first.
+pub fn verdict(result: &VerifyResult, bytes: usize) -> String {
+    const NOTICES_SHOWN: usize = 3;
+    const NOTICE_BYTES: usize = 300;
+    let mut reply = format!("{}: {}\n", text::word(result), text::summary(result));
+    let notices = result.notices.iter().take(NOTICES_SHOWN);
+    reply.extend(notices.map(|notice| format!("note: {}\n", clipped(notice, NOTICE_BYTES))));
+    reply.push('\n');
+    let (errors, warnings): (Vec<_>, Vec<_>) = result.findings.iter().partition(|finding| finding.is_error());
+    if !(add_diagnostics(&mut reply, &errors, bytes) && add_diagnostics(&mut reply, &warnings, bytes)) {
+        reply += "More findings follow. Mend these, and ask again.";
+    }
+    reply
+}
+
+/// Says whether all of them fit.
+fn add_diagnostics(text: &mut String, findings: &[&Finding], bytes: usize) -> bool {
+    let layout = Layout::default();
+    text::diagnostics(findings, layout).iter().all(|diagnostic| {
+        let shown = anstream::adapter::strip_str(diagnostic.render(layout).as_str()).to_string();
+        let fits = text.len() + shown.len() <= bytes;
+        *text += if fits { &shown } else { "" };
+        fits
+    })
 }
 
 pub fn line(finding: &Finding) -> String {

@@ -65,9 +65,18 @@ fn prose(text: &str) -> String {
     written + &escaped(rest)
 }
 
-fn code(text: &str) -> String {
+/// A block that nothing in `text` can end.
+pub fn fenced(language: &str, text: &str) -> String {
+    format!("{0}{language}\n{text}\n{0}", "`".repeat(longest_backticks(text).max(2) + 1))
+}
+
+fn longest_backticks(text: &str) -> usize {
+    text.split(|c| c != '`').map(str::len).max().unwrap_or_default()
+}
+
+pub fn code(text: &str) -> String {
     let text = one_line(text);
-    match text.split(|c| c != '`').map(str::len).max().unwrap_or_default() {
+    match longest_backticks(&text) {
         _ if text.is_empty() => String::new(),
         0 => format!("`{text}`"),
         longest => format!("{0} {text} {0}", "`".repeat(longest + 1)),

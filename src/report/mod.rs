@@ -1,6 +1,7 @@
 //! One finding type in, one file a format out.
 
 pub mod agent;
+pub mod citations;
 pub mod definitions;
 pub mod diff;
 pub mod explanation;

@@ -17,6 +17,7 @@ const PROVIDERS: [&str; 6] = ["anthropic", "openai", "gemini", "ollama", "local"
 /// What one call to a model used.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Usage {
     /// The model's name, after its provider's.
     pub model: String,

@@ -19,6 +19,7 @@ use crate::text::MAX_TEXT_BYTES;
 
 /// What a gate makes of a run. It stands even when the gate halts.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Conclusion {
     /// Every finding, as the user should see it.
     pub findings: Vec<Finding>,

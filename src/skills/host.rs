@@ -92,6 +92,12 @@ impl Host {
         self.subject.head()
     }
 
+    /// What to tell the user, where the working tree is verified in the middle of a merge.
+    pub fn unfinished_merge(&self) -> Option<String> {
+        let path = self.head()?.conflict()?;
+        Some(format!("`{path}` has an unresolved conflict, so findings may change once the merge is finished"))
+    }
+
     pub fn commits(&self) -> &[Commit] {
         match &self.subject {
             Subject::Change { commits, .. } => commits,

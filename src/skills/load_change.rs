@@ -45,6 +45,7 @@ impl Skill for LoadChange {
                 return Err(halt("there is no change; name one with --staged, --worktree, --base or --all"));
             }
         };
+        host.unfinished_merge().into_iter().for_each(|notice| step.notice(notice));
         let docs = workspace.iter().flat_map(Workspace::docs).cloned().collect::<Vec<_>>();
         let files = host.change().map(|change| change.files.clone()).unwrap_or_default();
         step.summary(format!("{}, {} to verify", count(files.len(), "changed file"), count(docs.len(), "doc")));

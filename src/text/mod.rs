@@ -107,6 +107,13 @@ impl Text {
         (line as u32, self.body[self.line_span(line).start..offset].chars().count() as u32 + 1)
     }
 
+    /// The reverse of [`Self::position_of`]. A column past the end of its line is that end.
+    pub fn offset_at(&self, (line, column): (u32, u32)) -> usize {
+        let line = self.line_span(line as usize);
+        let mut characters = self.body[line.clone()].char_indices();
+        characters.nth(column.saturating_sub(1) as usize).map_or(line.end, |(at, _)| line.start + at)
+    }
+
     /// A finding that points at `span`.
     pub fn finding(&self, rule: &Rule, span: Span, message: impl Into<String>) -> Finding {
         let (number, column) = self.position_of(span.start);

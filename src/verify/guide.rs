@@ -59,6 +59,14 @@ pub fn cards_near(repo: &Arc<Repo>, paths: &[String]) -> Result<(Arc<Snapshot>, 
     }
 }
 
+/// A query for some files and folders, which need not exist yet, and the snapshot whose cards answer it.
+pub fn query_for(repo: &Arc<Repo>, named: Vec<String>) -> Result<(Arc<Snapshot>, Query)> {
+    let (snapshot, _) = cards_near(repo, &named)?;
+    let below = named.iter().flat_map(|folder| snapshot.under(folder)).map(|file| file.path.to_owned());
+    let paths = (!named.is_empty()).then(|| named.iter().cloned().chain(below).collect());
+    Ok((snapshot, Query { paths, hints: named, ..Query::default() }))
+}
+
 impl CardsAndSignatures {
     /// A CONTEXT that cannot be read lends nothing; `load-context` is the one to report it.
     fn signatures(&self, host: &Host) -> Vec<String> {

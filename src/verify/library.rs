@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use super::request::{Request, read_text};
+use super::request::{Mode, PolicyFrom, Request, read_text};
 use super::session::Session;
 use crate::git::Repo;
 use crate::model::verdict::VerifyResult;
@@ -17,6 +17,7 @@ use crate::text::Text;
 #[non_exhaustive]
 pub struct VerifyOptions {
     /// The text under test, which findings call `input`. Without it, SigMap's `query-context.md` is verified.
+    /// For a change, it is the commit message or the pull request's description.
     pub input: Option<String>,
     /// The files that the input's prose is held against, relative to `root`.
     pub sources: Vec<PathBuf>,
@@ -28,6 +29,55 @@ pub struct VerifyOptions {
     pub policy: Option<Policy>,
     /// A folder of the project, by default the current one. It need not be in a repository.
     pub root: Option<PathBuf>,
+}
+
+/// What [`run_repo_verify`] checks.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Subject {
+    /// The index against `HEAD`, as `--staged`.
+    Staged,
+    /// Uncommitted and untracked files against `HEAD`, as `--worktree`.
+    Worktree,
+    /// A branch against its merge base, and each of its commits' messages, as `--base` and `--head`.
+    Range {
+        /// The revision whose settings and card checks apply.
+        base: String,
+        /// It need not be checked out.
+        head: String,
+    },
+    /// The docs and cards at these paths, which are relative to `root`, or else all of them, as `--all`.
+    Audit(Vec<PathBuf>),
+}
+
+/// Verifies a change or audits the docs, as `skillweave verify` does with the offline judge.
+///
+/// ```no_run
+/// use skillweave::{Subject, VerifyOptions, run_repo_verify};
+///
+/// let mut options = VerifyOptions::default();
+/// options.input = Some("Rename `issue_refund` to `send_refund`".into());
+/// for finding in run_repo_verify(Subject::Staged, options)?.findings {
+///     println!("{}:{}: {}", finding.path, finding.line, finding.message);
+/// }
+/// # Ok::<(), anyhow::Error>(())
+/// ```
+pub fn run_repo_verify(subject: Subject, options: VerifyOptions) -> Result<VerifyResult> {
+    ensure!(
+        options.sources.is_empty(),
+        "`sources` are for a text; a change or an audit is held against the repository"
+    );
+    let mode = match subject {
+        Subject::Staged => Mode::Staged,
+        Subject::Worktree => Mode::Worktree,
+        Subject::Range { base, head } => Mode::Range { base, head: Some(head), policy_from: PolicyFrom::Base },
+        Subject::Audit(paths) => {
+            ensure!(options.input.is_none(), "an audit has no change for `input` to describe");
+            let root = options.root()?;
+            Mode::Audit { paths: paths.iter().map(|path| root.join(path)).collect(), head: None }
+        }
+    };
+    run(mode, options, Session::verify)
 }
 
 /// Holds a text against a repository and its sources, as `skillweave verify --input` does with the offline judge.
@@ -51,7 +101,7 @@ pub struct VerifyOptions {
 /// # Ok::<(), anyhow::Error>(())
 /// ```
 pub fn run_sigmap_verify(options: VerifyOptions) -> Result<VerifyResult> {
-    run(options, Session::verify)
+    run(Mode::Text, options, Session::verify)
 }
 
 /// The shipped `sigmap-verify` pipeline.
@@ -61,13 +111,26 @@ pub fn sigmap_verify_pipeline() -> Pipeline {
 
 /// Runs any pipeline of a [`Registry`](crate::Registry) on the same options.
 pub fn run_pipeline(pipeline: &Pipeline, options: VerifyOptions) -> Result<VerifyResult> {
-    run(options, |session| Ok(session.result(&session.prepare(pipeline).start()?)))
+    run(Mode::Text, options, |session| Ok(session.result(&session.prepare(pipeline).start()?)))
 }
 
-fn run(options: VerifyOptions, start: impl FnOnce(&Session) -> Result<VerifyResult>) -> Result<VerifyResult> {
-    let root = std::path::absolute(options.root.unwrap_or_else(|| ".".into()))?;
+impl VerifyOptions {
+    fn root(&self) -> Result<PathBuf> {
+        Ok(std::path::absolute(self.root.as_deref().unwrap_or(".".as_ref()))?)
+    }
+}
+
+fn run(
+    mode: Mode,
+    options: VerifyOptions,
+    start: impl FnOnce(&Session) -> Result<VerifyResult>,
+) -> Result<VerifyResult> {
+    let (root, text) = (options.root()?, options.input.map(|body| Text::new("input", body)));
+    let (input, message) = if matches!(mode, Mode::Text) { (text, None) } else { (None, text) };
     let request = Request {
-        input: options.input.map(|body| Text::new("input", body)),
+        mode,
+        input,
+        message,
         sources: options.sources.iter().map(|source| read_text(&root.join(source))).collect::<Result<_>>()?,
         context: options.context.map(|folder| root.join(folder)),
         policy: options.policy,

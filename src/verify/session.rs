@@ -86,15 +86,24 @@ impl Session {
 
     /// The pipeline that `verify` runs for this request.
     pub fn pipeline(&self) -> Result<Pipeline> {
-        let is_text = matches!(self.host.subject, Subject::Text);
-        self.registry.pipeline(if is_text { skills::SIGMAP_VERIFY } else { skills::REPO_VERIFY })
+        self.registry.pipeline(self.pipeline_name())
+    }
+
+    fn pipeline_name(&self) -> &'static str {
+        if matches!(self.host.subject, Subject::Text) { skills::SIGMAP_VERIFY } else { skills::REPO_VERIFY }
     }
 
     pub fn verify(&self) -> Result<VerifyResult> {
         Ok(self.result(&self.prepare(&self.pipeline()?).start()?))
     }
 
-    /// The verdict on another subject, by the shipped pipeline and the offline judge. It leaves no trace.
+    /// The verdict of the shipped pipeline, which runs nothing of the repository's. It leaves no trace.
+    pub fn verify_untraced(&self) -> Result<VerifyResult> {
+        let pipeline = skills::registry().pipeline(self.pipeline_name())?;
+        Ok(self.result(&self.prepare(&pipeline).unrecorded().start()?))
+    }
+
+    /// The same on another subject, with the offline judge.
     pub(super) fn verify_again(&self, subject: Subject) -> Result<VerifyResult> {
         let Host { settings, repo, root, policy, context, waive, .. } = &*self.host;
         let is_own_policy =
@@ -121,7 +130,7 @@ impl Session {
             policy: self.policy.clone(),
             heeds_trust: false,
         };
-        Ok(again.result(&again.prepare(&again.pipeline()?).unrecorded().start()?))
+        again.verify_untraced()
     }
 
     /// A run with the request's inputs, services and policy.

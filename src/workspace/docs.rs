@@ -22,6 +22,14 @@ pub fn is_doc(path: &str, settings: &DocSettings) -> bool {
     standing(path, settings) == Some(Ok(()))
 }
 
+/// Whether an audit of its folder reads the file at `path`, be that as a doc or for its comments or its navigation.
+pub fn is_audited(path: &str, settings: &DocSettings) -> bool {
+    match standing(path, settings) {
+        Some(standing) => standing.is_ok() || decide::is_migration_guide(path, settings),
+        None => has_read_navigation(path, settings) || has_read_comments(path, settings),
+    }
+}
+
 /// Why the file at `path` is not read, where its path tells.
 pub fn why_skipped(path: &str, settings: &DocSettings) -> Option<Reason> {
     let is_source = navigation::is_in(path) || comments::language(path).is_some() && settings.comments;

@@ -4,6 +4,7 @@ mod assess;
 mod blame;
 mod cause;
 mod citations;
+mod cited;
 mod comments;
 mod docs;
 mod explain;
@@ -31,7 +32,8 @@ use std::sync::{Arc, OnceLock};
 use anyhow::Result;
 
 use self::assess::Assessment;
-pub use self::docs::{is_doc, is_unread, standing, why_skipped};
+pub use self::cited::{Citation, Cited, Part};
+pub use self::docs::{is_audited, is_doc, is_unread, standing, why_skipped};
 pub use self::explain::{Explained, Explanation, Verdict};
 use self::reading::Reading;
 use self::release::Release;
@@ -113,6 +115,13 @@ impl Workspace {
         Self { index, settings: settings.clone(), past, docs, skipped, named, release, citers }
     }
 
+    /// Lays an editor's text over one of the snapshot's docs.
+    pub fn edit_doc(&mut self, path: &str, text: &str) -> Result<()> {
+        // History ends with what is saved, whenever it is first asked.
+        self.history();
+        self.index.edit_doc(path, text)
+    }
+
     /// The docs and cards to read and [check](Self::check).
     pub fn docs(&self) -> &[Version] {
         &self.docs
@@ -154,19 +163,24 @@ impl Workspace {
         (outcome, DocCounts { checked, skipped })
     }
 
-    /// Reads the tree once for all the names that the claims depend on, and then assesses each.
     fn assess_all(&self, claims: &[(&Reading, &Claim)]) -> Vec<Assessment> {
-        let facts = claims.iter().flat_map(|(_, claim)| claim.reference.depends_on());
-        let names: Vec<_> =
-            facts.filter_map(|fact| if let Fact::Name(name) = fact { Some(name) } else { None }).collect();
-        // Where every word is not yet known, a claim may start a search, which needs the cores itself.
-        let is_parallel = self.index.prepare(&names);
-        if let (Some(history), false) = ((!claims.is_empty()).then(|| self.history()).flatten(), names.is_empty()) {
-            history.prepare();
-        }
+        let is_parallel = self.prepare(claims.iter().map(|&(_, claim)| claim));
         parallel::map(claims, if is_parallel { PARALLEL_FROM } else { usize::MAX }, |(reading, claim)| {
             self.assess(reading, claim)
         })
+    }
+
+    /// Reads the tree and its history once for all the names that the claims depend on, and says whether they may then be
+    /// assessed in parallel. Where every word is not yet known, a claim may start a search, which needs the cores itself.
+    fn prepare<'a>(&self, claims: impl Iterator<Item = &'a Claim>) -> bool {
+        let facts: Vec<_> = claims.flat_map(|claim| claim.reference.depends_on()).collect();
+        let names: Vec<_> =
+            facts.iter().filter_map(|&fact| if let Fact::Name(name) = fact { Some(name) } else { None }).collect();
+        let is_parallel = self.index.prepare(&names);
+        if let (Some(history), false) = ((!facts.is_empty()).then(|| self.history()).flatten(), names.is_empty()) {
+            history.prepare();
+        }
+        is_parallel
     }
 
     fn history(&self) -> Option<&Arc<History>> {

@@ -8,6 +8,7 @@ mod references;
 mod released;
 mod runtime;
 mod sandbox;
+mod servers;
 mod setup;
 mod shop;
 mod states;

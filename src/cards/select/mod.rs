@@ -96,6 +96,13 @@ pub enum Reason {
     Budget,
 }
 
+impl Selection<'_> {
+    /// How many cards apply, and were left out for want of room.
+    pub fn over_budget(&self) -> usize {
+        self.dropped.iter().filter(|dropped| matches!(dropped.reason, Reason::Budget | Reason::KindLimit)).count()
+    }
+}
+
 impl Cards {
     /// Fails when the header, the footer and the `always` cards alone overflow the budget.
     pub fn select(&self, query: &Query) -> Result<Selection<'_>> {

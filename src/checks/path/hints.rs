@@ -80,9 +80,13 @@ pub fn spelt_in(context: &Context, wanted: &str, is_wanted: impl Fn(&Use) -> boo
     let word = identifiers(name).max_by_key(|word| word.len()).unwrap_or(name);
     let uses = context.index.uses(word).into_iter();
     let programs = uses.filter(|found| found.is_exact && !found.seen.is_only_in_comments() && is_wanted(found));
-    let spelling =
-        programs.filter(|found| context.index.sources.text(found.file).is_some_and(|source| spells(&source, &parts)));
-    spelling
+    let sources = &context.index.sources;
+    let is_spelt = |found: &Use| {
+        let read = || sources.text(found.file).is_some_and(|source| spells(&source, &parts));
+        *sources.spelt_paths.get((found.file.id, wanted.to_owned()), read)
+    };
+    programs
+        .filter(is_spelt)
         .map(|found| Supplier {
             reason: Reason::BuiltBySource,
             place: Some((found.file.path.to_owned(), name.to_owned())),

@@ -11,7 +11,7 @@ use crate::cli::{Exit, output};
 use crate::git::{Change, Snapshot};
 use crate::model::settings::cards::{Phase, name_of};
 use crate::text::count;
-use crate::verify::cards_near;
+use crate::verify::query_for;
 
 /// With more than this dropped for one reason, the text format only counts them.
 const MAX_NAMED: usize = 20;
@@ -102,11 +102,7 @@ impl Args {
             return Ok((Arc::new(Snapshot::of_commit(&repo, base)?), Query::of_change(&change)));
         }
         let repo = crate::cli::repo()?;
-        let named = self.paths.iter().map(|path| repo.relative_path(path)).collect::<Result<Vec<_>>>()?;
-        let (snapshot, _) = cards_near(&repo, &named)?;
-        let below = named.iter().flat_map(|folder| snapshot.under(folder)).map(|file| file.path.to_owned());
-        let paths = (!named.is_empty()).then(|| named.iter().cloned().chain(below).collect());
-        Ok((snapshot, Query { paths, hints: named, ..Query::default() }))
+        query_for(&repo, self.paths.iter().map(|path| repo.relative_path(path)).collect::<Result<_>>()?)
     }
 }
 

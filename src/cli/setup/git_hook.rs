@@ -9,7 +9,7 @@ use super::{open, request};
 use crate::cli::pipelines::fire_hook;
 use crate::cli::verify::{Display, Steps};
 use crate::cli::{Exit, output, repo};
-use crate::git::{Change, Repo, Snapshot};
+use crate::git::{Change, MESSAGE_FILES, Repo, Snapshot};
 use crate::setup::hooks::Hook;
 use crate::verify::{Mode, PolicyFrom, Request, read_text};
 
@@ -43,7 +43,7 @@ fn has_own_index() -> bool {
 
 /// pre-commit passes no file where its config's `files` or `exclude` happens to filter out the message.
 fn latest_message(repo: &Repo) -> Result<PathBuf> {
-    let files = ["COMMIT_EDITMSG", "MERGE_MSG"].map(|name| repo.git_dir().join(name));
+    let files = MESSAGE_FILES.map(|name| repo.git_dir().join(name));
     let written = files.into_iter().filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file)));
     written.max().map(|(_, file)| file).context("git has written no message; name its file")
 }

@@ -11,14 +11,15 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use self::table::Table;
+use super::Memo;
 use super::classify::{Area, Content};
 use super::sources::Sources;
 use crate::git::{File, Kind, Snapshot, Unreadable};
 use crate::languages::lexer::{self, Context, Syntax};
 use crate::languages::{Language, introduces_a_name};
 use crate::model::parallel;
-use crate::text::decode;
 use crate::text::word::Key;
+use crate::text::{decode, spelling};
 
 /// Up to this many words are searched for at once. For more, reading every word is as quick.
 const MAX_SEARCHED: usize = 32;
@@ -72,6 +73,7 @@ pub struct Words {
     /// Whether this is a whole tree, whose words are worth keeping for the next run.
     is_kept: bool,
     known: Mutex<FxHashMap<Key, Arc<Vec<Spelling>>>>,
+    slips: Memo<String, Vec<Key>>,
     searches: AtomicUsize,
     stored: OnceLock<Option<Whole>>,
     whole: OnceLock<Whole>,
@@ -88,8 +90,17 @@ struct Whole {
 impl Words {
     pub fn of(snapshot: &Arc<Snapshot>, sources: &Arc<Sources>, is_whole_tree: bool) -> Self {
         let is_kept = is_whole_tree && snapshot.files().len() > FEW_FILES;
-        let (known, searches, stored, whole) = Default::default();
-        Self { snapshot: Arc::clone(snapshot), sources: Arc::clone(sources), is_kept, known, searches, stored, whole }
+        let (known, slips, searches, stored, whole) = Default::default();
+        Self {
+            snapshot: Arc::clone(snapshot),
+            sources: Arc::clone(sources),
+            is_kept,
+            known,
+            slips,
+            searches,
+            stored,
+            whole,
+        }
     }
 
     /// Looks for all these words in one pass over the tree, where asking for them one by one would take a pass each.
@@ -143,6 +154,12 @@ impl Words {
             add(&mut spellings, text.clone(), files.clone()).files.sort_unstable_by_key(|&(position, _)| position);
         }
         spellings
+    }
+
+    /// The keys of the words that are one slip away from `word`.
+    pub fn slips_of(&self, word: &str) -> Arc<Vec<Key>> {
+        let exists = |&key: &Key| !self.with_key(key).is_empty();
+        self.slips.get(word.to_owned(), || spelling::variants(word).into_iter().filter(exists).collect())
     }
 
     fn whole(&self) -> &Whole {

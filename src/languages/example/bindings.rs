@@ -5,7 +5,7 @@ use tree_sitter::Node;
 
 use crate::languages::expression::{Shape, is_name};
 use crate::languages::syntax::{bound_names, child, children, fields};
-use crate::languages::{Expr, details};
+use crate::languages::{Ecosystem, Expr, details};
 use crate::text::word::is_listed;
 
 /// `x = x.next()` in a loop of examples would otherwise grow without end.
@@ -13,7 +13,7 @@ const MAX_PARTS: usize = 128;
 const MAX_MEANINGS: usize = 4;
 
 /// The names of one language on one page.
-#[derive(Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Bindings {
     names: FxHashMap<String, Expr>,
     /// What the earlier examples left each name as.
@@ -63,12 +63,14 @@ impl Bindings {
     }
 
     /// Binds what a node defines for the code inside it. If that is a function, gives what to [leave](Self::leave).
-    pub(super) fn enter(&mut self, node: Node, source: &str) -> Option<usize> {
+    pub(super) fn enter(&mut self, node: Node, source: &str, ecosystem: Ecosystem) -> Option<usize> {
         let kind = node.kind();
         let defines = ["_definition", "_declaration", "_item", "type_spec", "type_alias"];
-        let name = node.child_by_field_name("name").filter(|_| defines.iter().any(|end| kind.ends_with(end)));
-        let is_member = ["method", "field", "property", "parameter", "constructor"].iter().any(|it| kind.contains(it));
-        self.forget(name.filter(|_| !is_member), source);
+        let is_member =
+            || ["method", "field", "property", "parameter", "constructor"].iter().any(|it| kind.contains(it));
+        if defines.iter().any(|end| kind.ends_with(end)) && !is_member() {
+            self.forget(node.child_by_field_name("name"), source);
+        }
         match kind {
             // A name that the grammar could not place may have been assigned.
             "ERROR" => self.forget(children(node).into_iter().filter(|it| is_assigned(*it)), source),
@@ -88,12 +90,14 @@ impl Bindings {
             }
             _ => {}
         }
-        self.enter_function(node, source)
+        self.enter_function(node, source, ecosystem)
     }
 
-    fn enter_function(&mut self, node: Node, source: &str) -> Option<usize> {
+    fn enter_function(&mut self, node: Node, source: &str, ecosystem: Ecosystem) -> Option<usize> {
         let named = node.child_by_field_name("parameters").or(node.child_by_field_name("parameter"));
-        let list = named.or_else(|| child(node, "function_value_parameters")).or(child(node, "lambda_parameters"))?;
+        // Kotlin's grammar gives its lists no field. Every node comes here, so the others are spared the search.
+        let unnamed = || child(node, "function_value_parameters").or_else(|| child(node, "lambda_parameters"));
+        let list = named.or_else(|| (ecosystem == Ecosystem::Java).then(unnamed)?)?;
         let outer = self.hidden.len();
         let listed = if list.named_child_count() == 0 { vec![list] } else { children(list) };
         for parameter in

@@ -2,12 +2,14 @@
 
 mod arguments;
 mod bindings;
+mod recent;
 
 use tree_sitter::Node;
 
 pub use self::arguments::{Slot, Step};
 pub use self::bindings::Bindings;
 pub(super) use self::bindings::{Assignment, is_assignment};
+pub use self::recent::RecentExamples;
 use super::expression::{Shape, is_name};
 use super::imports::{self, Import};
 use super::syntax::children;
@@ -15,7 +17,7 @@ use super::{Ecosystem, Expr, Language};
 use crate::text::Span;
 
 /// In an expression here, a `Name` is one that the doc's examples never bind.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Usage {
     /// A module is imported.
     Module,
@@ -38,7 +40,7 @@ pub enum Usage {
     },
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Example {
     pub usages: Vec<(Span, Usage)>,
     /// Each import statement, and what it imports.
@@ -109,7 +111,7 @@ impl Reader<'_> {
         if node.is_extra() && !node.is_error() || matches!(node.kind(), "package_header" | "package_declaration") {
             return;
         }
-        pending.extend(self.bindings.enter(node, self.source).map(Visit::Leave));
+        pending.extend(self.bindings.enter(node, self.source, self.ecosystem).map(Visit::Leave));
         if bindings::is_assignment(node) {
             pending.push(Visit::Bind(node));
             self.assigned_value(node);

@@ -36,6 +36,10 @@ impl Draft {
         &self.edited
     }
 
+    pub fn into_texts(self) -> (Text, String) {
+        (self.verified, self.edited)
+    }
+
     /// Makes the edits of `findings`, which point into its present text, and gives those that it could.
     pub fn fix<'a>(&mut self, findings: &'a [Finding]) -> Vec<&'a Finding> {
         let suggested = findings.iter().filter_map(|finding| Some((finding, Edit::suggested_by(finding)?)));

@@ -16,6 +16,7 @@ use crate::judge;
 use crate::model::finding::{self, Finding};
 use crate::model::verdict::VerifyResult;
 use crate::skills::Subject;
+use crate::text::Text;
 
 /// A name in a heading, the links to that, and a keyword of the name take three.
 const MAX_ROUNDS: usize = 8;
@@ -37,8 +38,10 @@ impl Plan {
         let mut refused = Vec::new();
         // An edit in one file may count on one in another, so the work starts again without a file that is refused.
         loop {
-            let mut work = Work { session, drafts: BTreeMap::new(), fixed: Vec::new(), left: verdict.clone() };
-            work.finish(&is_wanted, |path| refused.iter().all(|(refused, _)| refused != path))?;
+            let (mut work, is_allowed) = (Work::on(session, session.host.head()), |path: &str| {
+                refused.iter().all(|(refused, _)| refused != path)
+            });
+            let left = work.finish(verdict, &is_wanted, is_allowed)?;
             let (known, mut files) = (refused.len(), Vec::new());
             for (path, draft) in work.drafts {
                 match draft.on_disk(head_of(session)?) {
@@ -47,7 +50,7 @@ impl Plan {
                 }
             }
             if refused.len() == known {
-                return Ok(Self { files, refused, fixed: work.fixed, left: with_judged(work.left, verdict) });
+                return Ok(Self { files, refused, fixed: work.fixed, left: with_judged(left, verdict) });
             }
         }
     }
@@ -66,40 +69,74 @@ impl Plan {
     }
 }
 
+/// Each file that fixing `findings` rewrites, as it is in `snapshot` and with its new text.
+pub(super) fn in_memory(
+    session: &Session,
+    snapshot: &Arc<Snapshot>,
+    findings: &[Finding],
+) -> Result<Vec<(Text, String)>> {
+    let (mut work, mut wanted) = (Work::on(session, Some(snapshot)), findings);
+    while work.round(std::mem::take(&mut wanted).iter(), |_| true)?.is_some() {}
+    Ok(work.drafts.into_values().map(Draft::into_texts).collect())
+}
+
 /// Edits that are made in memory, and verified there.
 struct Work<'a> {
     session: &'a Session,
+    /// With the edits so far. `None` for a text, which is not rewritten.
+    snapshot: Option<Arc<Snapshot>>,
     drafts: BTreeMap<String, Draft>,
     fixed: Vec<Finding>,
-    left: VerifyResult,
+    /// What the last round's edits broke.
+    broken: Vec<Finding>,
+    rounds: usize,
 }
 
-impl Work<'_> {
-    fn finish(&mut self, is_wanted: impl Fn(&Finding) -> bool, is_allowed: impl Fn(&str) -> bool) -> Result<()> {
-        let Some(mut snapshot) = self.session.host.head().cloned() else { return Ok(()) };
-        let mut broken = Vec::new();
-        for _ in 0..MAX_ROUNDS {
-            let wanted = self.left.findings.iter().filter(|finding| is_wanted(finding)).cloned();
-            // What the last edits broke comes first, since those tell exactly what became of it.
-            let mut due: Vec<_> = broken.iter().cloned().chain(wanted).collect();
-            due.retain(|finding| finding.fixable && is_allowed(&finding.path));
-            due.sort_by(|a, b| a.path.cmp(&b.path));
-            if !self.edit(&snapshot, &due)? {
-                break;
-            }
-            let texts = self.drafts.iter().map(|(path, draft)| (path.as_str(), draft.text()));
-            let edited = Arc::new(snapshot.with_texts(texts)?);
-            let change = Arc::new(Change::of_rewrites(&snapshot, &edited)?);
-            broken =
-                self.session.verify_again(Subject::Change { change, committed: false, commits: Vec::new() })?.findings;
-            self.left = self.session.verify_again(self.session.host.subject.with_head(&edited)?)?;
-            snapshot = edited;
+impl<'a> Work<'a> {
+    fn on(session: &'a Session, snapshot: Option<&Arc<Snapshot>>) -> Self {
+        let (drafts, fixed, broken, rounds) = Default::default();
+        Self { session, snapshot: snapshot.cloned(), drafts, fixed, broken, rounds }
+    }
+
+    /// Goes on until the session's verdict has nothing more to fix, and gives that verdict.
+    fn finish(
+        &mut self,
+        verdict: &VerifyResult,
+        is_wanted: impl Fn(&Finding) -> bool,
+        is_allowed: impl Fn(&str) -> bool,
+    ) -> Result<VerifyResult> {
+        let mut left = verdict.clone();
+        while let Some(edited) = self.round(left.findings.iter().filter(|finding| is_wanted(finding)), &is_allowed)? {
+            left = self.session.verify_again(self.session.host.subject.with_head(&edited)?)?;
         }
         // A link from a doc that is not being verified may be one that cannot follow.
-        let is_known = |it: &Finding| self.left.findings.iter().any(|left| place_of(left) == place_of(it));
-        broken.retain(|finding| finding.cause.is_some() && !is_known(finding));
-        self.left.findings.extend(broken);
-        Ok(())
+        let is_known = |it: &Finding| left.findings.iter().any(|left| place_of(left) == place_of(it));
+        self.broken.retain(|finding| finding.cause.is_some() && !is_known(finding));
+        left.findings.append(&mut self.broken);
+        Ok(left)
+    }
+
+    /// Fixes what is `wanted` and what the last round broke, and gives the new snapshot if any edit was made.
+    fn round<'f>(
+        &mut self,
+        wanted: impl Iterator<Item = &'f Finding>,
+        is_allowed: impl Fn(&str) -> bool,
+    ) -> Result<Option<Arc<Snapshot>>> {
+        let Some(before) = self.snapshot.clone().filter(|_| self.rounds < MAX_ROUNDS) else { return Ok(None) };
+        // What the last edits broke comes first, since those tell exactly what became of it.
+        let mut due: Vec<_> = self.broken.iter().cloned().chain(wanted.cloned()).collect();
+        due.retain(|finding| finding.fixable && is_allowed(&finding.path));
+        due.sort_by(|a, b| a.path.cmp(&b.path));
+        if !self.edit(&before, &due)? {
+            return Ok(None);
+        }
+        let texts = self.drafts.iter().map(|(path, draft)| (path.as_str(), draft.text()));
+        let edited = Arc::new(before.with_texts(texts)?);
+        let change = Arc::new(Change::of_rewrites(&before, &edited)?);
+        self.broken =
+            self.session.verify_again(Subject::Change { change, committed: false, commits: Vec::new() })?.findings;
+        (self.snapshot, self.rounds) = (Some(Arc::clone(&edited)), self.rounds + 1);
+        Ok(Some(edited))
     }
 
     /// Says whether any edit was made. `due` is sorted by path.

@@ -6,6 +6,8 @@ use serde_json::json;
 use super::card;
 use crate::judges::provider::Provider;
 use crate::sandbox::{Sandbox, findings};
+use crate::servers::editor::Editor;
+use crate::servers::mcp;
 
 const PATH: &str = "cards/deal.card.md";
 /// Stands for the card's secret word in the texts below.
@@ -77,7 +79,9 @@ fn commands(format: &str) -> Vec<Vec<&str>> {
         &["verify", "--input", "answer.md", "--source", PATH],
         &["verify", "--staged", "--judge", "anthropic"],
     ];
-    let others: [&[&str]; 16] = [
+    let others: [&[&str]; 18] = [
+        &["cited-by", "."],
+        &["cited-by", ".", "--format", "json"],
         &["verify", "--staged", "--diff"],
         &["run", "show", "--staged", "--allow", "exec"],
         &["cards", "list"],
@@ -117,6 +121,7 @@ fn all_that_is_shown(repo: &Sandbox, format: &str) -> String {
         let output = repo.skillweave(&["hooks", "agent", "claude"]).write_stdin(input.to_string()).output().unwrap();
         shown.extend([output.stdout, output.stderr]);
     }
+    shown.push(all_that_is_served(repo).into_bytes());
     assert!(!provider.requests().is_empty());
     shown.extend(provider.requests().iter().map(|request| request.prompt().1.as_bytes().to_vec()));
     let left = [".skillweave", ".claude"]
@@ -125,6 +130,27 @@ fn all_that_is_shown(repo: &Sandbox, format: &str) -> String {
         .flatten();
     shown.extend(left.filter(|entry| entry.file_type().is_file()).map(|entry| std::fs::read(entry.path()).unwrap()));
     String::from_utf8_lossy(&shown.concat()).into_owned()
+}
+
+/// Agents read what an editor's server says, too.
+fn all_that_is_served(repo: &Sandbox) -> String {
+    let (mut editor, named) = (Editor::start(repo), repo.read("../named"));
+    for path in [PATH, "README.md", "docs/a.md", "src/a.rs", "src/b.rs"] {
+        editor.open(path);
+        editor.type_in(path, &format!("{}\n`b()`\n", repo.read(path)));
+        for method in ["hover", "codeAction"] {
+            [(0, 8), (0, 30), (0, 48)].iter().for_each(|&position| drop(editor.ask(method, path, position)));
+        }
+    }
+    editor.open_with(".git/COMMIT_EDITMSG", &named);
+    let calls = [
+        ("cards", json!({"paths": ["src"], "query": "deal"})),
+        ("verify_change", json!({"description": named})),
+        ("verify_text", json!({"text": named})),
+        ("cited_by", json!({"path": "."})),
+    ];
+    let replies = calls.map(|(tool, arguments)| mcp::call(repo, tool, arguments).unwrap());
+    format!("\n$ lsp\n{:#}\n$ mcp\n{}", json!(editor.received), replies.join("\n"))
 }
 
 proptest! {

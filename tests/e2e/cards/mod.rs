@@ -15,7 +15,7 @@ use serde_json::Value;
 use crate::sandbox::{Sandbox, findings};
 
 /// A card that counts as reviewed, without a digest.
-fn card(id: &str, keys: &str, body: &str) -> String {
+pub fn card(id: &str, keys: &str, body: &str) -> String {
     format!("---\nid: {id}\n{keys}\nprovenance:\n  reviewed_by: maintainers\n---\n{body}\n")
 }
 

@@ -2,6 +2,7 @@
 
 mod audit;
 mod change;
+mod cited_by;
 mod config;
 mod context;
 mod explain;

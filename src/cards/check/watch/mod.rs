@@ -12,6 +12,7 @@ use crate::cards::card::Card;
 use crate::cards::load::Cards;
 use crate::model::finding::Finding;
 use crate::text::quoted;
+use crate::workspace::{Citation, Cited};
 
 /// What a review records for a watch that finds nothing.
 const NOTHING: &str = "none";
@@ -22,6 +23,16 @@ pub fn fingerprints(cards: &Cards, card: &Card) -> Option<String> {
         watch.find(&cards.snapshot, &cards.watched).map_or_else(|_| NOTHING.to_owned(), |it| it.fingerprint)
     };
     Some(Vec::from_iter(card.watches().map(of)).join(" ")).filter(|all| !all.is_empty())
+}
+
+/// Where the cards watch something that is `cited`.
+pub fn citing(cards: &Cards, cited: &Cited) -> Vec<Citation> {
+    let watches = cards.all().iter().flat_map(|card| card.watches().map(move |(check, watch)| (card, check, watch)));
+    let place = |(card, check, watch): (&Card, &Check, &Watch)| {
+        let text = cards.text_of(card);
+        Citation::at(&text, check.locate(&text.body, &watch.written))
+    };
+    watches.filter(|(.., watch)| cited.covers(&watch.path, watch.name.as_deref())).map(place).collect()
 }
 
 /// Whether the code is there, and is not what was reviewed. A card that records nothing is held against the last

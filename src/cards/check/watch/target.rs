@@ -5,8 +5,8 @@ use std::sync::Arc;
 use crate::cards::check::Watch;
 use crate::git::{File, Kind, ObjectId, Repo, Snapshot, Unreadable};
 use crate::index::Memo;
-use crate::languages::Declaration;
 use crate::languages::structure::{Fingerprint, Source};
+use crate::languages::{Declaration, split_owner};
 use crate::text::spelling::nearest;
 use crate::text::{Span, Text, span_in};
 
@@ -74,8 +74,7 @@ impl Watchable {
             let fingerprint = self.bytes.clone().unwrap_or_else(|| self.source.fingerprint());
             return Some(Target { path, name: None, fingerprint, span: 0..0 });
         };
-        let mut parts = name.rsplit(['.', ':']).filter(|part| !part.is_empty());
-        let (own, owner) = (parts.next()?, parts.next());
+        let (owner, own) = split_owner(name);
         let mut named: Vec<_> = self.declarations.iter().filter(|it| it.name == own).collect();
         if owner.is_some() || named.iter().any(|it| it.owner.is_none()) {
             named.retain(|it| it.owner.as_deref() == owner);
@@ -130,7 +129,7 @@ impl Watch {
 
 /// Without its owner.
 pub fn own_name(name: &str) -> &str {
-    name.rsplit(['.', ':']).next().unwrap_or(name)
+    split_owner(name).1
 }
 
 pub fn only<T>(mut all: impl Iterator<Item = T>) -> Option<T> {

@@ -1,0 +1,54 @@
+//! A declaration without its body, as a reader would want to see it.
+
+use super::Declaration;
+use crate::text::{Span, Text, clipped, indentation};
+
+const MAX_LINES: usize = 16;
+const MAX_BYTES: usize = 1200;
+
+/// From the start of the name's line to the end of the first line that leaves no list of parameters open, or to the brace
+/// that opens the body. Strings are not told apart, which at worst shows too much or too little.
+pub fn span(source: &Text, declared: &Declaration) -> Span {
+    let line = source.line_of(declared.at);
+    let (first, last) = (source.line_span(line), source.line_span(line + MAX_LINES - 1));
+    let start = first.start.max(source.body.floor_char_boundary(declared.at.saturating_sub(MAX_BYTES / 4)));
+    let (after_name, mut depth) = (declared.at + declared.name.len(), 0);
+    let rest = &source.body[after_name..last.end.max(after_name)];
+    let mut ends = |&(at, c): &(usize, char)| {
+        depth += i32::from("([".contains(c)) - i32::from(")]".contains(c));
+        let opens_body = c == '{' && !rest[..at].trim_end().ends_with([':', '=', '<', '|', '&', ',']);
+        depth <= 0 && (opens_body || c == '\n' && !rest[..at].trim_end().ends_with(['<', '=']))
+    };
+    start..after_name + rest.char_indices().find(&mut ends).map_or(rest.len(), |(at, _)| at)
+}
+
+/// With the first line's indentation taken from every line.
+pub fn text(source: &Text, span: Span) -> String {
+    let written = source.body[span].trim_end();
+    let margin = indentation(written);
+    let lines = written.lines().map(|line| &line[indentation(line).min(margin)..]);
+    clipped(&Vec::from_iter(lines).join("\n"), MAX_BYTES)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_has_every_parameter_and_no_body() {
+        for (path, source, shown) in [
+            ("a.rs", "/// Doc.\npub fn pay(cents: u64) -> u64 { cents }", "pub fn pay(cents: u64) -> u64"),
+            (
+                "a.py",
+                "class A:\r\n  def pay(\r\n    self, a={},\r\n  ) -> int:\r\n    pass",
+                "def pay(\n  self, a={},\n) -> int:",
+            ),
+            ("a.ts", "export function pay({ a }: A): { b: B } {\n  go()\n}", "export function pay({ a }: A): { b: B }"),
+            ("a.ts", "export const pay = (a: A) => {\n  go()\n}", "export const pay = (a: A) =>"),
+            ("a.go", "package a\ntype pay struct {\n\tA int\n}", "type pay struct"),
+        ] {
+            let (source, all) = (Text::new(path, source), crate::languages::parse(path, source).unwrap());
+            assert_eq!(text(&source, span(&source, all.iter().find(|it| it.name == "pay").unwrap())), shown);
+        }
+    }
+}
