@@ -1,9 +1,9 @@
-"""How each real agent is started without a terminal, and how its model asks for a shell."""
+"""How each real agent is started without a terminal, and how its model asks for a shell or an MCP tool."""
 
 import json
 from subprocess import CompletedProcess
 
-from model import Call
+from model import Arguments, Call
 from project import Project
 
 PROMPT = "Rename the refund function"
@@ -23,10 +23,14 @@ class Claude:
     def shell(self, script: str) -> Call:
         return Call("Bash", {"command": script})
 
+    def ask(self, tool: str, arguments: Arguments) -> Call:
+        return Call(f"mcp__skillweave__{tool}", arguments)
+
     def run(self, project: Project, address: str) -> CompletedProcess[str]:
         shown = ["--output-format", "stream-json", "--verbose", "--include-hook-events"]
+        allowed = ["--permission-mode", "acceptEdits", "--allowedTools", "Bash,mcp__skillweave"]
         return project.run(
-            ["claude", "-p", PROMPT, *shown, "--permission-mode", "acceptEdits", "--allowedTools", "Bash"],
+            ["claude", "-p", PROMPT, *shown, *allowed],
             ANTHROPIC_BASE_URL=address,
             ANTHROPIC_API_KEY="dummy",
             CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC="1",
@@ -43,10 +47,14 @@ class Codex:
     def shell(self, script: str) -> Call:
         return Call("exec_command", {"cmd": script})
 
+    def ask(self, tool: str, arguments: Arguments) -> Call:
+        return Call(tool, arguments, namespace="mcp__skillweave")
+
     def run(self, project: Project, address: str) -> CompletedProcess[str]:
         provider = f'name = "scripted"\nbase_url = "{address}/v1"\nenv_key = "KEY"\nwire_api = "responses"\n'
         config = f'model_provider = "scripted"\n[model_providers.scripted]\n{provider}'
-        project.write(project.home / ".codex/config.toml", config)
+        file = project.home / ".codex/config.toml"
+        project.write(file, config + (file.read_text() if file.exists() else ""))
         # Its sandbox keeps `.git` read-only, and the script commits.
         sandbox = ["--sandbox", "workspace-write", "--add-dir", ".git"]
         return project.run(
@@ -63,6 +71,9 @@ class Gemini:
 
     def shell(self, script: str) -> Call:
         return Call("run_shell_command", {"command": script})
+
+    def ask(self, tool: str, arguments: Arguments) -> Call:
+        return Call(f"mcp_skillweave_{tool}", arguments)
 
     def run(self, project: Project, address: str) -> CompletedProcess[str]:
         settings = {

@@ -5,13 +5,17 @@ import threading
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+Arguments = dict[str, str | list[str]]
+
 
 @dataclass
 class Call:
     """A turn in which the model uses a tool. Any other turn is a string, which it says."""
 
     tool: str
-    arguments: dict[str, str]
+    arguments: Arguments
+    # OpenAI's protocol names an MCP server apart from its tool.
+    namespace: str | None = None
 
 
 Turn = Call | str
@@ -38,7 +42,7 @@ def anthropic(turn: Turn, number: int) -> list[Event]:
 def openai(turn: Turn, number: int) -> list[Event]:
     if isinstance(turn, Call):
         call = {"call_id": f"call_{number}", "name": turn.tool, "arguments": json.dumps(turn.arguments)}
-        item = {"type": "function_call", **call}
+        item = {"type": "function_call", "namespace": turn.namespace, **call}
     else:
         item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": turn}]}
     response = {"id": f"resp_{number}"}

@@ -53,6 +53,7 @@ fn cards_are_found_by_path_or_by_query_and_a_confidential_one_by_neither() {
             "cards/deal.card.md",
             &card("deal", "sensitivity: confidential\nscope: {paths: src/**}", "Amounts are secret."),
         ),
+        ("src/pay.rs", ""),
         (".skillweave/config.yaml", "cards: {sensitivity_action: redact}"),
     ]);
     let money = Ok("## money\n\nAmounts are whole cents.".to_owned());
