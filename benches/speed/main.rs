@@ -4,6 +4,7 @@
 #![expect(clippy::print_stdout, reason = "the table is this program's result")]
 
 mod cards;
+mod editor;
 mod generated;
 mod measure;
 
@@ -18,9 +19,9 @@ use self::measure::{Job, Timing, git, percentile, side_by_side};
 #[derive(Parser)]
 struct Options {
     /// The parts to run
-    #[arg(value_parser = ["real", "cards", "large", "scaling"], default_values = ["large", "scaling"])]
+    #[arg(value_parser = ["real", "cards", "editor", "large", "scaling"], default_values = ["large", "scaling"])]
     parts: Vec<String>,
-    /// For `real` and `cards`: a repository, which is cloned and left as it is
+    /// For `real`, `cards` and `editor`: a repository, which is cloned and left as it is
     #[arg(long, requires_all = ["file", "name"])]
     repository: Option<PathBuf>,
     /// For `real`: the source file to edit
@@ -58,7 +59,11 @@ fn main() -> Result<()> {
                 clone(repository, folder.path())?;
                 cards::compare(&subject(file, name))?;
             }
-            ("real" | "cards", ..) => anyhow::bail!("`{part}` needs --repository, --file and --name"),
+            ("editor", Some(repository), Some(file), Some(name)) => {
+                clone(repository, folder.path())?;
+                editor::compare(&subject(file, name))?;
+            }
+            ("real" | "cards" | "editor", ..) => anyhow::bail!("`{part}` needs --repository, --file and --name"),
             ("large", ..) => {
                 println!("\n{LARGE:?}");
                 generated::create(folder.path(), LARGE)?;
