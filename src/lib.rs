@@ -12,6 +12,8 @@ mod checks;
 pub mod cli;
 mod decide;
 mod documents;
+#[cfg(test)]
+mod fuzz;
 mod git;
 mod index;
 mod judge;

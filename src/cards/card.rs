@@ -72,6 +72,7 @@ pub enum Review {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
 pub enum Agent {
     Claude,
     Codex,

@@ -60,7 +60,7 @@ impl Secrets {
             return BTreeSet::new();
         };
         let found = bans.flat_map(|(.., finder)| finder.find(&source).unwrap_or_default());
-        found.flat_map(|it| source.text.line_of(it.span.start)..=source.text.line_of(it.span.end.max(1) - 1)).collect()
+        found.flat_map(|it| source.text.lines_of(&it.span)).collect()
     }
 }
 

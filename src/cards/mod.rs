@@ -29,7 +29,7 @@ pub use formats::{CARD_FOLDERS, CARD_SUFFIX, FrontMatter, check_new, is_card, is
 pub use lint::{before_review, dead_references, lint};
 pub use load::{Cards, confidential_paths_in, is_sensitive};
 pub use nearby::worktree_near;
-pub use review::{Stamp, renew_digest, why_waiting, yaml_string};
+pub use review::{Stamp, renew_digest, why_waiting};
 pub use select::{Query, Selection};
 
 use crate::model::rule::Rule;

@@ -7,6 +7,7 @@ use super::card::{Card, Review};
 use super::check::watch;
 use super::formats::{Format, FrontMatter, Place, Sections, digest_of, entries};
 use super::load::Cards;
+use crate::model::yaml;
 use crate::text::{Text, with_line_feeds};
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
@@ -93,7 +94,7 @@ fn with_provenance(written: &str, key: &str, value: String) -> Option<String> {
     let front = Sections::at(file, 0)?.front;
     let ending = ["\r\n", "\n", "\r"].into_iter().find(|ending| written[..front.start].ends_with(ending))?;
     let spliced = |from: usize, to: usize, new: String| Some(format!("{}{new}{}", &written[..from], &written[to..]));
-    let line = |indent: usize| format!("{:indent$}{key}: {}{ending}", "", yaml_string(&value));
+    let line = |indent: usize| format!("{:indent$}{key}: {}{ending}", "", yaml::scalar(&value));
 
     let top = entries(file, front.clone());
     let Some(provenance) = top.iter().find(|entry| file[entry.key.clone()] == *"provenance") else {
@@ -106,8 +107,8 @@ fn with_provenance(written: &str, key: &str, value: String) -> Option<String> {
         // Written on one line, as `{source: x}`, it stays on one.
         let mut keys: Map<String, Json> = FrontMatter::of(&as_text(file)).ok()?.0.provenance.unwrap_or_default();
         keys.insert(key.to_owned(), Json::String(value));
-        let shown = |value: &Json| value.as_str().map_or_else(|| value.to_string(), yaml_string);
-        let keys: Vec<_> = keys.iter().map(|(key, value)| format!("{}: {}", yaml_string(key), shown(value))).collect();
+        let shown = |value: &Json| value.as_str().map_or_else(|| value.to_string(), yaml::scalar);
+        let keys: Vec<_> = keys.iter().map(|(key, value)| format!("{}: {}", yaml::scalar(key), shown(value))).collect();
         let comment = same_line.rsplit_once('}').map_or("", |(_, comment)| comment.trim_end());
         return spliced(provenance.value.start, block.end, format!(" {{{}}}{comment}{ending}", keys.join(", ")));
     }
@@ -117,21 +118,10 @@ fn with_provenance(written: &str, key: &str, value: String) -> Option<String> {
             let old_value = &file[old.value.clone()];
             let comment = old_value.rfind(" #").filter(|&at| !old_value[at..].trim_end().contains(['"', '\'', '\n']));
             let comment = comment.map_or("", |at| old_value[old_value[..at].trim_end().len()..].trim_end());
-            spliced(old.value.start, old.value.end, format!(" {}{comment}{ending}", yaml_string(&value)))
+            spliced(old.value.start, old.value.end, format!(" {}{comment}{ending}", yaml::scalar(&value)))
         }
         None => spliced(block.end, block.end, line(nested.first().map_or(provenance.indent + 2, |entry| entry.indent))),
     }
-}
-
-/// A string as YAML, in quotes unless every parser would read it back bare.
-pub fn yaml_string(text: &str) -> String {
-    let is_bare = text.starts_with(char::is_alphabetic)
-        && text.ends_with(char::is_alphanumeric)
-        && text.chars().all(|c| c.is_alphanumeric() || " _-./:#".contains(c))
-        && !text.contains(": ")
-        && !text.contains(" #")
-        && !["true", "false", "null", "yes", "no", "on", "off"].contains(&text.to_lowercase().as_str());
-    if is_bare { text.to_owned() } else { Json::from(text).to_string() }
 }
 
 #[cfg(test)]

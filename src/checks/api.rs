@@ -97,5 +97,5 @@ pub fn slip<'a>(
     let (edits, meant) = near.min()?;
     let is_close = written.len() >= SLIP_LENGTH
         && (edits == 0 || edits == 1 && context.index.uses(written).iter().all(|it| !it.is_exact));
-    (is_closed || is_close).then_some(Slip { meant: context.rewritten(written, meant)?, is_misspelling: false })
+    (is_closed || is_close).then_some(Slip::near(context.rewritten(written, meant)?))
 }

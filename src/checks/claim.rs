@@ -82,6 +82,11 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
+    /// For a claim whose doc lies where its page says.
+    pub fn new(index: &'a Index, page: &'a Page, claim: &'a Claim) -> Self {
+        Self { index, page, claim, path: page.path() }
+    }
+
     /// The reference as written.
     pub fn text(&self) -> &'a str {
         self.page.document.slice(&self.claim.span)

@@ -7,7 +7,6 @@ mod claim;
 mod command;
 mod comment;
 mod commit;
-pub mod context;
 mod feature;
 mod key;
 mod link;
@@ -20,6 +19,7 @@ mod path;
 mod report;
 mod resolution;
 mod script;
+pub mod sigmap;
 mod symbol;
 mod syntax;
 mod value;
@@ -67,5 +67,5 @@ pub fn is_about_a_reference(finding: &Finding) -> bool {
 
 /// The rules whose findings are claims that do not hold.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    CHECKS.iter().map(|check| check.rules).chain([context::RULES, message::RULES]).flatten().copied()
+    CHECKS.iter().map(|check| check.rules).chain([sigmap::RULES, message::RULES]).flatten().copied()
 }

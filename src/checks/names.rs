@@ -99,7 +99,7 @@ pub fn member_fit(context: &Context, name: &str, declared: &Declared) -> Option<
         }
         _ if !is_exact => return None,
         // The platform goes on reading it, so only a rename tells that the doc meant the project's use of it.
-        _ if is_platforms(context, name) => Fit::Chance,
+        _ if is_platform_variable(context, name) => Fit::Chance,
         Kind::Parameter if is_named_by_doc(context, declared) => Fit::Exact,
         // With a digit, a string is more likely the id of a model or a version than a name of the project's.
         Kind::Literal if has_digit => Fit::Chance,
@@ -115,7 +115,7 @@ pub fn member_fit(context: &Context, name: &str, declared: &Declared) -> Option<
 }
 
 /// Whether a platform reads this variable whether or not the project does.
-pub fn is_platforms(context: &Context, name: &str) -> bool {
+pub fn is_platform_variable(context: &Context, name: &str) -> bool {
     const PREFIXES: &str =
         "node npm rust cargo python pip uv java gradle git github http https no xdg ld aws ssl docker lc cgo";
     let prefix = name.split('_').next().unwrap_or_default();

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
 
-use super::passage::{Claims, Passage, Shown};
+use super::passage::{Claims, Passage, Shown, overlaps};
 use super::{CHECKS, Claim, symbol};
 use crate::documents::snippet::{Names, Snippet};
 use crate::documents::{BlockKind, Document, Origin, Pointer, Style, Token, TokenKind};
@@ -14,7 +14,7 @@ use crate::index::classify::{Area, Audience};
 use crate::languages::Family;
 use crate::languages::example::RecentExamples;
 use crate::languages::lexer::{self, Syntax};
-use crate::text::Span;
+use crate::text::Text;
 use crate::text::word::Key;
 
 pub struct Page {
@@ -30,6 +30,11 @@ impl Page {
     /// A doc of the repository.
     pub fn of_doc(document: Arc<Document>) -> Self {
         Self::of_edited(document, None)
+    }
+
+    /// The same from a file's text, be that a doc or source with comments.
+    pub fn of_file(text: Text) -> Self {
+        Self::of_doc(Arc::new(Document::of_file(text)))
     }
 
     /// The same for one that is read again and again.
@@ -87,7 +92,7 @@ impl Page {
 
     /// The claims that its author makes, as opposed to a generator.
     pub fn authored_claims(&self) -> impl Iterator<Item = &Claim> {
-        let origin = |claim: &Claim| self.document.blocks[self.document.tokens[claim.token].block].origin;
+        let origin = |claim: &Claim| self.document.block_of(claim.token).origin;
         self.claims.iter().filter(move |claim| origin(claim) == Origin::Author)
     }
 
@@ -148,6 +153,5 @@ fn drop_rereadings(document: &Document, claims: &mut Vec<Claim>) {
     };
     let taken: BTreeMap<_, _> =
         claims.iter().filter(|claim| is_directive(claim)).map(|it| (it.span.start, it.span.end)).collect();
-    let is_taken = |span: &Span| taken.range(..span.end).next_back().is_some_and(|(_, &end)| end > span.start);
-    claims.retain(|claim| is_directive(claim) || !is_taken(&claim.span));
+    claims.retain(|claim| is_directive(claim) || !overlaps(&taken, &claim.span));
 }

@@ -56,7 +56,7 @@ impl<'a> Passage<'a> {
     }
 
     pub fn block(&self) -> &'a Block {
-        &self.document.blocks[self.document.tokens[self.position].block]
+        self.document.block_of(self.position)
     }
 
     pub fn leads_entry(&self) -> bool {
@@ -151,8 +151,7 @@ impl Claims {
     }
 
     pub fn add(&mut self, span: Span, reference: impl Reference + 'static) {
-        let is_taken = self.taken.range(..span.end).next_back().is_some_and(|(_, &end)| end > span.start);
-        if !is_taken {
+        if !overlaps(&self.taken, &span) {
             self.add_over(span, reference);
         }
     }
@@ -167,4 +166,9 @@ impl Claims {
     pub(super) fn finish(self) -> (Vec<Claim>, Shown) {
         (self.all, self.shown)
     }
+}
+
+/// Whether `span` meets one of the `taken` spans, which are given as their ends by their starts.
+pub fn overlaps(taken: &BTreeMap<usize, usize>, span: &Span) -> bool {
+    taken.range(..span.end).next_back().is_some_and(|(_, &end)| end > span.start)
 }

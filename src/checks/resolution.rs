@@ -133,6 +133,13 @@ pub struct Supplier {
     pub place: Option<(String, String)>,
 }
 
+impl Supplier {
+    /// The file at `path`, which spells `word` out.
+    pub fn spelt(path: String, word: String) -> Self {
+        Self { reason: Reason::BuiltBySource, place: Some((path, word)) }
+    }
+}
+
 impl From<Reason> for Supplier {
     fn from(reason: Reason) -> Self {
         Self { reason, place: None }

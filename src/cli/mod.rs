@@ -11,7 +11,7 @@ mod setup;
 mod verify;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -20,6 +20,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::git::Repo;
 use crate::servers;
+use crate::verify::{Request, Session};
 
 /// Keeps what is written about a repository true.
 #[derive(Parser)]
@@ -108,4 +109,9 @@ fn run(command: Command) -> Result<Exit> {
 /// The repository around the current directory, for a command that needs one.
 fn repo() -> Result<Arc<Repo>> {
     Repo::from_environment()?.context("this is not inside a git repository")
+}
+
+/// In the repository around the current directory, or in that directory where there is none.
+fn open(request: Request) -> Result<Session> {
+    Session::open(Repo::from_environment()?, &Path::new(".").canonicalize()?, request)
 }

@@ -7,7 +7,7 @@ use crate::model::settings::{DocSettings, Pattern};
 use crate::text::path::{file_name, parent, stem};
 use crate::text::word::{is_among, pieces};
 
-/// Why the doc at `path` is not checked, where its path tells. A doc that the user `named` is one wherever it lies.
+/// Why the doc at `path` is not checked, where its path tells. One that the user has named is a doc wherever it lies.
 pub fn of_path(path: &str, settings: &DocSettings, is_named: bool) -> Option<Signal> {
     let is_listed = |patterns: &[Pattern]| patterns.iter().any(|pattern| pattern.matches(path));
     let is_chosen = is_named || is_listed(&settings.include) || is_listed(&settings.current);
@@ -29,11 +29,11 @@ pub fn of_path(path: &str, settings: &DocSettings, is_named: bool) -> Option<Sig
 pub fn of_document(document: &Document, settings: &DocSettings, is_named: bool) -> Option<Signal> {
     let path = document.text.name.as_str();
     // It may show or end with a changelog, and that excuses those sections alone.
-    let is_front_page = parent(path).is_empty() && is_among(stem(path), "readme");
+    let is_root_readme = parent(path).is_empty() && is_among(stem(path), "readme");
     let is_current = || {
         is_card(path)
             || is_agent_file(path)
-            || is_front_page
+            || is_root_readme
             || settings.current.iter().any(|pattern| pattern.matches(path))
     };
     let is_generated =

@@ -1,6 +1,6 @@
 //! The one table that gives a finding its level.
 
-use super::{Signal, words};
+use super::Signal;
 use crate::model::finding::Finding;
 use crate::model::finding::Severity::{self, Error, Warning};
 use crate::model::rule::Rule;
@@ -102,34 +102,6 @@ pub fn self_exempted(before: Option<Severity>, after: Option<Severity>, exemptio
     } else {
         Error
     })
-}
-
-/// Whether the references of one list, table or block vouch for each other, when so many of them resolve in one scope.
-pub fn are_siblings(together: usize, all: usize) -> bool {
-    together >= words::SIBLINGS && 2 * together > all
-}
-
-/// Whether a doc is about other code, when so many of its references resolve and so many do not.
-pub fn are_strangers(found: usize, absent: usize) -> bool {
-    absent > found + words::STRANGERS
-}
-
-pub fn is_long_standing(days: i64) -> bool {
-    days > words::DAYS_TO_NOTICE
-}
-
-/// Whether a repository links to its docs, given for each whether something does.
-pub fn links_its_docs(linked: impl Iterator<Item = bool>) -> bool {
-    linked.filter(|&is_linked| is_linked).nth(words::LINKED_DOCS - 1).is_some()
-}
-
-pub fn is_given_up(dead_paths: usize) -> bool {
-    dead_paths >= words::DEAD_PATHS
-}
-
-/// Whether a path comes and goes, given for each commit from the latest whether it deleted a file there.
-pub fn is_transient(deletions: impl Iterator<Item = bool>) -> bool {
-    deletions.take(words::RECENT_COMMITS).filter(|&is_deleted| is_deleted).nth(words::TURNOVER - 1).is_some()
 }
 
 impl Tie {

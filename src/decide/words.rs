@@ -45,7 +45,7 @@ pub const GONE_FROM_CODE: &str = "removed renamed";
 /// Before a snippet or in its comments, these say that it is meant to fail.
 pub const FAILS: &str = "invalid incorrect wrong problematic fails raises throws broken typo misspelled syntax_error type_error \
     expect_error compile_fail type_ignore not_work won't_work pseudo pseudocode";
-/// Code under one of these may use what is not there.
+/// Code under one of these may use what is not there. Unlike the other lists, it is matched as written.
 pub const GUARDS: &str = "ImportError ModuleNotFoundError AttributeError TypeError raises( hasattr( assertRaises";
 
 pub const DENIALS: &str =

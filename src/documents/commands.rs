@@ -24,7 +24,12 @@ pub struct Argument<'a> {
     pub at: usize,
 }
 
-impl Argument<'_> {
+impl<'a> Argument<'a> {
+    /// What stands before its `=`, and the value after that, if it has one.
+    pub fn option(&self) -> (&'a str, Option<&'a str>) {
+        self.text.split_once('=').map_or((self.text, None), |(name, value)| (name, Some(value)))
+    }
+
     pub fn span(&self) -> Span {
         self.at..self.at + self.text.len()
     }

@@ -1,6 +1,7 @@
 //! The code of a fenced block as a compiler would get it: without the margin of its list or quote, and without prompts.
 
 use crate::languages::{Ecosystem, Language};
+use crate::text::start_of_line;
 use crate::text::{Span, span_in};
 
 #[derive(Default)]
@@ -48,7 +49,7 @@ impl Listing {
 }
 
 fn without_margin<'a>(body: &'a str, span: &Span) -> Vec<&'a str> {
-    let line_start = body[..span.start].rfind('\n').map_or(0, |at| at + 1);
+    let line_start = start_of_line(body, span.start);
     let before = &body[line_start..span.start];
     let is_margin = |c: char| c == ' ' || c == '\t' || c == '>' && before.contains('>');
     let start = if before.chars().all(is_margin) { line_start } else { span.start };

@@ -5,13 +5,14 @@ mod asciidoc;
 mod builder;
 pub mod commands;
 pub mod comments;
+mod fence;
 pub mod front_matter;
 mod generated;
 mod html;
 pub mod ids;
 pub mod imports;
-mod label;
 mod lines;
+mod link_text;
 mod listing;
 mod markdown;
 pub mod navigation;
@@ -25,10 +26,11 @@ use std::ops::Range;
 
 pub use self::anchor::{Anchor, AnchorKind, Heading, Piece};
 use self::builder::Builder;
+pub use self::fence::Label;
 pub use self::generated::authored_parts;
 pub use self::listing::Listing;
 pub use self::pointer::{Include, Pointer, Resource};
-use crate::languages::{Family, Language};
+use crate::languages::Language;
 use crate::text::{Span, Text, covers};
 
 /// A format of prose.
@@ -71,7 +73,7 @@ pub fn is_readable(path: &str) -> bool {
 #[derive(Clone, Default)]
 pub struct Document {
     pub text: Text,
-    /// In reading order, without comments.
+    /// In reading order, except that a Markdown doc's definitions and directives follow its other blocks.
     pub blocks: Vec<Block>,
     /// Block by block.
     pub tokens: Vec<Token>,
@@ -154,14 +156,6 @@ pub enum TokenKind {
     Target(Pointer),
 }
 
-/// What a code block says that it holds.
-#[derive(Clone, Copy)]
-pub enum Label {
-    None,
-    Language(&'static Language),
-    Unknown,
-}
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Style {
     #[default]
@@ -176,27 +170,6 @@ impl Token {
     /// That of a fence which says what it holds.
     pub fn language(&self) -> Option<&'static Language> {
         if let TokenKind::Fence(Label::Language(language)) = self.kind { Some(language) } else { None }
-    }
-}
-
-impl Label {
-    /// A block that starts with an import tells its language, where it has no label or that of a shell.
-    fn corrected(self, code: &str) -> Self {
-        let is_vague = matches!(self, Self::None) || matches!(self, Self::Language(it) if it.family == Family::Shell);
-        let first = code.trim_start().lines().next().unwrap_or_default().trim_end_matches([';', ' ']);
-        match first.trim_start_matches(">>> ").split(' ').collect::<Vec<_>>()[..] {
-            ["from", _, "import", ..] if is_vague => Self::of("python"),
-            ["import", .., "from", module] if is_vague && module.ends_with(['"', '\'']) => Self::of("tsx"),
-            _ => self,
-        }
-    }
-
-    /// From the words after a fence.
-    fn of(info: &str) -> Self {
-        match info.split(|c: char| !c.is_alphanumeric() && c != '+' && c != '#').find(|word| !word.is_empty()) {
-            None => Self::None,
-            Some(word) => Language::of_fence(&word.to_lowercase()).map_or(Self::Unknown, Self::Language),
-        }
     }
 }
 
@@ -235,6 +208,11 @@ impl Document {
         token.value.as_deref().unwrap_or_else(|| self.slice(&token.span))
     }
 
+    /// The block that holds the token at this position.
+    pub fn block_of(&self, token: usize) -> &Block {
+        &self.blocks[self.tokens[token].block]
+    }
+
     pub fn slice(&self, span: &Span) -> &str {
         &self.text.body[span.clone()]
     }
@@ -261,7 +239,7 @@ impl Document {
 
     /// Whether a token is what a row, an item or a heading is about: nothing but code stands before it there.
     pub fn leads_entry(&self, position: usize) -> bool {
-        let block = &self.blocks[self.tokens[position].block];
+        let block = self.block_of(position);
         let is_prose =
             |it: &Token| matches!(it.kind, TokenKind::Text) && self.slice(&it.span).contains(char::is_alphabetic);
         matches!(block.kind, BlockKind::Row | BlockKind::Item | BlockKind::Heading)

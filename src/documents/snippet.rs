@@ -6,6 +6,7 @@ use super::Listing;
 use crate::languages::example::{Bindings, RecentExamples, Usage};
 use crate::languages::lexer::{self, Context, Syntax, Word};
 use crate::languages::{Ecosystem, Expr, Language};
+use crate::model::iter::only;
 use crate::text::word::{is_among, is_identifier};
 use crate::text::{Span, covers};
 
@@ -73,8 +74,8 @@ impl<'a> Snippet<'a> {
         let text = &body[span.clone()];
         let call = text.trim_start_matches("await ").trim_start_matches('@');
         let first = call.trim_start_matches("new ").split(['.', '(', ':']).next().unwrap_or_default();
-        let mut known = names.bindings.iter().filter_map(|(&ecosystem, it)| Some((ecosystem, it.get(first)?.clone())));
-        let (ecosystem, receiver) = known.next().filter(|_| known.next().is_none()).unzip();
+        let known = names.bindings.iter().filter_map(|(&ecosystem, it)| Some((ecosystem, it.get(first)?.clone())));
+        let (ecosystem, receiver) = only(known).unzip();
         let receiver = receiver.filter(|meaning| *meaning != Expr::Unknown);
         // It may be assigned, or stand inside a type.
         let start = first.split(" = ").next().unwrap_or_default().split('[').next().unwrap_or_default();

@@ -11,7 +11,10 @@ impl Change {
     pub fn amended(&self, keeps_message: impl FnOnce(&str) -> bool) -> Option<Self> {
         self.head.index.as_ref()?;
         let last = self.head.repo.commit(self.base_commit?).ok()?;
-        let may_amend = self.files.is_empty() || keeps_message(&last.message) || self.keeps_author_date(&last);
+        let may_amend = self.head.repo.may_be_amending
+            || self.files.is_empty()
+            || keeps_message(&last.message)
+            || self.keeps_author_date(&last);
         may_amend.then(|| Self::between(last.parents.first().copied(), Arc::clone(&self.head)).ok())?
     }
 

@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::diff::TextDiff;
 use super::renames::pair_renames;
 use super::repo::{ObjectId, Repo, Unreadable};
-use super::snapshot::{File, Kind, Snapshot, Visit};
+use super::snapshot::{File, Kind, Snapshot};
+use super::tree::Visit;
 
 /// A file on one side of a change.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -198,6 +199,11 @@ impl Change {
     /// The files that the author changed: during a merge, only those that differ from every parent.
     pub fn own_files(&self) -> impl Iterator<Item = &FileChange> {
         self.files.iter().filter(|file| self.merged.iter().all(|other| other.file(file.path()).is_some()))
+    }
+
+    /// Whether the file at `path` is one of [`Self::own_files`].
+    pub fn is_own(&self, path: &str) -> bool {
+        self.file(path).is_some() && self.merged.iter().all(|other| other.file(path).is_some())
     }
 }
 

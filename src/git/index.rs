@@ -7,7 +7,8 @@ use anyhow::{Context, Result, bail, ensure};
 use gix::index::entry::{Flags, Stage, Stat, stat};
 
 use super::repo::{ObjectId, Repo, Unreadable, only_source};
-use super::snapshot::{File, Kind, Snapshot, escaped, kind_of};
+use super::snapshot::{File, Kind, Snapshot};
+use super::tree::{escaped, kind_of};
 use crate::text::MAX_TEXT_BYTES;
 
 impl Snapshot {

@@ -7,7 +7,7 @@ use gix::objs::TreeRefIter;
 use gix::objs::tree::EntryRef;
 
 use super::repo::{ObjectId, Repo};
-use super::snapshot::escaped;
+use super::tree::escaped;
 use crate::text::decode;
 
 #[derive(Clone, Debug)]

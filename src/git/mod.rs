@@ -21,6 +21,7 @@ mod repo;
 mod saved;
 mod since;
 mod snapshot;
+mod tree;
 mod unsaved;
 mod worktree;
 

@@ -12,7 +12,7 @@ use super::repo::Repo;
 pub const MESSAGE_FILES: [&str; 2] = ["COMMIT_EDITMSG", "MERGE_MSG"];
 
 /// It changes with every checkout, commit, merge and stash, and costs nearly nothing to read.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Stamp([Option<SystemTime>; 4]);
 
 impl Stamp {
@@ -24,7 +24,9 @@ impl Stamp {
 impl Repo {
     /// The repository of a git directory, with the index of the commit that is being written. `git commit -a` keeps that
     /// in the index's lock. `git commit PATH` holds the lock too, and keeps it in `next-index-PID.lock`.
-    pub fn committing(git_dir: &Path) -> Result<Option<Arc<Self>>> {
+    ///
+    /// An amend, a reword and a squash all begin their message with that of `HEAD`, which is then in `template`.
+    pub fn committing(git_dir: &Path, template: &str) -> Result<Option<Arc<Self>>> {
         let Some(mut repo) = Self::discover(git_dir)? else { return Ok(None) };
         let lock = repo.git_dir().join("index.lock");
         if let Some(locked) = written(&lock) {
@@ -32,6 +34,10 @@ impl Repo {
             let mut partial = repo.git_dir().read_dir()?.flatten().filter(is_partial).map(|file| file.path());
             repo.named_index = partial.find(|file| written(file) >= Some(locked)).or(Some(lock));
         }
+        let last = repo.head()?.map(|head| repo.commit(head)).transpose()?;
+        let title =
+            last.iter().flat_map(|it| it.message.lines()).find(|line| !line.is_empty() && !line.starts_with('#'));
+        repo.may_be_amending = title.is_some_and(|title| template.lines().any(|line| line == title));
         Ok(Some(Arc::new(repo)))
     }
 }

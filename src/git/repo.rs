@@ -68,6 +68,8 @@ pub struct Repo {
     pub(super) unsaved: Unsaved,
     root: Option<PathBuf>,
     pub(super) named_index: Option<PathBuf>,
+    /// Known only to an editor, which sees how git began the message.
+    pub(super) may_be_amending: bool,
     /// Lists the object folders that the environment names, for as long as `shared` reads them.
     alternates: Option<tempfile::TempDir>,
 }
@@ -118,7 +120,7 @@ impl Repo {
         let shared = git.clone().into_sync();
         let handles = Mutex::new(vec![git]);
         let (uncommitted, unsaved) = Default::default();
-        Ok(Self { shared, handles, uncommitted, unsaved, root, named_index, alternates: None })
+        Ok(Self { shared, handles, uncommitted, unsaved, root, named_index, may_be_amending: false, alternates: None })
     }
 
     pub(super) fn with<T>(&self, work: impl FnOnce(&gix::Repository) -> T) -> T {
@@ -272,7 +274,7 @@ pub fn only_text(bytes: Vec<u8>) -> Result<Vec<u8>, Unreadable> {
     }
 }
 
-/// The same, but that whatever is valid UTF-8 is text.
+/// Like [`only_text`], but valid UTF-8 is text even with NUL bytes in it.
 pub(super) fn only_source(bytes: Vec<u8>) -> Result<Vec<u8>, Unreadable> {
     if bytes[..bytes.len().min(8000)].contains(&0) && str::from_utf8(&bytes).is_ok() {
         Ok(bytes)

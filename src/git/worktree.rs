@@ -11,7 +11,8 @@ use gix::status::UntrackedFiles;
 use gix::worktree::IndexPersistedOrInMemory;
 
 use super::repo::{ObjectId, Repo, Unreadable};
-use super::snapshot::{Kind, Snapshot, escaped};
+use super::snapshot::{Kind, Snapshot};
+use super::tree::escaped;
 use crate::text::MAX_TEXT_BYTES;
 
 impl Snapshot {

@@ -12,6 +12,7 @@ use crate::documents::anchor::{key, keys};
 use crate::documents::ids::{IdSettings, ids};
 use crate::documents::slug::Slugs;
 use crate::documents::{Anchor, AnchorKind, Format, Include};
+use crate::model::iter::only;
 use crate::text::path::parent;
 use crate::text::spelling;
 use crate::text::word::Key;
@@ -191,7 +192,7 @@ impl Anchors {
         const REACH: usize = 250;
         let (all, at) = (&self.suggested, self.suggested.partition_point(|(id, _)| id.as_str() < anchor));
         let near = all[at.saturating_sub(REACH)..all.len().min(at + REACH)].iter().map(|(id, _)| id.as_str());
-        let mut longer = near.clone().filter(|id| id.starts_with(anchor) || id.ends_with(anchor));
-        spelling::nearest(anchor, near).or(longer.next().filter(|_| longer.next().is_none()))
+        let longer = near.clone().filter(|id| id.starts_with(anchor) || id.ends_with(anchor));
+        spelling::nearest(anchor, near).or(only(longer))
     }
 }

@@ -7,7 +7,7 @@ use super::classify::{Area, Content};
 use super::words::Seen;
 use super::{Facts, Index};
 use crate::git::File;
-use crate::languages::{Declaration, Ecosystem};
+use crate::languages::{Declaration, Ecosystem, Kind};
 use crate::model::parallel;
 use crate::text::spelling::{self, Slip};
 use crate::text::word::{Key, pieces};
@@ -114,6 +114,11 @@ impl Index {
     /// The declarations of `name` in one file, in any convention.
     pub fn declarations_in(&self, file: File, name: &str) -> Vec<Declared> {
         self.declarations_by_key(file, Key::of(name))
+    }
+
+    /// One file's declarations of one kind.
+    pub fn offered(&self, file: File, kind: Kind) -> Vec<Declared> {
+        Declared::all(file.path, &self.facts(file), |it| it.kind == kind)
     }
 
     fn declarations_by_key(&self, file: File, key: Key) -> Vec<Declared> {

@@ -130,9 +130,9 @@ impl Earlier {
         let diff = self.arrivals.get(path).map(|change| self.diff(change));
         let diff = diff.as_deref().and_then(Option::as_ref);
         diff.is_some_and(|diff| {
-            let removed = diff.removed_lines().map(|line| diff.old.body[line].trim());
+            let removed = diff.removed_texts().map(str::trim);
             let removed: FxHashSet<_> = removed.filter(|line| line.contains(word)).collect();
-            let mut added = diff.added_lines().map(|line| diff.new.body[line].trim());
+            let mut added = diff.added_texts().map(str::trim);
             added.any(|line| line.contains(word) && !removed.contains(line))
         })
     }

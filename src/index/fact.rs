@@ -6,6 +6,7 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use crate::text::word::Key;
+use crate::text::word::is_in_word;
 
 const SEES_TESTS: u32 = 1;
 
@@ -40,9 +41,7 @@ pub enum Fact<'a> {
 impl<'a> Fact<'a> {
     /// A string or a number in a declaration. It goes by its first word, as the text of a change is compared word by word.
     pub fn literal(text: &'a str) -> Self {
-        Self::Name(
-            text.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c)).find(|it| !it.is_empty()).unwrap_or(text),
-        )
+        Self::Name(text.split(|c| !is_in_word(c)).find(|it| !it.is_empty()).unwrap_or(text))
     }
 
     /// Short, for caches, where a collision only costs a second look.

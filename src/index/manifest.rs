@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::classify::Area;
 use crate::languages::{Ecosystem, Language};
 use crate::text::path::{file_name, parent, stem};
+use crate::text::word::is_in_word;
 
 /// What a package is known by. A change to this may change the meaning of any claim.
 #[derive(Debug, Default, PartialEq)]
@@ -108,7 +109,7 @@ impl Manifest {
     fn of_toml(manifest: &Value) -> Self {
         let (package, project, poetry) = (&manifest["package"], &manifest["project"], &manifest["tool"]["poetry"]);
         let listed = project["dependencies"].as_array().into_iter().flatten().filter_map(Value::as_str);
-        let listed = listed.filter_map(|line| line.split(|c: char| !c.is_alphanumeric() && !"-_".contains(c)).next());
+        let listed = listed.filter_map(|line| line.split(|c| !is_in_word(c)).next());
         let tables = [&manifest["dependencies"], &manifest["dev-dependencies"], &manifest["workspace"]["dependencies"]];
         let binaries = manifest["bin"].as_array().into_iter().flatten();
         let binaries = binaries.filter_map(|binary| Some((binary["name"].as_str()?, binary["path"].as_str())));

@@ -4,6 +4,7 @@
 mod anchors;
 pub mod api;
 mod cache;
+mod certainty;
 pub mod classify;
 pub mod commands;
 mod declared;
@@ -41,6 +42,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::anchors::Anchors;
 pub use self::cache::Cache;
+pub use self::certainty::Certainty;
 pub use self::declared::{Declared, Use};
 pub use self::earlier::Earlier;
 pub use self::fact::Fact;
@@ -52,7 +54,6 @@ pub use self::memo::Memo;
 use self::names::Names;
 use self::outline::Outline;
 pub use self::project::{Installed, Project};
-pub use self::renames::Certainty;
 pub use self::sections::MovedHeading;
 use self::site::Site;
 pub use self::sources::{Facts, Sources, declarations_of};
@@ -76,10 +77,6 @@ pub struct Index {
     project: Arc<OnceLock<Project>>,
     ignores: Arc<OnceLock<Ignores>>,
     answers: api::Answers,
-    items: Memo<String, Vec<Declared>>,
-    borrowed: Memo<String, bool>,
-    package_folders: Memo<String, Option<String>>,
-    package_files: Memo<String, Option<String>>,
     task_files: OnceLock<Vec<(Runner, Version)>>,
     task_lists: Memo<(Runner, String), TaskList>,
     programs: Memo<String, Option<commands::Program>>,
@@ -129,10 +126,6 @@ impl Index {
             project: Arc::default(),
             ignores: Arc::default(),
             answers: api::Answers::default(),
-            items: Memo::default(),
-            borrowed: Memo::default(),
-            package_folders: Memo::default(),
-            package_files: Memo::default(),
             task_files: OnceLock::new(),
             task_lists: Memo::default(),
             programs: Memo::default(),

@@ -3,7 +3,6 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Index;
-use super::classify::Area;
 use super::manifest::{self, Identity, Manifest};
 use crate::git::{self, Kind};
 use crate::languages::Ecosystem;
@@ -100,10 +99,6 @@ impl Project {
         manifests.retain(|file| !index.is_subpackage(file.path));
         for file in manifests {
             project.roots.extend(manifest::has_contents(file.path).then(|| parent(file.path).to_owned()));
-            // Vendored code and fixtures have other projects' names.
-            if Area::of(file.path) == Area::Fixtures {
-                continue;
-            }
             let Manifest { identity, dependencies } =
                 Manifest::read(file.path, || repo.text(file.id).unwrap_or_default());
             let (manifest, ecosystem) = (file.path.to_owned(), manifest::ecosystem(file.path));

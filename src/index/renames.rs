@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::Facts;
+use super::{Certainty, Facts};
 use crate::git::TextDiff;
 use crate::languages::{Declaration, Kind};
 use crate::text::word::{is_in_word, pieces};
@@ -25,41 +25,6 @@ const TELLING_WORDS: usize = 2;
 pub struct Rename {
     pub name: String,
     pub certainty: Certainty,
-}
-
-/// How surely something is the successor of what went.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Certainty {
-    /// It is only like it.
-    Guess,
-    /// It is the same but for its name or its place, yet another would do as well, or it may be something new.
-    Choice,
-    /// It is the same but for its name or its place, and no other could be meant.
-    Sure,
-}
-
-impl Certainty {
-    pub fn of(is_the_same: bool, is_alone: bool) -> Self {
-        match (is_the_same, is_alone) {
-            (false, _) => Self::Guess,
-            (true, false) => Self::Choice,
-            (true, true) => Self::Sure,
-        }
-    }
-
-    /// No more than a choice where there is a doubt.
-    pub fn unless(self, is_in_doubt: bool) -> Self {
-        if is_in_doubt { self.min(Self::Choice) } else { self }
-    }
-
-    pub fn is_sure(self) -> bool {
-        self == Self::Sure
-    }
-
-    /// Whether what went has a new name or place, whichever that is.
-    pub fn is_rename(self) -> bool {
-        self >= Self::Choice
-    }
 }
 
 /// The tokens of a declaration's line before its name, nearest first, and those after it. Each is a hash.
@@ -251,7 +216,7 @@ fn surroundings<'a>(text: &'a Text, declaration: &Declaration) -> Option<[Vec<&'
 
 /// For each line that used `old` and that a diff takes out, whether it is back with `new` in place of that.
 pub(super) fn swapped_uses(diff: &TextDiff, old: &str, new: &str, declared_on: Option<usize>) -> Vec<bool> {
-    let added = diff.added_lines().map(|line| &diff.new.body[line]).filter(|line| line.contains(new));
+    let added = diff.added_texts().filter(|line| line.contains(new));
     let added: FxHashSet<Vec<_>> = added.map(|line| tokens(line).collect()).collect();
     let removed = diff.removed_lines().filter(|line| Some(diff.old.line_of(line.start)) != declared_on);
     let uses = removed.map(|line| &diff.old.body[line]).filter(|line| tokens(line).any(|token| token == old));

@@ -48,11 +48,6 @@ impl Index {
         all.iter().filter(move |(own, version)| is_its(*own, version.file())).map(|(_, version)| version.file())
     }
 
-    /// What one file declares to its runner, of one kind.
-    pub fn offered(&self, file: File, kind: Kind) -> Vec<Declared> {
-        Declared::all(file.path, &self.facts(file), |it| it.kind == kind)
-    }
-
     pub fn task_list(&self, runner: Runner, start: File) -> Arc<TaskList> {
         self.task_lists.get((runner, start.path.to_owned()), || {
             let (mut list, mut pending) = (TaskList::default(), VecDeque::from([(start, String::new())]));

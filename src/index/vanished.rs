@@ -7,6 +7,7 @@ use super::Fact;
 use super::classify::Content;
 use crate::languages::introduces_a_name;
 use crate::languages::lexer::{self, Context, Syntax, has_word};
+use crate::text::indentation;
 
 /// Whether one of the `suspected` names stood outside any function, and is now gone or no longer follows its keyword.
 pub fn drops_a_name(path: &str, before: &str, after: &str, suspected: &[u32]) -> bool {
@@ -42,7 +43,7 @@ fn function_bodies(source: &str) -> Vec<usize> {
     let (mut edges, mut header, mut at) = (Vec::new(), None, 0);
     for line in source.split_inclusive('\n') {
         let text = line.trim_ascii();
-        let indentation = line.len() - line.trim_ascii_start().len();
+        let indentation = indentation(line);
         if !text.is_empty() && header.is_none_or(|header| indentation <= header) {
             edges.extend(header.map(|_| at));
             let opens_a_type =

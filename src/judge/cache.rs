@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use sha2::{Digest, Sha256};
+
+use crate::runtime::digest;
 
 /// The version is in the folder's name, so a later format leaves these entries unread.
 const FOLDER: &str = "verdicts-1";
@@ -23,14 +24,7 @@ impl Cache {
 
     /// `key` is everything that the verdict depends on: the judge, the prompt and the content.
     pub fn entry(&self, key: &[&str]) -> Entry {
-        Entry(self.0.as_ref().map(|folder| {
-            let mut digest = Sha256::new();
-            for part in key {
-                digest.update((part.len() as u64).to_le_bytes());
-                digest.update(part);
-            }
-            folder.join(digest.finalize().iter().map(|byte| format!("{byte:02x}")).collect::<String>())
-        }))
+        Entry(self.0.as_ref().map(|folder| folder.join(digest(key))))
     }
 }
 

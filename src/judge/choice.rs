@@ -5,11 +5,9 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer};
 
-use crate::model::settings::models::{ModelName, Provider};
+use crate::model::settings::models::{JUDGES, ModelName, Provider};
 use crate::model::yaml;
 use crate::text::spelling::did_you_mean;
-
-const NAMES: [&str; 6] = ["offline", "local", "anthropic", "openai", "gemini", "ollama"];
 
 /// A judge, with the model that the user named for it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,7 +40,7 @@ impl FromStr for Choice {
             name => match Provider::ALL.into_iter().find(|provider| provider.name() == name) {
                 Some(provider) => Self::Provider(provider, None),
                 None => {
-                    return Err(format!("`{name}` is not one of {}{}", NAMES.join(", "), did_you_mean(name, NAMES)));
+                    return Err(format!("`{name}` is not one of {}{}", JUDGES.join(", "), did_you_mean(name, JUDGES)));
                 }
             },
         };

@@ -37,7 +37,7 @@ impl<'de> Visitor<'de> for Reader {
         formatter.write_str("any value")
     }
 
-    scalars!(visit_str: &str, visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_f64: f64);
+    scalars!(visit_str: &str, visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_i128: i128, visit_u128: u128, visit_f64: f64);
 
     fn visit_unit<E: Error>(self) -> Result<Data, E> {
         self.visit_str("")

@@ -34,10 +34,11 @@ mod tasks;
 mod values;
 mod walk;
 
+pub use self::command_line::Parser;
 pub use self::declaration::{Declaration, Kind, Mark, split_owner};
 pub use self::expression::Expr;
 use self::lexer::Syntax;
-pub use self::literals::{Parser, introduces_a_name};
+pub use self::literals::introduces_a_name;
 use self::table::LANGUAGES;
 pub use self::tasks::Runner;
 pub use self::values::{Value, Values};
@@ -152,7 +153,7 @@ impl Language {
         let tree = self.tree(source);
         if let Reader::Grammar(_, visitor) = self.reader {
             outline.is_complete = tree.is_some();
-            for root in tree.iter().map(tree_sitter::Tree::root_node) {
+            if let Some(root) = tree.as_ref().map(tree_sitter::Tree::root_node) {
                 outline.declarations = walk::declarations(source, root, visitor);
                 outline.command_line = self.command_line(source, root, &mut outline.declarations);
             }

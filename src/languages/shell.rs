@@ -5,7 +5,7 @@ use tree_sitter::Node;
 use super::Language;
 use super::syntax::{children, fields};
 use super::walk::{Walk, constant_or_variable};
-use crate::text::{Span, span_in};
+use crate::text::{Span, logical_lines, span_in};
 
 pub fn visit(walk: &mut Walk) {
     match walk.node.kind() {
@@ -39,7 +39,7 @@ pub fn simple_commands(script: &str) -> Vec<Simple> {
             collect(tree.root_node(), 0, &mut found)
         }
         // One line of output or prose must not take those after it along.
-        _ => super::tasks::logical_lines(script).for_each(|line| {
+        _ => logical_lines(script).for_each(|line| {
             parse(line).into_iter().for_each(|tree| collect(tree.root_node(), span_in(script, line).start, &mut found));
         }),
     }

@@ -6,18 +6,22 @@ use crate::text::{Span, Text, clipped, indentation};
 const MAX_LINES: usize = 16;
 const MAX_BYTES: usize = 1200;
 
-/// From the start of the name's line to the end of the first line that leaves no list of parameters open, or to the brace
-/// that opens the body. Strings are not told apart, which at worst shows too much or too little.
+/// From the line on which the item starts to the brace that opens its body, or else to the end of the first line that
+/// nothing continues. Strings are not told apart, which at worst shows too much or too little.
 pub fn span(source: &Text, declared: &Declaration) -> Span {
-    let line = source.line_of(declared.at);
-    let (first, last) = (source.line_span(line), source.line_span(line + MAX_LINES - 1));
-    let start = first.start.max(source.body.floor_char_boundary(declared.at.saturating_sub(MAX_BYTES / 4)));
+    let (line, first) = (source.line_of(declared.at), source.line_of(declared.span.start.min(declared.at)));
+    let first = source.line_span(if line - first < MAX_LINES { first } else { line });
+    let start = first.start.max(source.body.floor_char_boundary(declared.at.saturating_sub(MAX_BYTES / 2)));
     let (after_name, mut depth) = (declared.at + declared.name.len(), 0);
-    let rest = &source.body[after_name..last.end.max(after_name)];
+    let rest = &source.body[after_name..source.line_span(line + MAX_LINES - 1).end.max(after_name)];
     let mut ends = |&(at, c): &(usize, char)| {
         depth += i32::from("([".contains(c)) - i32::from(")]".contains(c));
-        let opens_body = c == '{' && !rest[..at].trim_end().ends_with([':', '=', '<', '|', '&', ',']);
-        depth <= 0 && (opens_body || c == '\n' && !rest[..at].trim_end().ends_with(['<', '=']))
+        let (before, after) = (rest[..at].trim_end(), rest[at..].trim_start());
+        let has_bounds = || before.ends_with("\nwhere") || before.ends_with(',') && before.contains("where");
+        let goes_on =
+            || before.ends_with(['<', '=']) || ["|", "&", "->", "where"].iter().any(|it| after.starts_with(it));
+        let opens_body = c == '{' && (has_bounds() || !before.ends_with([':', '=', '<', '|', '&', ',']));
+        depth <= 0 && (opens_body || c == '\n' && !goes_on() && !has_bounds())
     };
     start..after_name + rest.char_indices().find(&mut ends).map_or(rest.len(), |(at, _)| at)
 }
@@ -45,6 +49,10 @@ mod tests {
             ),
             ("a.ts", "export function pay({ a }: A): { b: B } {\n  go()\n}", "export function pay({ a }: A): { b: B }"),
             ("a.ts", "export const pay = (a: A) => {\n  go()\n}", "export const pay = (a: A) =>"),
+            ("a.ts", "type pay =\n  | 'a'\n  | 'b'\nconst c = 1", "type pay =\n  | 'a'\n  | 'b'"),
+            ("a.rs", "fn pay<T>(a: T)\nwhere\n    T: Copy,\n{}", "fn pay<T>(a: T)\nwhere\n    T: Copy,"),
+            ("a.c", "static int\npay(int a)\n{ return a; }", "static int\npay(int a)"),
+            ("a.c", "typedef struct {\n  int a;\n} pay;", "typedef struct {\n  int a;\n} pay;"),
             ("a.go", "package a\ntype pay struct {\n\tA int\n}", "type pay struct"),
         ] {
             let (source, all) = (Text::new(path, source), crate::languages::parse(path, source).unwrap());

@@ -213,7 +213,7 @@ impl Walk<'_> {
     fn code(&mut self, node: Node, is_item: bool, depth: usize) {
         let source = self.source;
         let text = |node: Node| &source[node.byte_range()];
-        let field = |names: [&str; 3]| names.into_iter().find_map(|name| node.child_by_field_name(name));
+        let field = |names: &[&str]| names.iter().find_map(|name| node.child_by_field_name(name));
         let inside = |walk: &mut Self, nodes: Vec<Node>, is_item| {
             nodes.into_iter().for_each(|inner| walk.code(inner, is_item, depth + 1));
         };
@@ -233,21 +233,21 @@ impl Walk<'_> {
             }
             "true" | "false" | "number" | "integer" => self.add(Some(&text(node).to_lowercase()), is_item, None),
             "pair" | "variable_declarator" | "assignment" | "augmented_assignment" | "keyword_argument" => {
-                let written = field(["key", "name", "left"]);
+                let written = field(&["key", "name", "left"]);
                 let key = written.map_or("", text).trim_matches(['"', '\'']);
                 self.under(key, written.map(|it| it.byte_range()), |walk| {
-                    inside(walk, Vec::from_iter(field(["value", "right", "right"])), false)
+                    inside(walk, Vec::from_iter(field(&["value", "right"])), false)
                 });
             }
-            "call" | "call_expression" => self.under(field(["function"; 3]).map_or("", text), None, |walk| {
+            "call" | "call_expression" => self.under(field(&["function"]).map_or("", text), None, |walk| {
                 walk.add(None, is_item, None);
-                inside(walk, Vec::from_iter(field(["arguments"; 3])), false);
+                inside(walk, Vec::from_iter(field(&["arguments"])), false);
             }),
             "spread_element" | "dictionary_splat" => self.under(SPREAD, None, |walk| walk.add(None, is_item, None)),
             "array" | "list" | "tuple" if node.named_child_count() == 0 => self.add(Some(""), false, None),
             "array" | "list" | "tuple" => inside(self, children(node), true),
             "shorthand_property_identifier" | "method_definition" => {
-                self.under(text(field(["name"; 3]).unwrap_or(node)), None, |walk| walk.add(None, false, None));
+                self.under(text(field(&["name"]).unwrap_or(node)), None, |walk| walk.add(None, false, None));
             }
             "identifier"
             | "member_expression"

@@ -1,6 +1,7 @@
-//! Plain data that every layer shares: findings, spans, verdicts and settings.
+//! What every layer shares: findings, verdicts and settings, and helpers for YAML, iterators and threads.
 
 pub mod finding;
+pub mod iter;
 pub mod outcome;
 pub mod parallel;
 pub mod rule;

@@ -1,4 +1,4 @@
-//! Reading the YAML that people write: config, pipelines, skills and front matter.
+//! Reading the YAML that people write (config, pipelines, skills and front matter), and quoting a value for it.
 
 use std::fmt::Display;
 use std::marker::PhantomData;
@@ -104,6 +104,17 @@ pub fn one_or_many<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer:
     }
 
     deserializer.deserialize_any(Visitor(PhantomData))
+}
+
+/// A string as YAML, in quotes unless every parser would read it back bare.
+pub fn scalar(text: &str) -> String {
+    let is_bare = text.starts_with(char::is_alphabetic)
+        && text.ends_with(char::is_alphanumeric)
+        && text.chars().all(|c| c.is_alphanumeric() || " _-./:#".contains(c))
+        && !text.contains(": ")
+        && !text.contains(" #")
+        && !["true", "false", "null", "yes", "no", "on", "off"].contains(&text.to_lowercase().as_str());
+    if is_bare { text.to_owned() } else { serde_json::Value::from(text).to_string() }
 }
 
 #[cfg(test)]

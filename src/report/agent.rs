@@ -59,6 +59,8 @@ fn add_diagnostics(text: &mut String, findings: &[&Finding], bytes: usize) -> bo
     let layout = Layout::default();
     text::diagnostics(findings, layout).iter().all(|diagnostic| {
         let shown = anstream::adapter::strip_str(diagnostic.render(layout).as_str()).to_string();
+        // One that quotes a whole call in an example must not keep out all the others.
+        let shown = if shown.len() > bytes / 2 { clipped(&shown, bytes / 4) + "\n\n" } else { shown };
         let fits = text.len() + shown.len() <= bytes;
         *text += if fits { &shown } else { "" };
         fits

@@ -52,7 +52,7 @@ fn item(finding: &Finding) -> String {
 
 /// A sentence in which backticks mark code, and nothing else marks anything.
 fn prose(text: &str) -> String {
-    let text = one_line(text);
+    let text = field(text);
     let mut written = String::new();
     let mut rest = text.as_str();
     while let Some((before, (inside, after))) = rest.split_once('`').and_then(|(a, b)| Some((a, b.split_once('`')?))) {
@@ -75,7 +75,7 @@ fn longest_backticks(text: &str) -> usize {
 }
 
 pub fn code(text: &str) -> String {
-    let text = one_line(text);
+    let text = field(text);
     match longest_backticks(&text) {
         _ if text.is_empty() => String::new(),
         0 => format!("`{text}`"),
@@ -105,7 +105,8 @@ fn escaped(text: &str) -> String {
     escaped
 }
 
-fn one_line(text: &str) -> String {
+/// Printable, on one line, and cut to [`MAX_FIELD_CHARS`].
+fn field(text: &str) -> String {
     let line = printable(&crate::text::one_line(text));
     match line.char_indices().nth(MAX_FIELD_CHARS) {
         Some((end, _)) => format!("{}…", &line[..end]),

@@ -41,6 +41,12 @@ pub enum Format {
     Markdown,
 }
 
+/// Where a finding's `text` starts in its excerpt: at its column, unless the line was cut short.
+fn start_in(excerpt: &str, text: &str, column: u32) -> Option<usize> {
+    let at_column = excerpt.char_indices().nth((column as usize).saturating_sub(1)).map(|(at, _)| at);
+    at_column.filter(|&at| excerpt[at..].starts_with(text)).or_else(|| excerpt.find(text))
+}
+
 pub fn render(result: &VerifyResult, format: Format, layout: Layout) -> Result<Rendered> {
     Ok(match format {
         Format::Text => text::render(result, layout),

@@ -6,6 +6,7 @@
 mod contract;
 pub mod cost;
 mod event;
+mod executor;
 pub mod golden;
 mod guidance;
 pub mod health;
@@ -34,8 +35,9 @@ mod tests;
 pub use serde_json::Value as Json;
 
 pub use self::contract::{Anchor, Class, Contract, Skill};
-pub use self::cost::{Executor, Usage};
+pub use self::cost::Usage;
 pub use self::event::WEBHOOK_VARIABLE;
+pub use self::executor::Executor;
 pub use self::guidance::{GuidanceRequest, Guide};
 pub use self::judge::{Band, Judge, Judgement, Model, Prompt, Rejection};
 pub use self::pipeline::Pipeline;

@@ -13,6 +13,7 @@ use super::Json;
 use super::trigger::{Kind, Occasion};
 use crate::model::finding::Finding;
 use crate::text::Text;
+use crate::text::hex;
 
 /// What started the run: the trigger, the branch, the changed paths and a webhook's payload.
 pub const EVENT: Field<Occasion> = Field::new("event");
@@ -110,7 +111,7 @@ pub fn digest(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
         hasher.update((part.as_ref().len() as u64).to_le_bytes());
         hasher.update(part);
     }
-    hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+    hex(&hasher.finalize())
 }
 
 #[derive(Clone, Default)]

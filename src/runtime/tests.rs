@@ -160,7 +160,7 @@ fn when_retries_run_out_the_run_halts_with_the_reason() {
     let outcome = bench.run(ONE_STEP);
     assert_eq!(reason(&outcome), "gave up after 3 attempts: the judge gave 0.25, below 0.80: it is made up");
     assert_eq!(bench.statuses(&outcome), [RowStatus::Retry, RowStatus::Retry, RowStatus::Halted]);
-    assert_eq!((outcome.get(DRAFT), outcome.rejected(DRAFT).is_some()), (None, true));
+    assert_eq!((outcome.get(DRAFT), outcome.attempted(DRAFT).is_some()), (None, true));
 
     assert_eq!(bench.rows(&bench.run("pipeline: [{skill: write, retries: 0}]")).len(), 1);
     assert_eq!(bench.run("pipeline: [{skill: write, confidence_threshold: 0.2}]").judge_score, Some(0.25));

@@ -23,7 +23,7 @@ pub struct Trigger {
     pub kind: Kind,
     /// For `git_hook` and `git_diff`.
     pub hook: Hook,
-    /// For `git_diff` and `file_watch`. The default is every path.
+    /// For `git_hook`, `git_diff` and `file_watch`. The default is every path.
     #[serde(deserialize_with = "one_or_many")]
     pub paths: Vec<Pattern>,
     /// For `pipeline_completion`. The default is every other pipeline.

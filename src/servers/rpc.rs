@@ -8,11 +8,13 @@ use serde_json::{Value as Json, json};
 pub const MAX_MESSAGE_BYTES: usize = 4 * crate::text::MAX_TEXT_BYTES;
 
 /// A message, or else the reply that it is owed. Both crates' own readers stop or say nothing in that case.
-pub fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Json> {
+pub fn parse<T: DeserializeOwned>(bytes: &[u8], is_notification: fn(&T) -> bool) -> Result<T, Json> {
     let json: Json = serde_json::from_slice(bytes).map_err(|cause| unreadable(&format!("it is not JSON: {cause}")))?;
     let id = json.get("id").filter(|id| id.is_string() || id.is_number()).cloned().unwrap_or_default();
     let invalid = || error(id.clone(), ErrorCode::InvalidRequest, "it is not a JSON-RPC request or notification");
-    json.is_object().then(|| T::deserialize(&json).ok()).flatten().ok_or_else(invalid)
+    let message = json.is_object().then(|| T::deserialize(&json).ok()).flatten();
+    // A request whose id does not fit its type is read as a notification.
+    message.filter(|message| id.is_null() || !is_notification(message)).ok_or_else(invalid)
 }
 
 /// The reply to a message whose id cannot be known.

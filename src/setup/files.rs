@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use crate::runtime::store::refuse_link;
+
 /// A file's bytes, or `None` where nothing is there. A link that leads nowhere is something, and an error.
 pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
     match std::fs::read(path) {
@@ -66,4 +68,10 @@ pub fn is_executable(path: &Path) -> bool {
 #[cfg(not(unix))]
 pub fn is_executable(path: &Path) -> bool {
     path.is_file()
+}
+
+/// `relative` below `root`, unless a part of it is a symbolic link, which a repository could aim anywhere.
+pub fn unlinked(root: &Path, relative: &str) -> std::io::Result<PathBuf> {
+    relative.match_indices('/').try_for_each(|(at, _)| refuse_link(root, &relative[..at]).map(drop))?;
+    refuse_link(root, relative)
 }

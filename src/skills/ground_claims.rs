@@ -11,7 +11,7 @@ use super::load_context::{CONTEXT, Context};
 use super::prose::{self, Judged};
 use super::state::{MESSAGE, SOURCES};
 use crate::cards::{self, censor};
-use crate::checks::context;
+use crate::checks::sigmap;
 use crate::decide::{self, Excuse};
 use crate::git::{Snapshot, Version};
 use crate::judge::UNSUPPORTED_SENTENCE;
@@ -115,7 +115,7 @@ impl Checks<'_> {
             self.add(Checked::References, outcome);
         }
         if let (Some(change), Some(context)) = (self.host.change(), context) {
-            let outdated = context::outdated_by(change, &context.files, &context.folder);
+            let outdated = sigmap::outdated_by(change, &context.files, &context.folder);
             let outdated = outdated.and_then(|finding| self.host.settings.levelled(finding));
             self.findings.extend(outdated.map(|finding| decide::excused(finding, Some(Excuse::Advisory))));
         }
@@ -152,7 +152,7 @@ impl Checks<'_> {
         let context = context.map(|context| &context.files).filter(|files| files.files().next().is_some());
         let outcome = if !highlights.listings.is_empty() {
             let read = |path: &str| self.step.read_file(&root.join(path));
-            levelled(context::listings(&doc.text, &highlights.listings, repo.is_some(), read), None, settings)
+            levelled(sigmap::listings(&doc.text, &highlights.listings, repo.is_some(), read), None, settings)
         } else if claims.is_empty() {
             return Ok(());
         } else if let Some(repo) = repo {
@@ -161,7 +161,7 @@ impl Checks<'_> {
             workspace.check([page]).0
         } else if let Some(context) = context {
             let spans = claims.iter().map(|claim| claim.span.clone());
-            levelled(context::references(&doc.text, spans, context), None, settings)
+            levelled(sigmap::references(&doc.text, spans, context), None, settings)
         } else {
             self.grounding.references.unverifiable += claims.len();
             self.grounding.not_judged.push(Checked::References);

@@ -187,7 +187,7 @@ fn readings(glob: &str, anchor: Anchor) -> Vec<String> {
     patterns
 }
 
-/// Braces that hold nothing that `is_choice` stand for nothing.
+/// Choices that fail `is_choice` are dropped. Braces with none left expand to the empty string.
 fn expand_braces(pattern: &str, most: usize, is_choice: fn(&str) -> bool) -> Result<Vec<String>, String> {
     let (mut done, mut pending) = (Vec::new(), vec![pattern.to_owned()]);
     while let Some(pattern) = pending.pop() {

@@ -33,6 +33,20 @@ pub fn indentation(line: &str) -> usize {
     line.len() - line.trim_ascii_start().len()
 }
 
+/// Each line with those that a backslash joins to it.
+pub fn logical_lines(source: &str) -> impl Iterator<Item = &str> {
+    let mut start = 0;
+    source.split_inclusive('\n').filter(|line| !line.trim_end().ends_with('\\')).map(move |line| {
+        let end = span_in(source, line).end;
+        &source[std::mem::replace(&mut start, end)..end]
+    })
+}
+
+/// Where the line that holds `at` starts.
+pub fn start_of_line(text: &str, at: usize) -> usize {
+    text[..at].rfind('\n').map_or(0, |end| end + 1)
+}
+
 /// The largest doc, card or source file that is read.
 pub const MAX_TEXT_BYTES: usize = 16 << 20;
 
@@ -163,6 +177,11 @@ pub fn one_line(text: &str) -> String {
 pub fn without_lines(text: &str, withheld: &BTreeSet<usize>) -> String {
     let lines = text.split_inclusive('\n').zip(1..);
     lines.map(|(line, number)| if withheld.contains(&number) { "[withheld]\n" } else { line }).collect()
+}
+
+/// In lower case, two digits a byte.
+pub fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// `1 claim`, `2 claims`.

@@ -56,6 +56,13 @@ pub struct Slip {
     pub is_misspelling: bool,
 }
 
+impl Slip {
+    /// One that may be a related name, and no misspelling.
+    pub fn near(meant: String) -> Self {
+        Self { meant, is_misspelling: false }
+    }
+}
+
 /// The one of `known` that takes the fewest edits to reach, however many those are.
 pub fn closest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     known.into_iter().min_by_key(|word| strsim::osa_distance(typed, word))

@@ -69,6 +69,11 @@ pub fn slug(title: &str) -> String {
     slug[..slug.floor_char_boundary(MAX_BYTES)].trim_end_matches('-').to_owned()
 }
 
+/// `name`, `name-2`, `name-3` and so on.
+pub fn numbered(name: &str) -> impl Iterator<Item = String> {
+    std::iter::once(name.to_owned()).chain((2..).map(move |number| format!("{name}-{number}")))
+}
+
 /// A hyphen is part of a word, as in a flag or a file's name.
 pub fn is_in_word(c: char) -> bool {
     c.is_alphanumeric() || matches!(c, '_' | '-')

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::session::settings_of;
+use super::config::settings_of;
 use crate::cards::{self, Cards};
 use crate::git::{Repo, Snapshot};
 use crate::model::finding::position_after;

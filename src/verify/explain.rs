@@ -42,7 +42,7 @@ impl Session {
         if let Some(reason) = why_skipped(&path, &settings.docs).filter(|_| !is_hidden_by_change) {
             return Ok(Explanation::skipped(reason));
         }
-        Ok(self.explain_page(&workspace, &Page::of_doc(Arc::new(Document::of_file(snapshot.text(file)?)))))
+        Ok(self.explain_page(&workspace, &Page::of_file(snapshot.text(file)?)))
     }
 
     fn explain_page(&self, workspace: &Workspace, page: &Page) -> Explanation {

@@ -1,19 +1,14 @@
-//! Finds guidance for a caller: a pipeline's step, or someone at work on some paths.
-
-use std::sync::Arc;
+//! Answers the `context` key of a pipeline's step.
 
 use anyhow::Result;
 use serde_json::{Value as Json, json};
 
 use super::request::read_text;
-use super::session::settings_of;
-use crate::cards::{Cards, Query, tokens, worktree_near};
-use crate::git::{Repo, Snapshot};
+use crate::cards::{Cards, Query, tokens};
+use crate::git::Snapshot;
 use crate::index::sigmap::SigMapContext;
-use crate::model::settings::cards::CardSettings;
 use crate::runtime::{Capability, GuidanceRequest, Guide, Policy, Step};
 use crate::skills::{Host, context_folder};
-use crate::text::path;
 
 /// Answers a step's `context`: the selected cards, then SigMap's signatures in what is left of the budget.
 /// It reads under the run's policy, since the step that asks may have no capability of its own.
@@ -47,24 +42,6 @@ impl Guide for CardsAndSignatures {
         }
         Ok(json!({ "cards": cards, "signatures": signatures, "tokens": spent }))
     }
-}
-
-/// The working tree's cards, as far as a selection for `paths` needs them, and their settings.
-pub fn cards_near(repo: &Arc<Repo>, paths: &[String]) -> Result<(Arc<Snapshot>, CardSettings)> {
-    let snapshot = Arc::new(worktree_near(repo, paths)?);
-    let settings = settings_of(&snapshot)?.cards;
-    match settings.template.as_ref().and_then(|template| path::join("", template)) {
-        Some(template) => Ok((Arc::new(worktree_near(repo, &[paths, &[template]].concat())?), settings)),
-        None => Ok((snapshot, settings)),
-    }
-}
-
-/// A query for some files and folders, which need not exist yet, and the snapshot whose cards answer it.
-pub fn query_for(repo: &Arc<Repo>, named: Vec<String>) -> Result<(Arc<Snapshot>, Query)> {
-    let (snapshot, _) = cards_near(repo, &named)?;
-    let below = named.iter().flat_map(|folder| snapshot.under(folder)).map(|file| file.path.to_owned());
-    let paths = (!named.is_empty()).then(|| named.iter().cloned().chain(below).collect());
-    Ok((snapshot, Query { paths, hints: named, ..Query::default() }))
 }
 
 impl CardsAndSignatures {

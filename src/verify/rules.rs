@@ -36,8 +36,8 @@ mod tests {
 <!-- Generated from the code by `UPDATE_DOCS=1 cargo test --lib rules`. Its examples are false on purpose. -->
 <!-- skillweave: ignore-file -->
 
-Each finding names its rule. The severity below is that of a reference that never held, as a loss is an error. Weaker evidence or a
-[signal](references.md#signals) lowers it. To change one, set it to `off`, `warning` or `error` under `rules` in the
+Each finding names its rule. The severity below is for a reference that was never right; one that a change breaks is an
+error under any rule. Weaker evidence or a [signal](references.md#signals) lowers it. To change one, set it to `off`, `warning` or `error` under `rules` in the
 [config](configuration.md).
 
 | Rule | Severity |

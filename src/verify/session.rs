@@ -3,16 +3,15 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
+use super::config::{Committed, settings};
 use super::guide::CardsAndSignatures;
 use super::request::{Mode, Request};
-use super::rules;
 use crate::cards;
 use crate::checks::message::statements::Voice;
-use crate::git::{Kind, Repo, Snapshot};
+use crate::git::Repo;
 use crate::judge::{self, Judge};
-use crate::model::settings::{CONFIG_PATH, Settings};
 use crate::model::verdict::{Status, VerifyResult};
 use crate::runtime::{Definitions, Folder, Outcome, Pipeline, Policy, Registry, Run};
 use crate::skills::{self, BoundaryJudge, COVERAGE, HIGHLIGHTS, Host, Sources, Subject, VERDICT};
@@ -155,12 +154,12 @@ impl Session {
     }
 
     pub fn result(&self, outcome: &Outcome) -> VerifyResult {
-        let verdict = outcome.get(VERDICT).or_else(|| outcome.rejected(VERDICT));
+        let verdict = outcome.attempted(VERDICT);
         let grounding = verdict.as_ref().map(|verdict| verdict.grounding.clone()).unwrap_or_default();
         let mut claims = grounding.references;
         claims += grounding.prose;
         let conclusion = outcome.conclusion.clone().unwrap_or_default();
-        let highlights = outcome.get(HIGHLIGHTS).or_else(|| outcome.rejected(HIGHLIGHTS)).map(|found| found.count());
+        let highlights = outcome.attempted(HIGHLIGHTS).map(|found| found.count());
         // That a text says its own highlights tells nothing of its truth, so a gate's verdict is not given that 1.0.
         let boundary = outcome.judge_score.filter(|&score| score < 1.0 || verdict.is_none());
         VerifyResult {
@@ -168,10 +167,7 @@ impl Session {
             status: outcome.status,
             grounded: outcome.status == Status::Success,
             judge_score: conclusion.score.into_iter().chain(boundary).reduce(f64::min),
-            coverage: outcome
-                .get(COVERAGE)
-                .or_else(|| outcome.rejected(COVERAGE))
-                .map(|coverage| *coverage * (1.0 - grounding.cut_short)),
+            coverage: outcome.attempted(COVERAGE).map(|coverage| *coverage * (1.0 - grounding.cut_short)),
             highlights: highlights.unwrap_or_default(),
             halted_at: outcome.halt.as_ref().map(|halt| halt.skill.clone()),
             reason: outcome.halt.as_ref().map(|halt| halt.reason.clone()),
@@ -186,37 +182,5 @@ impl Session {
             findings: conclusion.findings,
             notices: outcome.notices.clone(),
         }
-    }
-}
-
-/// The config of a snapshot.
-pub fn settings_of(snapshot: &Arc<Snapshot>) -> Result<Settings> {
-    settings(&Committed(Arc::clone(snapshot)))
-}
-
-fn settings(definitions: &dyn Definitions) -> Result<Settings> {
-    let Some(body) = definitions.read(CONFIG_PATH)? else {
-        let misnamed = CONFIG_PATH.replace(".yaml", ".yml");
-        ensure!(definitions.read(&misnamed)?.is_none(), "{misnamed} is not read; rename it to {CONFIG_PATH}");
-        return Ok(Settings::default());
-    };
-    let settings = Settings::parse(&body)?;
-    rules::refuse_unknown(&settings, &body)?;
-    Ok(settings)
-}
-
-/// The config, pipelines and skills of a snapshot.
-struct Committed(Arc<Snapshot>);
-
-impl Definitions for Committed {
-    fn list(&self, folder: &str) -> Result<Vec<String>> {
-        Ok(self.0.under(folder).map(|file| file.path.to_owned()).collect())
-    }
-
-    fn read(&self, path: &str) -> Result<Option<String>> {
-        let file = self.0.follow(path).and_then(|target| self.0.get(&target)).filter(|file| file.kind == Kind::File);
-        let Some(file) = file else { return Ok(None) };
-        self.0.repo.fetch_absent([file.id]);
-        self.0.repo.text(file.id).map(Some).with_context(|| format!("cannot read {path}"))
     }
 }

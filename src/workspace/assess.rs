@@ -29,7 +29,7 @@ impl Assessment {
 
 impl Workspace {
     pub(super) fn assess(&self, reading: &Reading, claim: &Claim) -> Assessment {
-        let context = Context { index: &self.index, page: reading.page, claim, path: reading.page.path() };
+        let context = Context::new(&self.index, reading.page, claim);
         if self.is_of_release(reading, claim) {
             return self.assess_released(reading, &context);
         }

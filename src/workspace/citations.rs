@@ -1,12 +1,10 @@
 //! The keys of the facts that each doc's claims depend on, kept between runs.
 
 use std::hash::BuildHasher;
-use std::sync::Arc;
 
 use rustc_hash::FxBuildHasher;
 
 use crate::checks::Page;
-use crate::documents::Document;
 use crate::git::{Change, File};
 use crate::index::{Cache, Index};
 use crate::text::{Text, decode};
@@ -49,7 +47,7 @@ impl<'a> Citations<'a> {
             repo.fetch_absent([file.id]);
             repo.bytes(file.id)
         });
-        let page = Page::of_doc(Arc::new(Document::of_file(Text::new(file.path, decode(&bytes.ok()?)))));
+        let page = Page::of_file(Text::new(file.path, decode(&bytes.ok()?)));
         // A change may have only now marked the text as a generator's.
         Some(page.cited_keys(self.is_changed(file)))
     }

@@ -1,7 +1,5 @@
 //! From a reference to what it means, and from a file or a declaration to the docs that cite it.
 
-use std::sync::Arc;
-
 use anyhow::{Context as _, Result, bail, ensure};
 use serde::Serialize;
 
@@ -10,7 +8,7 @@ use super::citations::Citations;
 use super::docs::is_doc;
 use super::reading::Reading;
 use crate::checks::{Claim, Context, Page, Resolution, Target};
-use crate::documents::{Document, TokenKind};
+use crate::documents::TokenKind;
 use crate::git::{File, Kind};
 use crate::index::Fact;
 use crate::languages::{Declaration, split_owner};
@@ -86,15 +84,18 @@ impl Cited {
 }
 
 impl Workspace {
-    /// `name` is `NAME`, `Owner.NAME` or `Owner::NAME`, or the anchor of a doc's heading.
+    /// `name` is `NAME`, `Owner.NAME` or `Owner::NAME`, or the anchor of a doc's heading. It may also follow the path
+    /// and a `#`, as in a card's `watch` or a link.
     pub fn cited(&self, given: &str, name: Option<&str>) -> Result<Cited> {
+        let joined = given.split_once('#').filter(|_| name.is_none() && self.index.has_path(given) != Some(true));
+        let (given, name) = joined.map_or((given, name), |(path, name)| (path, Some(name)));
         let path = self.index.follow(given).with_context(|| format!("`{given}` leads out of the repository"))?;
         let file = self.index.file(&path);
         ensure!(file.is_some() || self.index.is_folder(&path), "`{given}` does not exist, or git ignores it");
         let part = match (name, file) {
             (None, _) => Part::Whole,
             (Some(_), None) => bail!("`{given}` is a folder; name the file that has the declaration"),
-            (Some(name), _) if super::standing(&path, &self.settings.docs).is_some() => {
+            (Some(name), _) if super::doc_status(&path, &self.settings.docs).is_some() => {
                 let anchors = self.index.anchors(&path);
                 let line = anchors.as_ref().as_ref().and_then(|it| it.line_of(name.trim_start_matches('#')));
                 Part::Heading(line.with_context(|| format!("`{given}` has no heading with the anchor `{name}`"))?)
@@ -133,7 +134,7 @@ impl Workspace {
             let mut keys = Citations::open(&self.index, None).of(&docs).into_iter();
             docs.retain(|_| keys.next().flatten().into_iter().flatten().any(|key| wanted.contains(&Fact::key_of(key))));
         }
-        let read = |file: &File| Some(Page::of_doc(Arc::new(Document::of_file(self.snapshot().text(*file).ok()?))));
+        let read = |file: &File| Some(Page::of_file(self.snapshot().text(*file).ok()?));
         let pages: Vec<_> = parallel::map(&docs, PARALLEL_FROM, read).into_iter().flatten().collect();
         let is_parallel = self.prepare(pages.iter().flat_map(|page| &page.claims));
         let found = parallel::map(&pages, if is_parallel { PARALLEL_FROM } else { usize::MAX }, |page| {
@@ -147,7 +148,7 @@ impl Workspace {
         let cites = |claim: &&Claim| {
             let is_meant = |target: &Target| cited.is_meant(target, reading.text(claim));
             // Only what passes here is worth a look into history.
-            let found = claim.reference.resolve(&Context { index: &self.index, page, claim, path: page.path() });
+            let found = claim.reference.resolve(&Context::new(&self.index, page, claim));
             matches!(&found, Resolution::Found(target) if is_meant(target))
                 && self.assess(&reading, claim).target.as_ref().is_some_and(is_meant)
         };

@@ -19,13 +19,13 @@ const UNREAD_FORMAT: Reason = ("unread-format", "its format is not supported");
 
 /// Whether the file at `path` is a doc or a card that is read, as far as its path tells.
 pub fn is_doc(path: &str, settings: &DocSettings) -> bool {
-    standing(path, settings) == Some(Ok(()))
+    doc_status(path, settings) == Some(Ok(()))
 }
 
 /// Whether an audit of its folder reads the file at `path`, be that as a doc or for its comments or its navigation.
 pub fn is_audited(path: &str, settings: &DocSettings) -> bool {
-    match standing(path, settings) {
-        Some(standing) => standing.is_ok() || decide::is_migration_guide(path, settings),
+    match doc_status(path, settings) {
+        Some(status) => status.is_ok() || decide::is_migration_guide(path, settings),
         None => has_read_navigation(path, settings) || has_read_comments(path, settings),
     }
 }
@@ -33,12 +33,12 @@ pub fn is_audited(path: &str, settings: &DocSettings) -> bool {
 /// Why the file at `path` is not read, where its path tells.
 pub fn why_skipped(path: &str, settings: &DocSettings) -> Option<Reason> {
     let is_source = navigation::is_in(path) || comments::language(path).is_some() && settings.comments;
-    standing(path, settings).map_or((!is_source).then_some(("no-doc", "it is not a doc")), Result::err)
+    doc_status(path, settings).map_or((!is_source).then_some(("no-doc", "it is not a doc")), Result::err)
 }
 
 /// Whether the file at `path` is prose in a format that is not read.
 pub fn is_unread(path: &str, settings: &DocSettings) -> bool {
-    standing(path, settings) == Some(Err(UNREAD_FORMAT))
+    doc_status(path, settings) == Some(Err(UNREAD_FORMAT))
 }
 
 /// Whether the file at `path` is a site's config whose navigation is read.
@@ -58,7 +58,7 @@ fn is_chosen(path: &str, settings: &DocSettings) -> bool {
 }
 
 /// `None` for a file that is no doc, and otherwise whether it is read or why not.
-pub fn standing(path: &str, settings: &DocSettings) -> Option<Result<(), Reason>> {
+pub fn doc_status(path: &str, settings: &DocSettings) -> Option<Result<(), Reason>> {
     // The config can have any plain text read as Markdown.
     let is_included = || {
         let is_plain = || extension(path).is_empty() || is_among(extension(path), "txt text mkd qmd");
@@ -97,7 +97,7 @@ pub fn at(
                     super::comments::citing(index, &files, settings).into_iter().map(|(file, _)| Version::from(file)),
                 );
                 for file in files.into_iter().filter(|file| file.kind == Kind::File) {
-                    match standing(file.path, settings) {
+                    match doc_status(file.path, settings) {
                         Some(Ok(())) => docs.push(file.into()),
                         Some(Err(_)) if decide::is_migration_guide(file.path, settings) => docs.push(file.into()),
                         Some(Err((reason, _))) => skipped.push(SkippedDoc::new(file.path, reason)),

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::citations::Citations;
 use super::comments;
-use super::docs::{has_read_navigation, is_doc, standing};
+use super::docs::{doc_status, has_read_navigation, is_doc};
 use super::side::Side;
 use crate::decide;
 use crate::git::{Change, File, Kind, Version};
@@ -25,15 +25,15 @@ pub fn affected(
     // A doc that only this change rules out is read, so that it cannot hide a break.
     let is_read = |file: &File, sides: &[Side]| {
         file.kind == Kind::File
-            && standing(file.path, &settings.docs).map_or_else(
+            && doc_status(file.path, &settings.docs).map_or_else(
                 || {
                     has_read_navigation(file.path, &settings.docs)
                         || sides
                             .iter()
                             .any(|side| side.settings.as_ref().is_some_and(|earlier| is_doc(file.path, &earlier.docs)))
                 },
-                |standing| {
-                    standing.is_ok()
+                |status| {
+                    status.is_ok()
                         || sides.iter().all(|side| side.was_doc(file.path, settings))
                         || change.file(file.path).is_some() && decide::is_migration_guide(file.path, &settings.docs)
                 },
@@ -42,7 +42,7 @@ pub fn affected(
     let written = || change.own_files().flat_map(|file| &file.new).map(Version::file);
     let skipped = written().filter(|file| file.kind == Kind::File && !is_read(file, sides));
     let skipped = skipped
-        .filter_map(|file| Some(SkippedDoc::new(file.path, standing(file.path, &settings.docs)?.err()?.0)))
+        .filter_map(|file| Some(SkippedDoc::new(file.path, doc_status(file.path, &settings.docs)?.err()?.0)))
         .collect();
     let sources = comments::in_question(change, index, &settings.docs);
     let written_docs = |sides: &[Side]| in_order(written().filter(|file| is_read(file, sides)).chain(sources.clone()));

@@ -151,7 +151,7 @@ impl Workspace {
 fn is_said_beside(context: &Context, other: &str) -> bool {
     let document = &context.page.document;
     let has_it = |claim: &Claim| {
-        let tokens = &document.tokens[document.blocks[document.tokens[claim.token].block].tokens.clone()];
+        let tokens = &document.tokens[document.block_of(claim.token).tokens.clone()];
         let line = document.text.line_span(document.text.line_of(claim.span.start));
         let from_line = &tokens[tokens.partition_point(|it| it.span.end < line.start)..];
         let mut beside = from_line.iter().take_while(|it| it.span.start < line.end);

@@ -11,7 +11,7 @@ use crate::model::finding::{Edit, Finding};
 pub fn hindrance(before: &Document, after: &Document, claim: &Claim, finding: &Finding) -> Option<&'static str> {
     let line = finding.line as usize;
     let changes_width = finding.suggestion.as_ref().is_some_and(|new| new.width() != finding.text.width());
-    match before.blocks[before.tokens[claim.token].block].kind {
+    match before.block_of(claim.token).kind {
         BlockKind::Heading => {
             (namesakes(after, line) > namesakes(before, line)).then_some("its heading would take the anchor of another")
         }
@@ -22,7 +22,7 @@ pub fn hindrance(before: &Document, after: &Document, claim: &Claim, finding: &F
 
 /// In reStructuredText, the lines below and above a title must be as long as it is.
 pub fn underlines(before: &Document, after: &Document, claim: &Claim) -> Vec<Edit> {
-    let block = &before.blocks[before.tokens[claim.token].block];
+    let block = before.block_of(claim.token);
     if block.kind != BlockKind::Heading || !is_restructured(before) {
         return Vec::new();
     }

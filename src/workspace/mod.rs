@@ -23,7 +23,7 @@ mod side;
 mod standing;
 pub mod statements;
 mod suppliers;
-mod turnover;
+mod transient;
 pub mod waivers;
 
 use std::collections::BTreeMap;
@@ -33,7 +33,7 @@ use anyhow::Result;
 
 use self::assess::Assessment;
 pub use self::cited::{Citation, Cited, Part};
-pub use self::docs::{is_audited, is_doc, is_unread, standing, why_skipped};
+pub use self::docs::{doc_status, is_audited, is_doc, is_unread, why_skipped};
 pub use self::explain::{Explained, Explanation, Verdict};
 use self::reading::Reading;
 use self::release::Release;
@@ -177,7 +177,9 @@ impl Workspace {
         let names: Vec<_> =
             facts.iter().filter_map(|&fact| if let Fact::Name(name) = fact { Some(name) } else { None }).collect();
         let is_parallel = self.index.prepare(&names);
-        if let (Some(history), false) = ((!facts.is_empty()).then(|| self.history()).flatten(), names.is_empty()) {
+        // Any fact may need the log of commits, but only a name needs the words that each dropped.
+        let history = if facts.is_empty() { None } else { self.history() };
+        if let Some(history) = history.filter(|_| !names.is_empty()) {
             history.prepare();
         }
         is_parallel

@@ -29,7 +29,7 @@ impl Peers {
     /// Whether most of the references beside this one resolve in one scope.
     pub fn are_siblings(&self, context: &Context) -> bool {
         let page = context.page;
-        let group = |claim: &Claim| (claim.kind, page.document.blocks[page.document.tokens[claim.token].block].group);
+        let group = |claim: &Claim| (claim.kind, page.document.block_of(claim.token).group);
         let groups = self.groups.get_or_init(|| {
             let mut groups = FxHashMap::<_, Vec<_>>::default();
             page.claims

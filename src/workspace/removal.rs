@@ -60,7 +60,7 @@ pub fn renamed_within<'a>(
         .filter(|it| it.is_same_doc && it.claim.kind == context.claim.kind)
         .filter(|it| seen.insert(format!("{:?}", it.claim.reference)));
     others.find_map(|Origin { page, claim, .. }| {
-        let before = Context { index: &earlier.index, page, claim, path: page.path() };
+        let before = Context::new(&earlier.index, page, claim);
         let removed = removed_since(&before, context, now, earlier)?;
         let owner = context.claim.reference.scope(context)?;
         let was_owner = |it: Declared| earlier.new_name(&it).as_ref() == Some(&owner.name);
@@ -72,7 +72,7 @@ pub fn renamed_within<'a>(
 /// Whether the section in which a claim stood at `origin` was moved to the doc that now has it.
 pub fn came_with_its_section(context: &Context, earlier: &Earlier, Origin { page, claim, .. }: Origin) -> bool {
     let document = &page.document;
-    let heading = document.blocks[document.tokens[claim.token].block].heading;
+    let heading = document.block_of(claim.token).heading;
     let line = heading.map(|heading| document.text.line_of(document.blocks[heading].span.start) as u32);
     let moved = line.and_then(|line| earlier.moved_heading(page.path(), line));
     moved.is_some_and(|it| it.certainty.is_sure() && it.path == context.path)

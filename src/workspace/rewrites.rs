@@ -1,7 +1,5 @@
 //! A rewrite is only certain once its new text resolves, and once what must change with it is known.
 
-use std::sync::Arc;
-
 use percent_encoding::percent_decode_str;
 
 use super::assess::Assessment;
@@ -26,8 +24,7 @@ impl Workspace {
             let edits = of_page.iter().map(|(.., finding)| Edit::suggested_by(finding).expect("it is fixable"));
             let text = &of_page[0].0.document.text;
             let (edited, places) = edit::apply(text.body.as_bytes(), &edits.collect::<Vec<_>>());
-            let rewritten =
-                Page::of_doc(Arc::new(Document::of_file(Text::new(&text.name, String::from_utf8_lossy(&edited)))));
+            let rewritten = Page::of_file(Text::new(&text.name, String::from_utf8_lossy(&edited)));
             // Of two findings about the same words, one is enough to try.
             for ((page, claim, finding), place) in of_page.iter_mut().zip(places) {
                 if place.is_some_and(|place| self.fails(&rewritten, claim.kind, &place)) {
@@ -52,8 +49,7 @@ impl Workspace {
     fn fails(&self, page: &Page, kind: &str, place: &Span) -> bool {
         let is_there =
             |claim: &&Claim| claim.kind == kind && claim.span.start < place.end && place.start < claim.span.end;
-        let resolve =
-            |claim: &Claim| claim.reference.resolve(&Context { index: &self.index, page, claim, path: page.path() });
+        let resolve = |claim: &Claim| claim.reference.resolve(&Context::new(&self.index, page, claim));
         let resolutions: Vec<_> = page.claims.iter().filter(is_there).map(resolve).collect();
         resolutions.iter().any(|it| matches!(it, Resolution::Absent(_) | Resolution::Mismatch(_)))
             && !resolutions.iter().any(|it| matches!(it, Resolution::Found(_)))

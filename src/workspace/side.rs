@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 use super::docs::{has_read_comments, has_read_navigation, is_doc};
 use crate::checks::{Claim, Page};
 use crate::decide::{self, Signal};
-use crate::documents::Document;
 use crate::git::{Change, Kind};
 use crate::index::{Earlier, Index, Losses};
 use crate::model::settings::{CONFIG_PATH, Settings};
@@ -109,7 +108,7 @@ impl OldDocs {
                 || has_read_navigation(&version.path, &settings.docs)
                 || has_read_comments(&version.path, &settings.docs);
             let Some(Ok(text)) = is_read.then(|| change.head.text(version.file())) else { continue };
-            let page = Page::of_doc(Arc::new(Document::of_file(text)));
+            let page = Page::of_file(text);
             let skipped = decide::of_document(&page.document, &settings.docs, false);
             for (position, claim) in page.claims.iter().enumerate() {
                 let (text, place) = (page.document.slice(&claim.span), (old.pages.len(), position));

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Workspace;
 use super::citations::Citations;
-use super::docs::{has_read_navigation, standing};
+use super::docs::{has_read_navigation, is_doc};
 use crate::checks::{Binding, Context, Page, Resolution};
 use crate::decide::{self, Signal};
 use crate::index::Fact;
@@ -65,7 +65,7 @@ impl Workspace {
 
     fn read_citers(&self) -> (Vec<String>, Citers) {
         let settings = &self.settings.docs;
-        let is_read = |path: &str| standing(path, settings) == Some(Ok(())) || has_read_navigation(path, settings);
+        let is_read = |path: &str| is_doc(path, settings) || has_read_navigation(path, settings);
         let docs: Vec<_> = self.index.snapshot().files().filter(|file| is_read(file.path)).collect();
         let mut citers = Citers::default();
         for (doc, keys) in docs.iter().zip(Citations::open(&self.index, None).of(&docs)) {
@@ -81,7 +81,7 @@ impl Workspace {
     fn dead_paths(&self, page: &Page) -> usize {
         let index = self.sides().first().map_or(&self.index, |side| &side.earlier(&self.index).index);
         let paths = page.authored_claims().filter(|claim| claim.kind == "path");
-        let contexts = paths.map(|claim| Context { index, page, claim, path: page.path() });
+        let contexts = paths.map(|claim| Context::new(index, page, claim));
         let dead = contexts.filter(|context| match context.claim.reference.resolve(context) {
             Resolution::Absent(problem) => {
                 problem.binding <= Binding::Bare && problem.subject.contains('/') && is_code(&problem.subject)

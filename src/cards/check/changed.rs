@@ -21,9 +21,7 @@ impl<'a> Changed<'a> {
     /// Those files of `change` that the author of `own` changed. A card spells out what it forbids and keeps, so cards
     /// are left out.
     pub fn all(change: &'a Change, own: &Change) -> Vec<Self> {
-        let is_own = |file: &&FileChange| {
-            own.file(file.path()).is_some() && own.merged.iter().all(|it| it.file(file.path()).is_some())
-        };
+        let is_own = |file: &&FileChange| own.is_own(file.path());
         let files = change.files.iter().filter(is_own).filter(|file| !file.versions().all(|side| is_card(&side.path)));
         files
             .map(|file| Self { file, repo: &change.head.repo, diff: OnceLock::new(), sources: OnceLock::new() })

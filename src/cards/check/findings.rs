@@ -107,7 +107,7 @@ impl<'a> Findings<'a> {
             self.found.push(Finding::new(
                 &UNCHECKED,
                 &path,
-                format!("`{path}` was not checked against {cards}: {why}"),
+                format!("`{path}` was not fully checked against {cards}: {why}"),
             ));
         }
         self.found

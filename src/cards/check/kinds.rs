@@ -4,8 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::cards::card::Card;
 use crate::cards::formats::locate_nth;
+use crate::cards::load::Cards;
 use crate::languages::structure::{CodeRule, Part};
-use crate::model::finding::Severity;
+use crate::model::finding::{Finding, Severity};
+use crate::model::rule::Rule;
 use crate::text::glob::Globs;
 use crate::text::{Span, clipped};
 
@@ -91,6 +93,12 @@ impl Check {
     /// Where `value` stands in the card's file, in this check or after it; else where the check does.
     pub fn locate(&self, file: &str, value: &str) -> Span {
         locate_nth(file, self.key(), self.nth, value)
+    }
+
+    /// A finding in the card's own file, at `value`.
+    pub fn finding(&self, cards: &Cards, card: &Card, rule: &Rule, value: &str, message: String) -> Finding {
+        let text = cards.text_of(card);
+        text.finding(rule, self.locate(&text.body, value), message)
     }
 
     pub fn covers(&self, card: &Card, path: &str) -> bool {

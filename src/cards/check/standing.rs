@@ -27,7 +27,7 @@ pub type Former<'a> = FxHashMap<&'a str, Card>;
 
 pub fn after(head: &Cards, change: &Change, former: &Former) -> Vec<Finding> {
     let by_id: FxHashMap<&str, &Card> = former.values().map(|card| (card.id.as_str(), card)).collect();
-    let is_written = |card: &Card| change.file(&card.path).is_some_and(|_| is_own(change, &card.path));
+    let is_written = |card: &Card| change.is_own(&card.path);
     let touched = Touched::by(change);
     let mut findings = Vec::new();
 
@@ -76,10 +76,6 @@ pub fn after(head: &Cards, change: &Change, former: &Former) -> Vec<Finding> {
 pub fn fault(cards: &Cards, broken: &Broken, was_in_force: bool) -> Finding {
     let finding = broken.shown(&cards.settings);
     excused(finding, (!broken.reviewed && !was_in_force).then_some(Excuse::Advisory))
-}
-
-fn is_own(change: &Change, path: &str) -> bool {
-    change.merged.iter().all(|other| other.file(path).is_some())
 }
 
 pub fn former_cards(change: &Change) -> Former<'_> {

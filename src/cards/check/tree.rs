@@ -59,9 +59,8 @@ pub fn check_tree(cards: &Cards, chosen: &[&Card], exemptions: Exemptions) -> Re
                     .for_each(|it| findings.add_path(card, check, it.path));
             }
             Test::Keep(kept) if !is_kept(snapshot, card, kept, &mut findings) => {
-                let (text, message) =
-                    (cards.text_of(card), format!("no file in the scope of `{}` has its `keep` text", card.id));
-                findings.add(card, check, text.finding(&NOT_KEPT, check.locate(&text.body, kept), message));
+                let message = format!("no file in the scope of `{}` has its `keep` text", card.id);
+                findings.add(card, check, check.finding(cards, card, &NOT_KEPT, kept, message));
             }
             Test::Watch(watched) => faults.extend(watch::outdated(cards, card, check, watched)),
             Test::Keep(_) | Test::RequireChange { .. } => {}

@@ -208,6 +208,7 @@ impl Broken {
             finding.message =
                 "this card is not valid at this place, which is not quoted as the card may be confidential".to_owned();
         }
+        // The message is safe by now, and `unquoted` would take a misspelt key out of it.
         Finding { message: finding.message.clone(), ..unquoted(finding) }
     }
 }

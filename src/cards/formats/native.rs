@@ -17,6 +17,7 @@ use crate::model::finding::Finding;
 use crate::model::settings::cards::{Sensitivity, any_case};
 use crate::model::yaml::{self, one_or_many};
 use crate::text::glob::Globs;
+use crate::text::hex;
 use crate::text::spelling::nearest;
 use crate::text::{Text, one_line};
 
@@ -100,8 +101,7 @@ impl FrontMatter {
         let scope = self.scope.as_ref().map_or_else(|| json!({}), |scope| json!(scope));
         let mut reviewed = json!({"binding": self.binding, "body": body, "checks": self.checks, "scope": scope});
         reviewed.sort_all_objects();
-        let hash = Sha256::digest(reviewed.to_string());
-        hash.iter().fold("sha256:".to_owned(), |hex, byte| hex + &format!("{byte:02x}"))
+        format!("sha256:{}", hex(&Sha256::digest(reviewed.to_string())))
     }
 
     fn review(&self, body: &str) -> Review {

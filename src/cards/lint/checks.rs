@@ -91,8 +91,7 @@ pub fn too_large_to_compile(cards: &Cards, card: &Card, check: &Check) -> Findin
 impl Linted<'_> {
     /// Points at `value`. The message must not quote it, since the card may be confidential.
     fn finding(&self, rule: &Rule, value: &str, message: String) -> Finding {
-        let text = self.cards.text_of(self.card);
-        text.finding(rule, self.check.locate(&text.body, value.trim().lines().next().unwrap_or_default()), message)
+        self.check.finding(self.cards, self.card, rule, value.trim().lines().next().unwrap_or_default(), message)
     }
 
     /// Those of the files that the check reads, the commonest first.

@@ -115,10 +115,11 @@ fn rewrites<'a>(written: &'a str, from: &'a str, to: &'a str) -> impl Iterator<I
 /// Other tools' rules list globs for files that a project may never have, so one of several counts only if it once matched.
 pub fn dead_parts(cards: &Cards, card: &Card, history: &History) -> Vec<Finding> {
     let snapshot = &cards.snapshot;
-    let mut folders: Vec<&str> = Part::all_in_scope(card).map(Part::folder).collect();
     if may_be_empty(card) || card.scope.paths.as_ref().is_some_and(|globs| globs.0.is_empty()) {
         return Vec::new();
-    } else if folders.is_empty() {
+    }
+    let mut folders: Vec<&str> = Part::all_in_scope(card).map(Part::folder).collect();
+    if folders.is_empty() {
         folders.push("");
     }
     let is_empty = !folders.iter().any(|folder| snapshot.under(folder).any(|file| card.scope.covers(file.path)));

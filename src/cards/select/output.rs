@@ -32,7 +32,7 @@ impl Selection<'_> {
     }
 
     /// A template has no loader, so it reads no files. Where its own words overflow the budget, the last cards go.
-    pub fn prompt_from(&self, template: &Text) -> Result<String> {
+    fn prompt_from(&self, template: &Text) -> Result<String> {
         let failed = |cause: minijinja::Error| match cause.kind() {
             ErrorKind::OutOfFuel => anyhow!("the template `{}` does too much work, and was stopped", template.name),
             _ => anyhow!("cannot render the template: {cause}"),

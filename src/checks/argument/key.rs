@@ -96,10 +96,7 @@ impl Reference for Key {
         let step = if self.is_keyword() { Step::Keyword } else { Step::Key }(api::NO_NAME.to_owned());
         let Lookup::Absent(Some(open)) = context.index.api().slot(&scope, &step) else { return Vec::new() };
         // A function that takes any keyword may go on to ask for this one by name.
-        let asks = |path: &String| Supplier {
-            reason: Reason::BuiltBySource,
-            place: Some((path.clone(), format!("\"{}\"", self.name))),
-        };
+        let asks = |path: &String| Supplier::spelt(path.clone(), format!("\"{}\"", self.name));
         let spells_it =
             |path: &&String| context.index.text(path).is_some_and(|it| it.contains(&format!("\"{}\"", self.name)));
         scope

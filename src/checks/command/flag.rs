@@ -1,5 +1,6 @@
 //! Flags, held against their own subcommand where the program's tree is known, and otherwise against its source by name.
 
+use super::is_surely_absent;
 use super::walk::Place;
 use super::{dashed, is_by_name, is_in_parser, is_own, unexplained};
 use crate::checks::names::{self, TELLING_LENGTH};
@@ -121,10 +122,6 @@ impl Flag {
         self.name.starts_with("--")
     }
 
-    fn is_closed(&self, context: &Context) -> bool {
-        matches!(self.resolve(context), Resolution::Absent(Problem { open: None, .. }))
-    }
-
     /// Whether it starts an entry in a list of the flags of the doc's own package, all of which are known.
     fn is_among_known_flags(&self, context: &Context) -> bool {
         let project = context.index.project();
@@ -196,7 +193,7 @@ impl Reference for Flag {
     }
 
     fn suppliers(&self, context: &Context) -> Vec<Supplier> {
-        if self.is_closed(context) {
+        if is_surely_absent(self, context) {
             return Vec::from_iter(unexplained(context, &self.name));
         }
         let name = self.unknown_part(context).or(self.parts().last()).unwrap_or_default();
@@ -236,11 +233,11 @@ impl Reference for Flag {
 
     fn nearest(&self, context: &Context) -> Option<Slip> {
         if let Some(tree) =
-            self.program.as_ref().filter(|_| self.is_closed(context)).map(|it| context.index.program(it))
+            self.program.as_ref().filter(|_| is_surely_absent(self, context)).map(|it| context.index.program(it))
         {
             let place = Place::after(Option::as_ref(&tree)?, &self.before);
             let known = place.flags().flat_map(|flag| &flag.names).map(String::as_str).filter(|_| self.name.len() > 2);
-            return Some(Slip { meant: spelling::nearest(&self.name, known)?.to_owned(), is_misspelling: false });
+            return Some(Slip::near(spelling::nearest(&self.name, known)?.to_owned()));
         }
         let part = self.unknown_part(context).filter(|_| self.is_long())?;
         let slip = context.index.near_miss(part, |_, _| true)?;

@@ -6,7 +6,7 @@ mod program;
 mod subcommand;
 mod walk;
 
-use super::{Check, Context, Reason, Supplier};
+use super::{Check, Context, Problem, Reference, Resolution, Supplier};
 use crate::index::Declared;
 use crate::index::classify::{self, Area};
 use crate::languages::Kind;
@@ -52,7 +52,7 @@ fn unexplained(context: &Context, word: &str) -> Option<Supplier> {
             && !is_in_tree
             && (it.name.starts_with('-') || is_in_parser(it))
     });
-    found.map(|it| Supplier { reason: Reason::BuiltBySource, place: Some((it.path.clone(), it.name.clone())) })
+    found.map(|it| Supplier::spelt(it.path.clone(), it.name.clone()))
 }
 
 /// `new` with the dashes and the convention of `like`.
@@ -65,4 +65,9 @@ fn dashed(like: &str, new: &str) -> String {
         "{dashes}{}",
         if is_kept { new.trim_start_matches('-').to_owned() } else { pieces(new).join("-").to_lowercase() }
     )
+}
+
+/// Whether the program's tree lists all that could stand in the reference's place, and lacks it.
+fn is_surely_absent(reference: &impl Reference, context: &Context) -> bool {
+    matches!(reference.resolve(context), Resolution::Absent(Problem { open: None, .. }))
 }

@@ -6,6 +6,7 @@ use crate::checks::{
 };
 use crate::index::{Certainty, Earlier, Fact, Installed};
 use crate::model::finding::Severity;
+use crate::model::iter::only;
 use crate::model::rule::Rule;
 use crate::text::path::{join, parent};
 
@@ -54,9 +55,9 @@ impl Reference for Program {
     /// The program that now starts where this one did.
     fn successor(&self, context: &Context, _: &Target, earlier: &Earlier) -> Option<Successor> {
         let old = earlier.index.project().programs(&self.0).first()?;
-        let mut same =
+        let same =
             context.index.project().programs_like(old).filter(|name| !earlier.index.project().is_own_program(name));
-        let new = same.next().filter(|_| same.next().is_none())?;
+        let new = only(same)?;
         Some(Successor { text: new.to_owned(), certainty: Certainty::Sure })
     }
 }

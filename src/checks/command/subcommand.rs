@@ -1,5 +1,6 @@
 //! The words after a program's name that choose what it does.
 
+use super::is_surely_absent;
 use super::walk::Place;
 use super::{dashed, is_by_name, is_in_parser, is_own, unexplained};
 use crate::checks::{
@@ -124,16 +125,15 @@ impl Reference for Subcommand {
         // The settings that a program ships with may define aliases.
         let is_shipped = |found: &Use| found.is_exact && found.seen.area == Area::Product;
         let aliases = context.index.declarations(&self.name, is_shipped).filter(|found| found.kind == Kind::Setting);
-        let aliases = aliases
-            .map(|alias| Supplier { reason: Reason::BuiltBySource, place: Some((alias.path, self.name.clone())) });
-        let is_closed = matches!(self.resolve(context), Resolution::Absent(Problem { open: None, .. }));
+        let aliases = aliases.map(|alias| Supplier::spelt(alias.path, self.name.clone()));
+        let is_closed = is_surely_absent(self, context);
         let mentioned = || (!context.index.uses(&self.name).is_empty()).then(|| Reason::Mentioned.into());
         aliases.chain(if is_closed { unexplained(context, &self.name) } else { mentioned() }).collect()
     }
 
     fn nearest(&self, context: &Context) -> Option<Slip> {
         let meant = match &*context.index.program(&self.program) {
-            Some(program) if matches!(self.resolve(context), Resolution::Absent(Problem { open: None, .. })) => {
+            Some(program) if is_surely_absent(self, context) => {
                 let subcommands = &Place::after(program, &self.before).command().subcommands;
                 spelling::nearest(&self.name, subcommands.iter().flat_map(|it| &it.names).map(String::as_str))?
                     .to_owned()
@@ -143,7 +143,7 @@ impl Reference for Subcommand {
             }
             _ => return None,
         };
-        Some(Slip { meant, is_misspelling: false })
+        Some(Slip::near(meant))
     }
 
     fn scope(&self, context: &Context) -> Option<Declared> {

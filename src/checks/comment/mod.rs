@@ -114,7 +114,7 @@ impl Reference for Parameter {
         let facts = context.index.facts(context.index.file(context.path)?);
         let own = facts.of_kind(Kind::Parameter).filter(|found| found.owner.as_ref() == Some(&self.function));
         let meant = spelling::nearest(&self.name, own.map(|found| found.name.as_str()))?;
-        Some(Slip { meant: meant.to_owned(), is_misspelling: false })
+        Some(Slip::near(meant.to_owned()))
     }
 
     fn successor(&self, _: &Context, target: &Target, earlier: &Earlier) -> Option<Successor> {

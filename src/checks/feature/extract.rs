@@ -62,8 +62,7 @@ fn cargo(command: &Command, add: &mut impl FnMut(Offer, &str, Option<&str>)) {
 fn values<'a>(command: &Command<'a>, options: &str) -> impl Iterator<Item = &'a str> {
     let own = command.arguments.iter().take_while(|argument| argument.text != "--").enumerate();
     own.filter_map(move |(position, argument)| {
-        let (option, attached) =
-            argument.text.split_once('=').map_or((argument.text, None), |(it, value)| (it, Some(value)));
+        let (option, attached) = argument.option();
         let value = attached.or(command.arguments.get(position + 1).map(|next| next.text))?;
         is_listed(option, options).then(|| value.trim_matches(['"', '\'']))
     })

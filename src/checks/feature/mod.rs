@@ -114,7 +114,7 @@ impl Reference for Feature {
     fn nearest(&self, context: &Context) -> Option<Slip> {
         let known: Vec<_> = self.manifests(context).into_iter().flat_map(|file| self.offered(context, file)).collect();
         let meant = spelling::nearest(&self.name, known.iter().map(|it| it.name.as_str()))?;
-        Some(Slip { meant: meant.to_owned(), is_misspelling: false })
+        Some(Slip::near(meant.to_owned()))
     }
 
     fn successor(&self, _: &Context, target: &Target, earlier: &Earlier) -> Option<Successor> {

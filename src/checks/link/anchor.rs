@@ -82,7 +82,7 @@ pub fn nearest(context: &Context, place: &str, anchor: &str) -> Option<Slip> {
     let is_respelt =
         |meant: &&str| anchors.has_known_rule && Key::of(meant) == Key::of(anchor) && !anchor.contains('.');
     let meant = anchors.nearest(anchor).filter(|meant| anchors.is_closed || is_respelt(meant))?;
-    Some(Slip { meant: context.rewritten(anchor, meant)?, is_misspelling: false })
+    Some(Slip::near(context.rewritten(anchor, meant)?))
 }
 
 /// The heading that took the place of the one on a line of the doc at `place`, and its id.

@@ -51,6 +51,6 @@ impl Reference for Unserved {
     }
 
     fn nearest(&self, context: &Context) -> Option<Slip> {
-        Some(Slip { meant: context.rewritten(&self.path, &format!("tree/HEAD/{}", self.path))?, is_misspelling: false })
+        Some(Slip::near(context.rewritten(&self.path, &format!("tree/HEAD/{}", self.path))?))
     }
 }

@@ -102,8 +102,7 @@ impl Link {
         };
         let name = path::file_name(place);
         let config = context.index.text(&site.config).filter(|config| config.contains(name));
-        let config = config
-            .map(|_| Supplier { reason: Reason::BuiltBySource, place: Some((site.config.clone(), name.to_owned())) });
+        let config = config.map(|_| Supplier::spelt(site.config.clone(), name.to_owned()));
         spelt_by_source(context, name).into_iter().chain(config).collect()
     }
 

@@ -88,7 +88,7 @@ impl Reference for Label {
         if is_antora_page(context) {
             return anchor::nearest(context, context.path, &self.0);
         }
-        Some(Slip { meant: context.index.nearest_label(format(context), &self.0)?, is_misspelling: false })
+        Some(Slip::near(context.index.nearest_label(format(context), &self.0)?))
     }
 
     /// AsciiDoc refers to a heading of the same doc by the id that is made of its title.

@@ -161,7 +161,7 @@ impl Reference for Link {
     fn nearest(&self, context: &Context) -> Option<Slip> {
         let on_site = || {
             let name = routes::nearest(context.index, context.path, &self.target)?;
-            Some(Slip { meant: context.rewritten(file_name(route_key(&self.target)), &name)?, is_misspelling: false })
+            Some(Slip::near(context.rewritten(file_name(route_key(&self.target)), &name)?))
         };
         match (self.locate(context).ok()?, &self.form) {
             (Located::File(place) | Located::Guess(place), _) => {
@@ -169,7 +169,7 @@ impl Reference for Link {
             }
             (_, Form::Relative) if self.may_be_route(context) => on_site(),
             (_, Form::Import) if let Some(file) = self.file_above(context) => {
-                Some(Slip { meant: path::relative_to(context.folder(), &file), is_misspelling: false })
+                Some(Slip::near(path::relative_to(context.folder(), &file)))
             }
             (Located::Missing(place), Form::Relative | Form::Import) => {
                 likely_meant(context, &self.target, parent(&place), |found| path::relative_to(context.folder(), found))

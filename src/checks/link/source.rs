@@ -27,7 +27,8 @@ pub fn locate(context: &Context, target: &str) -> Located {
         located => located,
     };
     // Sphinx climbs no higher than the site's folder, and reads a file that is included from the folder of its page.
-    let within_site = root.map(|root| path::join(root, &path::join_within(&context.folder()[root.len()..], target)));
+    let within_site =
+        root.map(|root| path::join(root, &path::join_within(context.folder().strip_prefix(root)?, target)));
     let guesses = within_site.into_iter().chain(context.folders().map(|folder| path::join(folder, target)));
     located
         .or_guess(|| index.first_of(guesses.flat_map(with_endings)))

@@ -9,7 +9,7 @@ use crate::languages::Ecosystem;
 use crate::languages::example::Usage;
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
-use crate::text::path::{self};
+use crate::text::path;
 
 pub const CHECK: Check = Check { kind: "module", rules: &[&MISSING_MODULE], extract };
 

@@ -1,7 +1,7 @@
 //! What can be told of a path that is not there: what it was meant to be, and whether the source makes it.
 
 use super::places;
-use crate::checks::{Context, Reason, Supplier};
+use crate::checks::{Context, Supplier};
 use crate::index::classify::Area;
 use crate::index::{Certainty, Earlier, Use};
 use crate::languages::is_code;
@@ -27,7 +27,7 @@ pub fn likely_meant(context: &Context, wanted: &str, home: &str, spell: impl Fn(
         (None, [only]) => context.rewritten(wanted, &spell(only)),
         _ => None,
     };
-    Some(Slip { meant: meant?, is_misspelling: false })
+    Some(Slip::near(meant?))
 }
 
 /// The one file whose path is `wanted` but for the spelling of a folder further up.
@@ -85,13 +85,7 @@ pub fn spelt_in(context: &Context, wanted: &str, is_wanted: impl Fn(&Use) -> boo
         let read = || sources.text(found.file).is_some_and(|source| spells(&source, &parts));
         *sources.spelt_paths.get((found.file.id, wanted.to_owned()), read)
     };
-    programs
-        .filter(is_spelt)
-        .map(|found| Supplier {
-            reason: Reason::BuiltBySource,
-            place: Some((found.file.path.to_owned(), name.to_owned())),
-        })
-        .collect()
+    programs.filter(is_spelt).map(|found| Supplier::spelt(found.file.path.to_owned(), name.to_owned())).collect()
 }
 
 /// Whether `parts` stand in order with only slashes, quotes and commas between them, and not as the end of a longer path.

@@ -11,7 +11,7 @@ use crate::text::word::{is_among, is_listed};
 /// A command line with its options taken out.
 #[derive(Default)]
 struct Line<'a> {
-    words: Vec<Argument<'a>>,
+    words: Vec<&'a str>,
     /// The values of the options that name tasks.
     tasks: Vec<&'a str>,
     scope: Scope,
@@ -80,13 +80,12 @@ impl<'a> Line<'a> {
         // Only npm reads its own options after a script's name.
         let passes_on = tool.runner == Runner::Npm && tool.programs != "npm" || tool.runner == Runner::Just;
         let is_past_name =
-            |words: &[Argument]| words.last().is_some_and(|last| !is_listed(last.text, "run run-script workspace"));
+            |words: &[&str]| words.last().is_some_and(|last| !is_listed(last, "run run-script workspace"));
         while let Some(argument) = arguments.next() {
-            let (option, attached) =
-                argument.text.split_once('=').map_or((argument.text, None), |(it, value)| (it, Some(value)));
+            let (option, attached) = argument.option();
             let mut value = || attached.or_else(|| Some(arguments.next()?.text));
             match option {
-                _ if !option.starts_with('-') => line.words.extend(attached.is_none().then_some(*argument)),
+                _ if !option.starts_with('-') => line.words.extend(attached.is_none().then_some(argument.text)),
                 _ if passes_on && is_past_name(&line.words) => break,
                 "--if-present" | "-g" | "--global" => return None,
                 _ if is_listed(option, tool.folder) => line.scope.enter(value()?),
@@ -112,8 +111,7 @@ impl<'a> Line<'a> {
 
     /// Each task, and whether its word could be nothing else.
     fn tasks(&mut self, tool: &Tool) -> Vec<(&'a str, bool)> {
-        let words: Vec<_> = self.words.iter().map(|word| word.text).collect();
-        let names = match (tool.runner, &words[..]) {
+        let names = match (tool.runner, &self.words[..]) {
             (Runner::Npm, ["workspace", package, rest @ ..]) if tool.programs == "yarn" => {
                 self.scope.package = Some((*package).to_owned());
                 return Vec::from_iter(script(tool, rest));

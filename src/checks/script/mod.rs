@@ -179,10 +179,7 @@ impl Reference for Script {
     fn nearest(&self, context: &Context) -> Option<Slip> {
         let lists = self.lists(context);
         let known = lists.iter().flat_map(|list| &list.tasks).map(|(name, _)| name.as_str());
-        Some(Slip {
-            meant: context.rewritten(self.task(), spelling::nearest(self.task(), known)?)?,
-            is_misspelling: false,
-        })
+        Some(Slip::near(context.rewritten(self.task(), spelling::nearest(self.task(), known)?)?))
     }
 
     fn successor(&self, context: &Context, target: &Target, earlier: &Earlier) -> Option<Successor> {

@@ -160,10 +160,7 @@ impl Member {
         };
         let is_dynamic = matches!(ecosystem, Some(Ecosystem::Python));
         let files = if is_dynamic { index.uses(name) } else { Vec::new() };
-        let supplier = |found: Use| Supplier {
-            reason: Reason::BuiltBySource,
-            place: Some((found.file.path.to_owned(), name.clone())),
-        };
+        let supplier = |found: Use| Supplier::spelt(found.file.path.to_owned(), name.clone());
         files.into_iter().filter(supplies).map(supplier).collect()
     }
 

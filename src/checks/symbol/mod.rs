@@ -77,10 +77,7 @@ impl Symbol {
                 && found.file.path.ends_with(".py")
                 && hooks().iter().any(|it| it.kind == Kind::Function)
         };
-        let supplier = |found: Use| Supplier {
-            reason: Reason::BuiltBySource,
-            place: Some((found.file.path.to_owned(), name.to_owned())),
-        };
+        let supplier = |found: Use| Supplier::spelt(found.file.path.to_owned(), name.to_owned());
         context.index.uses(name).into_iter().filter(is_shim).map(supplier).collect()
     }
 

@@ -150,7 +150,7 @@ impl Reference for Misplaced {
     }
 
     fn nearest(&self, context: &Context) -> Option<Slip> {
-        Some(Slip { meant: context.rewritten(&self.module, &self.home)?, is_misspelling: false })
+        Some(Slip::near(context.rewritten(&self.module, &self.home)?))
     }
 }
 

@@ -15,6 +15,7 @@ use crate::languages::{Expr, Kind};
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
 use crate::text::Span;
+use crate::text::word::is_in_word;
 use crate::text::word::{is_among, is_compound, is_identifier};
 
 pub const WRONG_DEFAULT: Rule = Rule {
@@ -47,8 +48,7 @@ struct Stated {
 
 /// The names in a code span or a heading: `Till` and `timeout` of `Till(timeout=…)`.
 fn names_in(text: &str) -> impl Iterator<Item = String> {
-    let words =
-        text.split(['<', '=']).next().unwrap_or_default().split(|c: char| !c.is_alphanumeric() && !"_-".contains(c));
+    let words = text.split(['<', '=']).next().unwrap_or_default().split(|c| !is_in_word(c));
     words.filter(|word| word.len() > 2 || is_identifier(word) && word.len() > 1).map(str::to_owned)
 }
 

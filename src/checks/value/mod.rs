@@ -29,8 +29,12 @@ fn extract(passage: &Passage, claims: &mut Claims) {
     let (has_default, has_version) = (written.contains("efault"), version::may_be_in(written));
     if has_default || has_version {
         let prose = Prose::of(passage);
-        has_default.then(|| default::in_prose(passage, &prose, claims));
-        has_version.then(|| version::in_prose(passage, &prose, claims));
+        if has_default {
+            default::in_prose(passage, &prose, claims);
+        }
+        if has_version {
+            version::in_prose(passage, &prose, claims);
+        }
     }
 }
 

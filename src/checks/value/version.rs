@@ -25,13 +25,21 @@ pub const WRONG_VERSION: Rule = Rule {
     after: "It requires Python 3.11 or newer.",
 };
 
-/// The name that a doc writes, that of the declaration, and the tool whose manifest has it.
-const TOOLCHAINS: &[(&str, &str, Runner)] = &[
-    ("Python", "python", Runner::Pip),
-    ("Node", "node", Runner::Npm),
-    ("Rust", "rust", Runner::Cargo),
-    ("MSRV", "rust", Runner::Cargo),
-    ("Go", "go", Runner::Go),
+#[derive(Debug)]
+struct Toolchain {
+    /// Its name as a doc writes it.
+    written: &'static str,
+    /// The name of its declaration in a manifest of `runner`.
+    declared: &'static str,
+    runner: Runner,
+}
+
+const TOOLCHAINS: &[Toolchain] = &[
+    Toolchain { written: "Python", declared: "python", runner: Runner::Pip },
+    Toolchain { written: "Node", declared: "node", runner: Runner::Npm },
+    Toolchain { written: "Rust", declared: "rust", runner: Runner::Cargo },
+    Toolchain { written: "MSRV", declared: "rust", runner: Runner::Cargo },
+    Toolchain { written: "Go", declared: "go", runner: Runner::Go },
 ];
 
 static MINIMUM: LazyLock<Regex> = LazyLock::new(|| {
@@ -49,12 +57,12 @@ static LOWER_BOUND: LazyLock<Regex> =
 
 #[derive(Debug)]
 struct Minimum {
-    toolchain: &'static (&'static str, &'static str, Runner),
+    toolchain: &'static Toolchain,
     version: String,
 }
 
 pub fn may_be_in(text: &str) -> bool {
-    text.contains(|c: char| c.is_ascii_digit()) && TOOLCHAINS.iter().any(|(name, ..)| text.contains(name))
+    text.contains(|c: char| c.is_ascii_digit()) && TOOLCHAINS.iter().any(|it| text.contains(it.written))
 }
 
 pub fn in_prose(passage: &Passage, prose: &Prose, claims: &mut Claims) {
@@ -70,8 +78,7 @@ pub fn in_prose(passage: &Passage, prose: &Prose, claims: &mut Claims) {
         let is_required = REQUIREMENT.is_match(sentence)
             || above.into_iter().any(|it| REQUIREMENT.is_match(document.slice(&document.blocks[it].span)));
         let is_minimum = found.name("sign").or(found.name("open")).is_some() || LOWER_BOUND.is_match(sentence);
-        let toolchain =
-            TOOLCHAINS.iter().find(|(name, ..)| *name == &found["name"]).filter(|_| is_required && is_minimum);
+        let toolchain = TOOLCHAINS.iter().find(|it| it.written == &found["name"]).filter(|_| is_required && is_minimum);
         if let Some((toolchain, version)) = toolchain.zip(found.name("version")) {
             claims.add_over(prose.place(version.range()), Minimum { toolchain, version: version.as_str().to_owned() });
         }
@@ -89,7 +96,7 @@ fn version_of(declared: &Declared) -> &str {
 impl Minimum {
     /// That of the nearest manifest above the doc or, where there is none, those of all the packages.
     fn declared(&self, context: &Context) -> Vec<Declared> {
-        let files = context.index.task_files(self.toolchain.2);
+        let files = context.index.task_files(self.toolchain.runner);
         let mut all: Vec<_> = files.flat_map(|file| context.index.offered(file, Kind::Toolchain)).collect();
         // A site's own manifest says what building the site needs.
         all.retain(|it| {
@@ -112,8 +119,9 @@ impl Minimum {
             || stem(context.path).eq_ignore_ascii_case("readme") && parent(context.path) != home;
         // The root of an npm workspace is not published, so what it asks for binds those who work in it.
         let is_member = |it: File| it.path != declared.path && Area::of(it.path) == Area::Product;
-        let is_workspace =
-            self.toolchain.2 == Runner::Npm && home.is_empty() && context.index.task_files(Runner::Npm).any(is_member);
+        let is_workspace = self.toolchain.runner == Runner::Npm
+            && home.is_empty()
+            && context.index.task_files(Runner::Npm).any(is_member);
         !is_apart && (!is_workspace || context.is_for_insiders())
     }
 
@@ -128,7 +136,7 @@ impl Minimum {
 
 impl Reference for Minimum {
     fn depends_on(&self) -> Vec<Fact<'_>> {
-        vec![Fact::Task(self.toolchain.1)]
+        vec![Fact::Task(self.toolchain.declared)]
     }
 
     fn subjects(&self) -> Vec<Fact<'_>> {
@@ -146,15 +154,15 @@ impl Reference for Minimum {
         let is_too_old = all.iter().all(|it| self.compared(it).is_lt());
         // A page that gives the manifest's version too means something else by this one.
         let gives_both =
-            context.page.document.text.body.contains(&format!("{} {}", self.toolchain.0, version_of(declared)));
+            context.page.document.text.body.contains(&format!("{} {}", self.toolchain.written, version_of(declared)));
         let is_bound = !gives_both && (is_front_page(context.path) || is_too_old && self.is_about(context, declared));
         Resolution::Mismatch(Problem {
             rule: &WRONG_VERSION,
-            subject: self.toolchain.1.to_owned(),
+            subject: self.toolchain.declared.to_owned(),
             message: format!(
                 "{} requires {} {}, not {}",
                 declared.path,
-                self.toolchain.0,
+                self.toolchain.written,
                 version_of(declared),
                 self.version
             ),

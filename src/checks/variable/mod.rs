@@ -82,10 +82,7 @@ impl Variable {
         let endings = self.splits().map(|(prefix, _)| &self.0[prefix.len() - 1..]);
         let uses = endings.flat_map(|ending| context.index.uses(ending).into_iter().map(move |found| (ending, found)));
         let strings = uses.filter(|(_, found)| found.is_in_product_string());
-        let supplier = |(ending, found): (&str, Use)| Supplier {
-            reason: Reason::BuiltBySource,
-            place: Some((found.file.path.to_owned(), ending.to_owned())),
-        };
+        let supplier = |(ending, found): (&str, Use)| Supplier::spelt(found.file.path.to_owned(), ending.to_owned());
         strings.map(supplier).collect()
     }
 }
@@ -103,7 +100,7 @@ impl Reference for Variable {
     fn resolve(&self, context: &Context) -> Resolution {
         let name = self.0.as_str();
         let is_ours = context.index.project().is_named(self.prefix());
-        let is_platforms = names::is_platforms(context, name);
+        let is_platform_variable = names::is_platform_variable(context, name);
         let is_shell = |path: &str| Language::of_path(path).is_some_and(|it| it.family == Family::Shell);
         let fit = |declared: &Declared| match declared.kind {
             _ if declared.name != name => None,
@@ -116,7 +113,9 @@ impl Reference for Variable {
                 Some(Fit::Chance)
             }
             kind if kind.is_item() => Some(Fit::Exact),
-            kind if is_platforms && (kind != Kind::Literal || Area::of(&declared.path) != Area::Product) => None,
+            kind if is_platform_variable && (kind != Kind::Literal || Area::of(&declared.path) != Area::Product) => {
+                None
+            }
             Kind::Literal if is_ours => Some(Fit::Exact),
             _ => names::member_fit(context, name, declared),
         };
@@ -136,7 +135,7 @@ impl Reference for Variable {
             subject: name.to_owned(),
             message: format!("nothing in the source reads or defines `{name}`"),
             binding,
-            open: names::openness(context, name).or(is_platforms.then_some(Reason::Foreign)),
+            open: names::openness(context, name).or(is_platform_variable.then_some(Reason::Foreign)),
         })
     }
 

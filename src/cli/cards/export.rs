@@ -8,7 +8,6 @@ use anyhow::{Context, Result, ensure};
 use crate::cards::export::{self, Tool};
 use crate::cards::{self, is_exported};
 use crate::cli::{Exit, output};
-use crate::runtime::store::unlinked;
 use crate::setup::files;
 use crate::text::{count, decode, path};
 
@@ -30,7 +29,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let (folder, ending) = args.to.folder_and_ending();
     // Tools often share their folders through links.
     let real = snapshot.follow(folder).filter(|real| !real.split('/').any(|name| name.eq_ignore_ascii_case(".git")));
-    let real = unlinked(root, &real.with_context(|| format!("{folder} leads out of the repository"))?)?;
+    let real = files::unlinked(root, &real.with_context(|| format!("{folder} leads out of the repository"))?)?;
     let place_of = |path: &str| real.join(path::file_name(path));
     let (wanted, mut present) = (export::files(&cards, args.to), exported(&real, folder, ending)?);
 

@@ -7,11 +7,11 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value as Json;
 
 use crate::cards::import::{self, Draft};
-use crate::cards::{CARD_FOLDERS, CARD_SUFFIX, Cards, check_new, yaml_string};
+use crate::cards::{CARD_FOLDERS, CARD_SUFFIX, Cards, check_new};
 use crate::cli::{Exit, output};
-use crate::runtime::store::unlinked;
+use crate::model::yaml;
 use crate::setup::files;
-use crate::text::word::slug;
+use crate::text::word::{numbered, slug};
 use crate::text::{Text, count, path};
 
 #[derive(clap::Args)]
@@ -35,18 +35,17 @@ pub fn run(args: &Args) -> Result<Exit> {
 
     // Nothing is written until every card has its name.
     let (mut ids, mut named) = (BTreeSet::from_iter(cards.all().iter().map(|card| card.id.clone())), Vec::new());
-    let prefix =
-        Some(slug(path::stem(path::file_name(&file)))).filter(|stem| !stem.is_empty()).unwrap_or("rules".to_owned());
+    let prefix = Some(slug(path::stem(&file))).filter(|stem| !stem.is_empty()).unwrap_or("rules".to_owned());
     for draft in &drafts {
         let first = Some(slug(&draft.title)).filter(|name| !name.is_empty()).unwrap_or_else(|| prefix.clone());
-        let names = [first.clone()].into_iter().chain((2..).map(|number| format!("{first}-{number}")));
+        let names = numbered(&first);
         let mut places =
             names.map(|name| (format!("{prefix}:{name}"), format!("{}/{name}{CARD_SUFFIX}", CARD_FOLDERS[0])));
         let free = places.find(|(id, path)| root.join(path).symlink_metadata().is_err() && ids.insert(id.clone()));
         let (id, path) = free.context("every name is taken")?;
         let card = Text::new(path, contents(&id, draft));
         check_new(&card)?;
-        named.push((unlinked(root, &card.name)?, card, draft));
+        named.push((files::unlinked(root, &card.name)?, card, draft));
     }
     for (place, card, draft) in &named {
         files::write(place, card.body.as_bytes(), 0o666)?;
@@ -69,6 +68,6 @@ pub fn run(args: &Args) -> Result<Exit> {
 fn contents(id: &str, draft: &Draft) -> String {
     let paths = Vec::from_iter(draft.paths.iter().map(|glob| Json::from(&**glob).to_string())).join(", ");
     let scope = if paths.is_empty() { String::new() } else { format!("scope:\n  paths: [{paths}]\n") };
-    let (id, source) = (yaml_string(id), yaml_string(&draft.source));
+    let (id, source) = (yaml::scalar(id), yaml::scalar(&draft.source));
     format!("---\nid: {id}\nkind: policy\n{scope}provenance:\n  source: {source}\n---\n{}\n", draft.body.trim_end())
 }

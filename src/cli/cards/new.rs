@@ -3,10 +3,10 @@
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value as Json;
 
-use crate::cards::{CARD_FOLDERS, CARD_SUFFIX, CardKind, check_new, yaml_string};
+use crate::cards::{CARD_FOLDERS, CARD_SUFFIX, CardKind, check_new};
 use crate::cli::{Exit, output};
 use crate::model::settings::cards::name_of;
-use crate::runtime::store::unlinked;
+use crate::model::yaml;
 use crate::setup::files;
 use crate::text::Text;
 use crate::text::word::slug;
@@ -35,7 +35,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let card = Text::new(format!("{}/{name}{CARD_SUFFIX}", CARD_FOLDERS[0]), args.contents());
     check_new(&card)?;
 
-    let path = unlinked(snapshot.repo.root().context("there is no working tree")?, &card.name)?;
+    let path = files::unlinked(snapshot.repo.root().context("there is no working tree")?, &card.name)?;
     ensure!(!path.exists(), "{} already exists", card.name);
     files::write(&path, card.body.as_bytes(), 0o666)?;
     output::print(&card.name)?;
@@ -55,7 +55,7 @@ impl Args {
                       #     skip: [tests]\n#   - watch: src/file#name";
         format!(
             "---\nid: {}\nkind: {}\n{scope}\n{checks}\n---\n{}\n",
-            yaml_string(&self.id),
+            yaml::scalar(&self.id),
             name_of(self.kind),
             self.text
         )

@@ -6,7 +6,6 @@ use anyhow::{Context, Result, ensure};
 
 use crate::cards::{Cards, Stamp, before_review, fingerprints, why_waiting};
 use crate::cli::{Exit, output};
-use crate::runtime::store::unlinked;
 use crate::setup::files;
 
 #[derive(clap::Args)]
@@ -31,20 +30,22 @@ pub fn run(args: &Args) -> Result<Exit> {
         commit: repo.head()?.map(String::from),
     };
 
-    let waiting = cards.all().iter().filter(|card| args.all && why_waiting(&cards, card).is_some());
+    let named = super::named(&cards, repo, &args.ids)?.into_iter().map(|card| (card, None));
+    let waiting =
+        cards.all().iter().filter(|_| args.all).filter_map(|card| Some((card, Some(why_waiting(&cards, card)?))));
     // Nothing is written until every card is known to take its stamp.
     let mut stamped = BTreeMap::new();
-    for card in super::named(&cards, repo, &args.ids)?.into_iter().chain(waiting) {
+    for (card, why) in named.chain(waiting) {
         ensure!(card.is_native(), "{} is another tool's rule file, and needs no review", card.path);
-        let path = unlinked(root, &card.path)?;
+        let path = files::unlinked(root, &card.path)?;
         let file = String::from_utf8(std::fs::read(&path)?).ok().context("only UTF-8 is rewritten; save it as that");
         let text = file.and_then(|file| stamp.apply(&file, fingerprints(&cards, card)));
         let text = text.with_context(|| format!("cannot review {}", card.path))?;
-        stamped.insert(card.path.as_str(), (card, path, text));
+        stamped.insert(card.path.as_str(), (card, why, path, text));
     }
-    for (card, path, text) in stamped.values() {
+    for (card, why, path, text) in stamped.values() {
         files::write(path, text.as_bytes(), 0o666)?;
-        let why = why_waiting(&cards, card).filter(|_| args.all).map(|why| format!(" (it waited because {why})"));
+        let why = why.as_ref().map(|why| format!(" (it waited because {why})"));
         output::print(format_args!(
             "{}: {} is reviewed by {}{}",
             card.path,

@@ -131,14 +131,14 @@ impl<'a> Launcher<'a> {
     }
 
     /// Runs the pipelines that wait for one that has ended, under either of its `names`, and says how each went.
-    /// None in `chain` runs again, so that two pipelines cannot start each other for ever.
-    fn follow(&self, names: [&str; 2], verdict: &VerifyResult, chain: &mut Vec<String>) -> Vec<String> {
-        let ended = names[1];
-        let followers = match self.session.registry.triggered(|trigger| names.iter().any(|n| trigger.follows(n))) {
-            Ok(followers) if followers.is_empty() => return Vec::new(),
-            Ok(followers) => followers,
-            Err(cause) => return vec![format!("no pipeline was started after `{ended}`: {cause:#}")],
-        };
+    /// Runs the pipelines that wait for one that was found as `found_as` and calls itself `ended`, and says how each went.
+    fn follow(&self, [found_as, ended]: [&str; 2], verdict: &VerifyResult, chain: &mut Vec<String>) -> Vec<String> {
+        let followers =
+            match self.session.registry.triggered(|trigger| trigger.follows(found_as) || trigger.follows(ended)) {
+                Ok(followers) if followers.is_empty() => return Vec::new(),
+                Ok(followers) => followers,
+                Err(cause) => return vec![format!("no pipeline was started after `{ended}`: {cause:#}")],
+            };
         let occasion = self.session.occasion(Kind::PipelineCompletion);
         let occasion = Occasion { pipeline: Some(ended.to_owned()), payload: json!(verdict), ..occasion };
         let mut notices = Vec::new();

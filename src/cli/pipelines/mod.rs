@@ -21,7 +21,7 @@ use serde_json::Value as Json;
 pub(super) use self::hook::fire_hook;
 pub(super) use self::launch::follow;
 use super::output::Format;
-use super::{Exit, output};
+use super::{Exit, open, output};
 use crate::git::Repo;
 use crate::report::graph;
 use crate::runtime::{Pipeline, Shelf};
@@ -106,10 +106,6 @@ fn versioned(object: Json) -> Json {
 /// The settings, pipelines and skills on disk, with nothing to verify.
 fn survey() -> Result<Session> {
     open(Request::default())
-}
-
-fn open(request: Request) -> Result<Session> {
-    Session::open(Repo::from_environment()?, &Path::new(".").canonicalize()?, request)
 }
 
 /// The top of the repository, or the current folder outside one. It reads no config, which may be what is broken.

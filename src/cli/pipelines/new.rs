@@ -5,7 +5,6 @@ use anyhow::{Result, ensure};
 use super::survey;
 use crate::cli::{Exit, output};
 use crate::runtime::Shelf;
-use crate::runtime::store::unlinked;
 use crate::setup::files;
 
 const PLACEHOLDER: &str = "my-name";
@@ -69,7 +68,7 @@ pub fn run(command: &Command) -> Result<Exit> {
     );
     ensure!(!taken.contains(name), "`{name}` exists already");
     for (path, _) in &scaffolds {
-        ensure!(!unlinked(&session.host.root, path)?.exists(), "{path} exists already");
+        ensure!(!files::unlinked(&session.host.root, path)?.exists(), "{path} exists already");
     }
     for (path, scaffold) in &scaffolds {
         files::write(&session.host.root.join(path), scaffold.replace(PLACEHOLDER, name).as_bytes(), 0o666)?;

@@ -12,7 +12,8 @@ use crate::cli::{Exit, output, repo};
 use crate::git::{Kind, Repo};
 use crate::judge;
 use crate::model::settings::CONFIG_PATH;
-use crate::setup::agents::{AgentSettings, Wired, name_of, since_last_call, wiring};
+use crate::model::settings::cards::name_of;
+use crate::setup::agents::{AgentSettings, Wired, since_last_call, wiring};
 use crate::setup::hooks::{Hook, Hooks, Occupant, on_path};
 use crate::text::count;
 use crate::verify::Session;
@@ -146,7 +147,7 @@ fn docs(session: &Session) -> Result<State> {
 fn cards(session: &Session) -> Result<State> {
     let cards = Cards::load(session.host.head().context("there is no working tree")?, &session.host.settings.cards);
     let in_force = cards.all().iter().filter(|card| card.is_in_force()).count();
-    Ok(match cards.all().len() - in_force + cards.faults().filter(|fault| fault.is_error()).count() {
+    Ok(match cards.all().len() - in_force + cards.faults().count() {
         0 => State::Sound(format!("{in_force} in force")),
         idle => State::Impaired(format!("{in_force} in force, {idle} not; `skillweave cards lint` says why")),
     })

@@ -13,10 +13,11 @@ use crate::cli::{Exit, output, repo};
 use crate::git::{Kind, Snapshot};
 use crate::index::classify::Content;
 use crate::model::settings::Settings;
-use crate::setup::agents::{AgentSettings, Wired, name_of};
+use crate::model::settings::cards::name_of;
+use crate::setup::agents::{AgentSettings, Wired};
 use crate::text::count;
 use crate::text::path::parent;
-use crate::workspace::standing;
+use crate::workspace::doc_status;
 
 /// With the words around them, so many characters of names fill a terminal's line.
 const MAX_NAMES_WIDTH: usize = 44;
@@ -50,7 +51,7 @@ fn contents(snapshot: &Arc<Snapshot>, settings: &Settings) -> [Vec<String>; 2] {
     let (mut docs, mut skipped) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
     let (mut parsed, mut searched) = (BTreeMap::new(), BTreeMap::new());
     for path in snapshot.files().filter(|file| file.kind == Kind::File).map(|file| file.path) {
-        match (standing(path, &settings.docs), Content::of(path).language().filter(|it| it.is_code())) {
+        match (doc_status(path, &settings.docs), Content::of(path).language().filter(|it| it.is_code())) {
             (Some(Ok(())), _) if cards.all().iter().all(|card| card.path != path) => docs.push(path),
             (Some(Err((reason, _))), _) => skipped.entry(reason).or_default().push(path),
             (None, Some(language)) => {

@@ -1,13 +1,12 @@
 //! The flags that say what to verify, which `verify` and `run` share.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::ArgGroup;
 use serde::{Deserialize, Serialize};
 
 use crate::cli::judge::JudgeArgs;
-use crate::git::Repo;
 use crate::model::settings::Share;
 use crate::verify::{Mode, PolicyFrom, Request, Session, read_text};
 
@@ -108,7 +107,7 @@ impl Args {
             judge: self.judge.options()?,
             ..Request::default()
         };
-        Session::open(Repo::from_environment()?, &Path::new(".").canonicalize()?, request)
+        crate::cli::open(request)
     }
 }
 

@@ -26,8 +26,8 @@ pub fn label(builder: &mut Builder, written: &str, form: LinkType, is_defined: b
         return;
     };
     let name = label.trim().trim_matches('`');
-    // Python-Markdown takes a definition that follows a paragraph with no blank line, and a template may fill one in.
     let span = builder.span_of(written);
+    // Python-Markdown takes a definition that follows a paragraph with no blank line, and a template may fill one in.
     if form == LinkType::Shortcut
         && before.trim_end_matches(' ').ends_with('\n')
         && builder.body[span.end..].starts_with(": ")

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Lookup, Origin, Value};
-use crate::index::{Index, Memo};
+use crate::index::{Declared, Index, Memo};
 use crate::languages::example::Step;
 use crate::languages::{Ecosystem, Expr};
 
@@ -16,6 +16,13 @@ pub struct Answers {
     pub(super) scripts: Memo<(String, Option<String>), Vec<String>>,
     /// Whether each file makes a JavaScript `Proxy`.
     pub(super) proxies: Memo<String, bool>,
+    /// The project's own types and free functions, by name.
+    pub(super) items: Memo<String, Vec<Declared>>,
+    /// Whether the product imports each name from a dependency.
+    pub(super) borrowed: Memo<String, bool>,
+    /// The folder of each package that has no manifest, and a file that says it is in each.
+    pub(super) package_folders: Memo<String, Option<String>>,
+    pub(super) package_files: Memo<String, Option<String>>,
 }
 
 impl Index {

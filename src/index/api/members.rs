@@ -165,9 +165,8 @@ impl Api<'_> {
         let mut declared = self.index.declarations(name, |found| found.is_exact && found.seen.area.is_own());
         declared.find(|it| {
             let is_owner = |owner: &Declaration| owner.kind == Kind::Type && Some(owner.at) == it.parent;
-            let owners =
-                self.index.types(it.owner.as_deref().filter(|_| it.name == name && is_member(it)).unwrap_or("-"));
-            let mut owners = owners.filter(|owner| owner.path == it.path && is_owner(owner));
+            let Some(owner) = it.owner.as_deref().filter(|_| it.name == name && is_member(it)) else { return false };
+            let mut owners = self.index.types(owner).filter(|owner| owner.path == it.path && is_owner(owner));
             owners.any(|owner| self.lineage(&Value::Type(owner)).types.iter().any(|it| it.is_same(base)))
         })
     }

@@ -129,7 +129,7 @@ impl Index {
             _ => import.owner.as_ref().is_some_and(|it| self.project().depends_on(it) && !self.is_own_module(it, None)),
         };
         let is_wanted = |found: &super::Use| found.is_exact && found.seen.area == super::classify::Area::Product;
-        *self.borrowed.get(name.to_owned(), || {
+        *self.answers.borrowed.get(name.to_owned(), || {
             self.declarations(name, is_wanted).any(|it| it.kind == Kind::Import && is_foreign(&it))
         })
     }

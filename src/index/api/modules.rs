@@ -35,7 +35,7 @@ impl Index {
             let folders = if module.contains('.') { self.ending_in(&module.replace('.', "/")) } else { Vec::new() };
             folders.into_iter().find(|folder| Area::of_folder(folder) == Area::Product).map(str::to_owned)
         };
-        Option::clone(&self.package_folders.get(module.to_owned(), find))
+        Option::clone(&self.answers.package_folders.get(module.to_owned(), find))
     }
 
     pub fn is_own_module(&self, module: &str, ecosystem: Option<Ecosystem>) -> bool {
@@ -62,7 +62,7 @@ impl Index {
             let says_so = |file: &File| self.facts(*file).named(name).iter().any(|it| it.kind == Kind::Package);
             files.into_iter().find(says_so).map(|file| file.path.to_owned())
         };
-        Option::clone(&self.package_files.get(name.to_owned(), find))
+        Option::clone(&self.answers.package_files.get(name.to_owned(), find))
     }
 }
 

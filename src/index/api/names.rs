@@ -11,7 +11,7 @@ use crate::text::path::parent;
 impl Index {
     /// The project's own types and free functions of this name.
     fn items(&self, name: &str) -> Arc<Vec<Declared>> {
-        self.items.get(name.to_owned(), || {
+        self.answers.items.get(name.to_owned(), || {
             let is_it = |it: &Declared| it.name == name && matches!(it.kind, Kind::Type | Kind::Function);
             let find = |is_likely: fn(&Use) -> bool| -> Vec<_> {
                 let is_wanted = |found: &Use| found.is_exact && found.seen.area.is_own() && is_likely(found);
@@ -82,8 +82,7 @@ impl Api<'_> {
         let is_beside = |it: &Declared| match ecosystem {
             Ecosystem::Go => parent(&it.path) == parent(&from.path),
             Ecosystem::Java => it.parent.is_none() && packages(it).next() == packages(from).next(),
-            Ecosystem::Python | Ecosystem::JavaScript | Ecosystem::Rust => false,
-            Ecosystem::DotNet | Ecosystem::Other => it.ecosystem() == ecosystem,
+            _ => it.ecosystem() == ecosystem,
         };
         let may_be_beside = !matches!(ecosystem, Ecosystem::Python | Ecosystem::JavaScript | Ecosystem::Rust);
         let beside: Vec<_> =

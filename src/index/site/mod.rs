@@ -45,7 +45,8 @@ pub struct Site {
     records: Vec<String>,
     /// Routes that lead to another. One that ends in `*` stands for all that start so.
     redirects: Vec<String>,
-    /// Patterns of the generator's own, each with what it stands for: permalinks, rewrites or exclusions.
+    /// Hugo's and Jekyll's permalinks by section, or VitePress's rewrites. With nothing beside it, a path is one that
+    /// Sphinx or VitePress excludes, or a chapter of mdBook.
     patterns: Vec<(String, String)>,
     /// What the entries of its navigation may be relative to.
     pub navigation_bases: Vec<String>,
@@ -126,7 +127,7 @@ impl Site {
         self.mounts.push(Mount { folder: self.place(folder), route: route.trim_matches('/').to_owned() });
     }
 
-    fn serve(&mut self, folder: &str, route: &str) {
+    fn add_assets(&mut self, folder: &str, route: &str) {
         self.assets.push(Mount { folder: self.place(folder), route: route.to_owned() });
     }
 

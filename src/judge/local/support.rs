@@ -10,7 +10,7 @@ use super::files::{self, WEIGHTS};
 use crate::judge::cache::{Cache, Entry};
 use crate::judge::offline::Alignment;
 use crate::judge::reading::index::Index;
-use crate::judge::reading::words::{Word, words};
+use crate::judge::reading::words::{Word, words, words_of_each};
 use crate::judge::ruling::{Passage, Ruling, SUPPORTED, calibrated};
 use crate::runtime::Step;
 use crate::text::{Span, Text, one_line};
@@ -30,7 +30,7 @@ pub fn judge(
     sentences: &[Span],
     sources: &[Text],
 ) -> Result<Vec<Ruling>> {
-    let claims: Vec<Vec<Word>> = sentences.iter().map(|span| words(&text.body[span.clone()])).collect();
+    let claims = words_of_each(&text.body, sentences);
     let index = Index::new(sources, &claims);
     let chosen: Vec<Vec<usize>> = claims.iter().map(|claim| choose(&index, claim)).collect();
     if chosen.iter().any(|passages| passages.len() < index.len()) {

@@ -5,7 +5,7 @@ mod conflicts;
 mod tests;
 
 use super::reading::index::Index;
-use super::reading::words::{Kind, Word, words};
+use super::reading::words::{Kind, Word, words, words_of_each};
 use super::ruling::{Passage, Ruling, calibrated};
 use crate::text::{Span, Text};
 
@@ -21,7 +21,7 @@ const NEW_STATEMENT_WORDS: usize = 4;
 const CONFLICT_FACTOR: f64 = 0.3;
 
 pub fn judge(text: &Text, sentences: &[Span], sources: &[Text]) -> Vec<Ruling> {
-    let claims: Vec<Vec<Word>> = sentences.iter().map(|span| words(&text.body[span.clone()])).collect();
+    let claims = words_of_each(&text.body, sentences);
     let index = Index::new(sources, &claims);
     sentences.iter().zip(&claims).map(|(span, claim)| Alignment::new(claim, &index).ruling(span.clone())).collect()
 }

@@ -3,7 +3,7 @@
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::lexicon::{self, LEXICON};
-use crate::text::Span;
+use crate::text::{Span, span_in};
 
 #[derive(Clone, Debug)]
 pub struct Word<'a> {
@@ -55,12 +55,19 @@ pub fn words(sentence: &str) -> Vec<Word<'_>> {
             ":" | "\"" | "“" => reader.is_opening = true,
             _ if token.contains(char::is_alphanumeric) => {
                 reader.is_opening |= at < label_end;
-                reader.read(at, token, in_code);
+                // Underscores at either end are emphasis, as in `_5_`.
+                let bare = token.trim_matches('_');
+                reader.read(at + span_in(token, bare).start, bare, in_code);
             }
             _ => {}
         }
     }
     reader.words
+}
+
+/// The words of each of `sentences`, which are spans of `body`.
+pub fn words_of_each<'a>(body: &'a str, sentences: &[Span]) -> Vec<Vec<Word<'a>>> {
+    sentences.iter().map(|span| words(&body[span.clone()])).collect()
 }
 
 /// The length of a link's address or a citation mark such as `[2]`, which say nothing themselves.
@@ -125,7 +132,6 @@ impl<'a> Reader<'a> {
     }
 
     fn read_word(&mut self, at: usize, written: &'a str, in_code: bool) {
-        let written = written.trim_matches('_');
         let lowercase = written.to_lowercase().replace('’', "'").replace(['_', '.'], "");
         let base = lowercase.rsplit_once('\'').filter(|(_, ending)| ending.len() <= 2).map_or(&*lowercase, |cut| cut.0);
         if let Some(value) = lexicon::number(base) {
@@ -207,6 +213,7 @@ impl<'a> Reader<'a> {
 }
 
 /// `parse_HTTPHeader` is `parse`, `HTTP` and `Header`; a plain word is itself.
+/// Unlike `text::word::pieces`, it keeps a plural such as `IDs` whole, and does not cut after a digit.
 fn identifier_parts(word: &str) -> Vec<&str> {
     let mut parts = Vec::new();
     for piece in word.split('_').filter(|piece| !piece.is_empty()) {
@@ -233,6 +240,7 @@ mod tests {
 
     #[test]
     fn a_number_has_one_key_however_it_is_written() {
+        assert_eq!(keys("_5_ or _six_, but _one_", Kind::Number), ["5", "6"]);
         let sentence = "twenty-five, 1,500, 1.5k, 2.50 million, 3rd, 30ms, v1.2.3, 2024-03-05, see [7]";
         assert_eq!(
             keys(sentence, Kind::Number),

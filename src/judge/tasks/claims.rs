@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Task, anchors, batches, in_range, lines_of};
+use super::{Task, batches, in_range, lines_of};
 use crate::judge::caller::Caller;
 use crate::judge::reading::quote;
 use crate::judge::reading::words::words;
@@ -35,7 +35,7 @@ pub struct Picks {
 
 /// On a retry the model is shown what was rejected, and why.
 pub fn pick(caller: &Caller, text: &Text, sentences: &[Span]) -> Result<Picks> {
-    let task = Task::<Reply>::new(caller, TEMPLATE, &anchors(ANCHORS))?;
+    let task = Task::<Reply>::new(caller, TEMPLATE, ANCHORS)?;
     let mut picks = Picks { found: Vec::new(), invented: Vec::new(), confidence: 1.0 };
     for batch in batches(caller, sentences, SENTENCES_A_CALL) {
         let mut input = json!({"sentences": lines_of(text, batch)});

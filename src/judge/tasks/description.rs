@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
+use super::Task;
 use super::support::{Decision, Verdict, decide};
-use super::{Task, anchors};
 use crate::judge::caller::Caller;
 use crate::judge::patch::Patch;
 use crate::judge::ruling::Ruling;
@@ -34,7 +34,7 @@ pub struct Review {
 }
 
 pub fn review(caller: &Caller, text: &Text, claims: &[Span], patch: &Patch) -> Result<Review> {
-    let decisions = decide(&Task::new(caller, TEMPLATE, &anchors(ANCHORS))?, text, claims, &patch.diffs)?;
+    let decisions = decide(&Task::new(caller, TEMPLATE, ANCHORS)?, text, claims, &patch.diffs)?;
     if decisions.iter().any(|decision| !decision.saw_everything) {
         caller.step.notice("the diff is too long for the model; it read the lines nearest to each claim");
     }

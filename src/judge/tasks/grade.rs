@@ -6,10 +6,10 @@ use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use super::evidence::Evidence;
-use super::{Task, anchors, in_range};
+use super::{Task, in_range};
 use crate::judge::caller::Caller;
 use crate::judge::reading::index::Index;
-use crate::judge::reading::words::{Word, words};
+use crate::judge::reading::words::{words, words_of_each};
 use crate::judge::ruling::Ruling;
 use crate::runtime::{Judgement, Step};
 use crate::text::sentence::sentences;
@@ -47,7 +47,7 @@ impl Attempt {
     }
 
     pub fn graded_by(&self, caller: &Caller) -> Result<Judgement> {
-        let task = Task::<Reply>::new(caller, TEMPLATE, &anchors(ANCHORS))?;
+        let task = Task::<Reply>::new(caller, TEMPLATE, ANCHORS)?;
         let contract = caller.step.contract();
         let examples: Json = contract.anchors.iter().map(|a| json!({"input": a.input, "output": a.output})).collect();
         let skill = json!({"does": contract.does, "does_not": contract.does_not, "golden_anchors": examples});
@@ -57,8 +57,7 @@ impl Attempt {
             caller
                 .step
                 .notice("the skill's input is too long for the judge; it read the passages nearest to the output");
-            let claims: Vec<Vec<Word>> =
-                self.said.1.iter().map(|span| words(&self.said.0.body[span.clone()])).collect();
+            let claims = words_of_each(&self.said.0.body, &self.said.1);
             Evidence::nearest(&Index::new(&self.input, &claims), &claims, room)
         });
         input["input"] = evidence.to_json();

@@ -5,8 +5,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
+use super::Task;
 use super::evidence::Evidence;
-use super::{Task, anchors};
 use crate::decide;
 use crate::judge::caller::Caller;
 use crate::judge::patch::Patch;
@@ -52,7 +52,7 @@ struct Breach {
 }
 
 pub fn review(caller: &Caller, card: &Guidance, patch: &Patch) -> Result<Vec<Finding>> {
-    let task = Task::<Reply>::new(caller, TEMPLATE, &anchors(ANCHORS))?;
+    let task = Task::<Reply>::new(caller, TEMPLATE, ANCHORS)?;
     let files = patch.diffs.iter().zip(&patch.files);
     let in_scope = files.filter(|(_, file)| file.paths.iter().any(|path| (card.covers)(path))).map(|(diff, _)| diff);
     let (prose, room) = (Text::new(card.id, card.text), task.room(&json!({"guidance": "", "diff": []}))?);

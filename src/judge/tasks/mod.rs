@@ -15,7 +15,6 @@ use minijinja::{Environment, UndefinedBehavior, context};
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
@@ -23,20 +22,13 @@ use super::cache::Entry;
 use super::caller::Caller;
 use super::providers::plain;
 use crate::model::yaml;
-use crate::runtime::Prompt;
+use crate::runtime::{Anchor, Prompt};
 use crate::text::{Span, Text, one_line};
 
 /// Ends every task's template.
 const FRAME: &str = include_str!("prompts/frame.jinja");
 /// With less room than this for evidence, a verdict would mean nothing.
 const MIN_EVIDENCE_BYTES: usize = 500;
-
-/// A worked example.
-#[derive(Deserialize)]
-struct Anchor {
-    input: Json,
-    output: Json,
-}
 
 fn anchors(file: &str) -> Vec<Anchor> {
     yaml::parse("anchors", file).expect("the tests parse every file of anchors")
@@ -66,10 +58,12 @@ impl<R> Unchecked<R> {
 }
 
 impl<'a, R: DeserializeOwned + JsonSchema> Task<'a, R> {
-    fn new(caller: &'a Caller, template: &str, anchors: &[Anchor]) -> Result<Self> {
+    fn new(caller: &'a Caller, template: &str, anchors_yaml: &str) -> Result<Self> {
         let schema = schema_of::<R>();
-        let anchors: Vec<_> =
-            anchors.iter().map(|a| context! { input => a.input.to_string(), output => a.output.to_string() }).collect();
+        let anchors: Vec<_> = anchors(anchors_yaml)
+            .iter()
+            .map(|a| context! { input => a.input.to_string(), output => a.output.to_string() })
+            .collect();
         let mut templates = Environment::new();
         templates.set_undefined_behavior(UndefinedBehavior::Strict);
         let system =

@@ -6,10 +6,10 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::evidence::Evidence;
-use super::{Task, anchors, batches, in_range, lines_of};
+use super::{Task, batches, in_range, lines_of};
 use crate::judge::caller::Caller;
 use crate::judge::reading::index::Index;
-use crate::judge::reading::words::{Word, words};
+use crate::judge::reading::words::words_of_each;
 use crate::judge::ruling::{Passage, Ruling};
 use crate::text::{Span, Text, one_line};
 
@@ -55,7 +55,7 @@ pub(super) struct Decision {
 }
 
 pub fn against_sources(caller: &Caller, text: &Text, claims: &[Span], sources: &[Text]) -> Result<Vec<Ruling>> {
-    let decisions = decide(&Task::new(caller, TEMPLATE, &anchors(ANCHORS))?, text, claims, sources)?;
+    let decisions = decide(&Task::new(caller, TEMPLATE, ANCHORS)?, text, claims, sources)?;
     if decisions.iter().any(|decision| !decision.saw_everything) {
         caller.step.notice("the sources are too long for the model; it read the passages nearest to each claim");
     }
@@ -63,7 +63,7 @@ pub fn against_sources(caller: &Caller, text: &Text, claims: &[Span], sources: &
 }
 
 pub(super) fn decide(task: &Task<Reply>, text: &Text, claims: &[Span], sources: &[Text]) -> Result<Vec<Decision>> {
-    let worded: Vec<Vec<Word>> = claims.iter().map(|span| words(&text.body[span.clone()])).collect();
+    let worded = words_of_each(&text.body, claims);
     let index = Index::new(sources, &worded);
     let mut decisions = Vec::new();
     for batch in batches(task.caller, claims, CLAIMS_A_CALL) {

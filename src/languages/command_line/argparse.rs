@@ -1,4 +1,4 @@
-//! Python's argparse. Its click and typer are told from the same walk.
+//! Python's argparse. Any other call goes on to `click.rs`, so one walk reads click and typer too.
 
 use tree_sitter::Node;
 
@@ -23,7 +23,7 @@ fn call(walk: &mut Walk, call: &Call) -> Option<Ref> {
             let first = walk.keyed(&call.arguments, "name").or(call.arguments.first().copied());
             match first.and_then(|first| walk.string(first)) {
                 Some(name) => {
-                    [name].into_iter().chain(aliases).for_each(|name| walk.out.name(&command, name.0, name));
+                    [name].into_iter().chain(aliases).for_each(|name| walk.out.name(&command, name));
                     walk.out.link(&call.receiver, command.clone(), false);
                 }
                 None => walk.out.note(&call.receiver, Note::OtherCommands),

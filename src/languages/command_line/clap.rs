@@ -38,7 +38,7 @@ pub fn derived(out: &mut Writer, declarations: &[Declaration]) {
         let name = item.setting(ATTRIBUTES, "name").and_then(|name| strings(name).pop());
         name.into_iter()
             .filter(|_| derives(item, &["Parser"]))
-            .for_each(|name| out.name(&command, name, (&item.name, item.at)));
+            .for_each(|name| out.name_as(&command, name, (&item.name, item.at)));
         members(out, declarations, item, &command, item.setting(ATTRIBUTES, "rename_all").unwrap_or("kebab-case"));
     }
 }
@@ -64,7 +64,7 @@ fn members(out: &mut Writer, declarations: &[Declaration], item: &Declaration, c
                 for name in
                     [name].into_iter().chain(given(member, &["alias", "aliases", "visible_alias", "visible_aliases"]))
                 {
-                    out.name(&subcommand, &name, (&member.name, member.at));
+                    out.name_as(&subcommand, &name, (&member.name, member.at));
                 }
                 out.link(command, subcommand.clone(), false);
                 if member.written_type != Expr::Unknown {
@@ -151,7 +151,7 @@ fn call(walk: &mut Walk, call: &Call) -> Option<Ref> {
     match (call.method, kind) {
         ("new" | "with_name", Some("Command" | "App" | "SubCommand")) => {
             let command = walk.out.command(call.node.start_byte(), true);
-            text.into_iter().for_each(|name| walk.out.name(&command, name.0, name));
+            text.into_iter().for_each(|name| walk.out.name(&command, name));
             return Some(command);
         }
         // Each argument is a set of one flag. Until it gets a name, it is positional.
@@ -192,7 +192,7 @@ fn spell(walk: &mut Walk, call: &Call, value: Node) {
     for name in names {
         let declared = (name, span_in(walk.out.source, name).start);
         if is_command {
-            walk.out.name(of, name, declared);
+            walk.out.name_as(of, name, declared);
         } else {
             walk.out.line.notes.retain(|note| *note != (of.clone(), Note::Positional));
             walk.out.flag(

@@ -21,7 +21,7 @@ pub fn call(walk: &mut Walk, call: &Call) -> Option<Ref> {
         "Typer" | "Group" => {
             let program = walk.out.command(call.node.start_byte(), true);
             let name = walk.keyed(&call.arguments, "name").or(first).and_then(|name| walk.string(name));
-            name.into_iter().for_each(|name| walk.out.name(&program, name.0, name));
+            name.into_iter().for_each(|name| walk.out.name(&program, name));
             open_if_set(walk, call.node, &program);
             Some(program)
         }
@@ -35,7 +35,7 @@ pub fn call(walk: &mut Walk, call: &Call) -> Option<Ref> {
             match name.map(|name| walk.string(name)) {
                 Some(Some(name)) => {
                     let command = walk.out.command(name.1, false);
-                    walk.out.name(&command, name.0, name);
+                    walk.out.name(&command, name);
                     walk.out.link(&command, child, true);
                     walk.out.link(&call.receiver, command, false);
                 }
@@ -130,15 +130,15 @@ fn make(walk: &mut Walk, maker: &Decorator, function: Node) -> Ref {
         .copied()
         .filter(|it| it.kind() != "keyword_argument"));
     match given.map(|name| walk.string(name)) {
-        Some(Some(name)) => walk.out.name(&command, name.0, name),
+        Some(Some(name)) => walk.out.name(&command, name),
         Some(None) => parent.iter().for_each(|parent| walk.out.note(parent, Note::OtherCommands)),
         None => {
             let (written, at) = (walk.text(function), function.start_byte());
             let name = written.to_lowercase().replace('_', "-");
-            walk.out.name(&command, &name, (written, at));
+            walk.out.name_as(&command, &name, (written, at));
             // Newer versions of click drop such an ending.
             let short = ["-command", "-cmd", "-group", "-grp"].iter().find_map(|ending| name.strip_suffix(ending));
-            short.into_iter().for_each(|short| walk.out.name(&command, short, (written, at)));
+            short.into_iter().for_each(|short| walk.out.name_as(&command, short, (written, at)));
         }
     }
     open_if_set(walk, maker.node, &command);

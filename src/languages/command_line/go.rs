@@ -33,7 +33,7 @@ fn command(walk: &mut Walk, node: Node) -> Option<Ref> {
     };
     let name = usage.split(' ').next().unwrap_or_default();
     let aliases = walk.keyed(&fields, "Aliases").map(|aliases| walk.strings(aliases)).unwrap_or_default();
-    [(name, at)].into_iter().chain(aliases).for_each(|name| walk.out.name(&command, name.0, name));
+    [(name, at)].into_iter().chain(aliases).for_each(|name| walk.out.name(&command, name));
     if walk.keyed(&fields, "Args").is_some_and(|check| !walk.text(check).ends_with("NoArgs")) {
         walk.out.note(&command, Note::Positional);
     }
@@ -111,7 +111,8 @@ fn flag(walk: &mut Walk, call: &Call) -> Option<Ref> {
     // Go's own package takes one dash as well as two.
     let is_pflag = ["pflag", "cobra"].iter().any(|package| walk.out.source.contains(package));
     let single = short.or((!is_pflag).then_some(name)).map(|(name, _)| format!("-{name}"));
-    let is_global = matches!(of, Ref::Here(id) if walk.out.source[..(id + 1).min(walk.out.source.len())].ends_with("PersistentFlags()"));
+    let is_global =
+        matches!(of, Ref::Here(id) if walk.out.source.get(..=id).is_some_and(|it| it.ends_with("PersistentFlags()")));
     walk.out.flag(&of, [format!("--{}", name.0)].into_iter().chain(single).collect(), name, is_global || is_package);
     // It stands between the names and the usage.
     walk.default(call.arguments[position + 1 + usize::from(short.is_some())..].iter().rev().nth(1).copied());

@@ -31,7 +31,7 @@ fn receiver(walk: &mut Walk, call: &Call, name: &str) -> Ref {
 fn name_by_usage(walk: &mut Walk, command: &Ref, (usage, at): (&str, usize)) {
     let name = usage.split(' ').next().unwrap_or_default();
     if name.starts_with(char::is_alphanumeric) {
-        walk.out.name(command, name, (name, at));
+        walk.out.name(command, (name, at));
     }
     if usage.contains(['<', '[']) {
         walk.out.note(command, Note::Positional);
@@ -46,7 +46,7 @@ fn commander(walk: &mut Walk, call: &Call) -> Option<Ref> {
     }
     if matches!(call.method, "Command" | "createCommand" | "cac") {
         let program = walk.out.command(call.node.start_byte() + 1, true);
-        text.into_iter().for_each(|name| walk.out.name(&program, name.0, name));
+        text.into_iter().for_each(|name| walk.out.name(&program, name));
         return Some(program);
     }
     let of = receiver(walk, call, "program");
@@ -85,9 +85,7 @@ fn commander(walk: &mut Walk, call: &Call) -> Option<Ref> {
                 None => walk.out.note(&of, Note::OtherFlags),
             }
         }
-        ("name" | "alias" | "aliases", _) => {
-            walk.strings(first?).into_iter().for_each(|name| walk.out.name(&of, name.0, name))
-        }
+        ("name" | "alias" | "aliases", _) => walk.strings(first?).into_iter().for_each(|name| walk.out.name(&of, name)),
         ("argument" | "arguments" | "addArgument", _) => walk.out.note(&of, Note::Positional),
         ("allowUnknownOption" | "allowUnknownOptions" | "passThroughOptions", _) => walk.out.open(&of),
         ("opts" | "optsWithGlobals" | "parse" | "parseAsync", _) => return Some(Ref::Unknown),
@@ -212,7 +210,7 @@ fn module(walk: &mut Walk, node: Node) -> Option<Ref> {
     let table = walk.keyed(&entries, "builder").filter(|builder| !builder.kind().contains("function"));
     described(walk, &command, usage, table);
     let aliases = walk.keyed(&entries, "aliases").map(|aliases| walk.strings(aliases)).unwrap_or_default();
-    aliases.into_iter().for_each(|alias| walk.out.name(&command, alias.0, alias));
+    aliases.into_iter().for_each(|alias| walk.out.name(&command, alias));
     Some(command)
 }
 

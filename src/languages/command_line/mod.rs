@@ -6,10 +6,12 @@ mod clap;
 mod click;
 mod go;
 mod javascript;
+mod parsers;
 
 use serde::{Deserialize, Serialize};
 use tree_sitter::Node;
 
+pub use self::parsers::Parser;
 use super::{Declaration, Ecosystem, Expr, Kind, Language};
 use crate::text::Text;
 
@@ -127,8 +129,13 @@ impl Writer<'_> {
         Ref::Here(id)
     }
 
+    /// Gives a command a name that the source spells as it is.
+    fn name(&mut self, of: &Ref, name: (&str, usize)) {
+        self.name_as(of, name.0, name);
+    }
+
     /// Gives a command a name. The first is the one that it is declared by, which the source spells as `written` at `at`.
-    fn name(&mut self, of: &Ref, name: &str, (written, at): (&str, usize)) {
+    fn name_as(&mut self, of: &Ref, name: &str, (written, at): (&str, usize)) {
         let Some(command) = self.line.commands.iter_mut().rev().find(|command| *of == Ref::Here(command.id)) else {
             return;
         };

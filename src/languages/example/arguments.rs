@@ -60,7 +60,7 @@ impl Reader<'_> {
                 is_whole = false;
             } else if let Some((name, value)) = keyword(argument) {
                 keywords.push(source[name.byte_range()].to_owned());
-                // No parameter is recorded under this name.
+                // No parameter is recorded under the name `_`.
                 // In `size: int = 1`, which is no call, the grammar takes the type for a keyword.
                 if &source[name.byte_range()] != "_" && !source[..name.start_byte()].ends_with(": ") {
                     self.key(&slot, Step::Keyword, name, Some(value));

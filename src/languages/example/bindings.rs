@@ -134,8 +134,8 @@ impl Bindings {
                 let is_async = source[..node.start_byte()].trim_end().ends_with("async with");
                 value.member(if is_async { "__aenter__" } else { "__enter__" }).inside(Expr::Call)
             }
-            // Python does not hold a name to its declared type.
             (Expr::Unknown, value) => value,
+            // Python does not hold a name to its declared type.
             (_, value @ Expr::Call(_)) if node.kind() == "assignment" => value,
             (declared, _) => declared.inside(Expr::Instance),
         };

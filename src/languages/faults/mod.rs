@@ -49,7 +49,7 @@ fn overwrite(text: &mut String, span: Span, start: &str, filler: char) {
 }
 
 /// The text with spaces for each line that `is_left_out`, which gets it without its indentation.
-fn without_lines(text: &str, is_left_out: impl Fn(&str) -> bool) -> String {
+fn with_lines_blanked(text: &str, is_left_out: impl Fn(&str) -> bool) -> String {
     let line = |line: &str| if is_left_out(line.trim()) { " ".repeat(line.len() - 1) + "\n" } else { line.to_owned() };
     text.split_inclusive('\n').map(line).collect()
 }

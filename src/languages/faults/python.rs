@@ -5,10 +5,11 @@ use std::sync::LazyLock;
 use regex::Regex;
 use tree_sitter::Node;
 
-use super::{Fault, PLACEHOLDER, is_elision, overwrite, without_lines};
+use super::{Fault, PLACEHOLDER, is_elision, overwrite, with_lines_blanked};
 use crate::languages::Language;
 use crate::languages::syntax::children;
 use crate::text::span_in;
+use crate::text::start_of_line;
 
 /// A line that is there to be read, or is typed into a shell or a notebook.
 static NOT_CODE: LazyLock<Regex> = LazyLock::new(|| {
@@ -38,7 +39,7 @@ pub fn fault(python: &Language, example: &str) -> Option<Fault> {
         layout.map(|(_, fault)| fault).or(grammar)
     };
     STATEMENT.find(example).and_then(|_| parse(example))?;
-    let mut text = without_lines(example, |line| {
+    let mut text = with_lines_blanked(example, |line| {
         NOT_CODE.is_match(line) && !line.contains(['"', '\'']) || line.contains("[!code --]")
     });
     for found in PLACEHOLDER
@@ -52,10 +53,9 @@ pub fn fault(python: &Language, example: &str) -> Option<Fault> {
     for found in ELISION.find_iter(&text).filter(|found| !found.as_str().contains(['"', '\''])) {
         overwrite(&mut elided, found.range(), "", ' ');
     }
-    let line = |at: usize| text[..at].rfind('\n').map_or(0, |end| end + 1);
     let is_signature =
         |line: &str| line.contains(") ->") || line.trim_start().trim_start_matches("async ").starts_with("def ");
-    let own_line = text[line(fault.at)..].lines().next().unwrap_or_default();
+    let own_line = text[start_of_line(&text, fault.at)..].lines().next().unwrap_or_default();
     let is_excused = own_line.contains("...")
         // The grammar knows no default for a type's parameter.
         || own_line.trim_start().starts_with("class ") && own_line.contains('[')
@@ -74,7 +74,7 @@ fn slip(text: &str, at: usize, first_fault: impl Fn(&str) -> Option<usize>) -> O
     let start = text[..at].rmatch_indices('\n').nth(1).map_or(0, |(end, _)| end + 1);
     let lines = text[start..].lines().take(SLIP_REACH).filter(|line| !line.trim_start().starts_with('#'));
     let ends = lines.map(|line| span_in(text, line.split(" #").next().unwrap_or(line).trim_end()).end);
-    let own = span_in(text, text[text[..at].rfind('\n').map_or(0, |end| end + 1)..].lines().next()?);
+    let own = span_in(text, text[start_of_line(text, at)..].lines().next()?);
     let gaps = text[own.clone()].match_indices(' ').take(SLIP_REACH).map(|(gap, _)| own.start + gap);
     let at_ends = ends.flat_map(|end| [(end, ','), (end, ':')]);
     let mends = |&(place, sign): &(usize, char)| {

@@ -2,7 +2,7 @@
 
 use toml::de::DeTable;
 
-use super::{Fault, PLACEHOLDER, is_elision, overwrite, without_lines};
+use super::{Fault, PLACEHOLDER, is_elision, overwrite, with_lines_blanked};
 
 pub fn fault(example: &str) -> Option<Fault> {
     let first = |text: &str| {
@@ -20,7 +20,7 @@ pub fn fault(example: &str) -> Option<Fault> {
             || line.ends_with('=')
             || line.starts_with(['+', '/', '$'])
     };
-    let mut text = without_lines(example, |line| is_schematic(line) || line.starts_with('<'));
+    let mut text = with_lines_blanked(example, |line| is_schematic(line) || line.starts_with('<'));
     for found in PLACEHOLDER.find_iter(&text.clone()) {
         overwrite(&mut text, found.range(), "", '1');
     }

@@ -2,7 +2,7 @@
 
 use serde::de::IgnoredAny;
 
-use super::{Fault, PLACEHOLDER, is_elision, line_start, overwrite, without_lines};
+use super::{Fault, PLACEHOLDER, is_elision, line_start, overwrite, with_lines_blanked};
 use crate::model::yaml;
 use crate::text::indentation;
 
@@ -14,7 +14,7 @@ pub fn fault(example: &str) -> Option<Fault> {
     first(example).filter(|_| !example.lines().any(is_notation))?;
     let is_alone = |line: &str| PLACEHOLDER.find(line).is_some_and(|found| found.range() == (0..line.len()));
     let mut text =
-        without_lines(example, |line| is_alone(line) || line.starts_with("//") || line.contains("[!code --]"));
+        with_lines_blanked(example, |line| is_alone(line) || line.starts_with("//") || line.contains("[!code --]"));
     // Where a template makes the YAML, its tags may stand anywhere. Elsewhere they are text, and must be valid as that.
     let is_template = ["{%", "{{-", ".Values", "<%"].iter().any(|sign| example.contains(sign))
         || PLACEHOLDER.find_iter(example).any(|tag| tag.as_str().starts_with("{{") && tag.as_str().contains(" \""));

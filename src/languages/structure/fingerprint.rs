@@ -8,6 +8,7 @@ use tree_sitter::Node;
 use super::Source;
 use crate::languages::lexer::Context;
 use crate::languages::{Declaration, Kind, Reader, walk};
+use crate::text::hex;
 use crate::text::indentation;
 
 /// Enough to tell one version from another, and short enough to read past in a card.
@@ -36,7 +37,7 @@ impl Fingerprint {
     }
 
     fn finish(self) -> String {
-        self.0.finalize()[..BYTES].iter().map(|byte| format!("{byte:02x}")).collect()
+        hex(&self.0.finalize()[..BYTES])
     }
 }
 

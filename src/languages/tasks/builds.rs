@@ -47,7 +47,7 @@ pub fn nox(tasks: &mut Tasks) {
         // One for each Python, as in `tests-3.12`.
         tasks.add_at(Kind::Wildcard, name, function.at).value = Expr::Text(format!("{name}-*.*"));
     }
-    if source.matches("session").count() == 0 || declared.iter().any(|it| it.kind == Kind::Wildcard) {
+    if !source.contains("session") || declared.iter().any(|it| it.kind == Kind::Wildcard) {
         tasks.open();
     }
 }

@@ -1,8 +1,9 @@
 //! Justfiles.
 
-use super::{Tasks, logical_lines};
+use super::Tasks;
 use crate::languages::Kind;
 use crate::languages::attributes::strings;
+use crate::text::logical_lines;
 
 pub fn read(tasks: &mut Tasks) {
     for line in logical_lines(tasks.source) {

@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Tasks, logical_lines};
+use super::Tasks;
 use crate::languages::Kind;
+use crate::text::logical_lines;
 use crate::text::span_in;
 
 pub fn read(tasks: &mut Tasks) {

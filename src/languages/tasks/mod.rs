@@ -150,15 +150,6 @@ fn keys_under<'a>(values: &'a Values, keys: &[&str]) -> Vec<(&'a str, usize)> {
     found
 }
 
-/// Each line with those that a backslash joins to it.
-pub(super) fn logical_lines(source: &str) -> impl Iterator<Item = &str> {
-    let mut start = 0;
-    source.split_inclusive('\n').filter(|line| !line.trim_end().ends_with('\\')).map(move |line| {
-        let end = span_in(source, line).end;
-        &source[std::mem::replace(&mut start, end)..end]
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -9,6 +9,9 @@ use serde::{Deserialize, Deserializer};
 
 use crate::model::yaml;
 
+/// What `--judge` and a pipeline's `executor` can name.
+pub const JUDGES: [&str; 6] = ["offline", "local", "anthropic", "openai", "gemini", "ollama"];
+
 /// A repository can name a model here, and nothing else about a provider: not its address, its key or its price.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]

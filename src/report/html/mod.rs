@@ -54,8 +54,7 @@ fn run(trace: &Trace, most_findings: usize) -> Json {
 /// With its source line in three parts, the middle one being the reference.
 fn finding(found: &Finding) -> Json {
     let line = found.excerpt.as_deref().unwrap_or(&found.text);
-    let at_column = line.char_indices().nth((found.column as usize).saturating_sub(1)).map(|(at, _)| at);
-    let start = at_column.filter(|&at| line[at..].starts_with(&found.text)).or_else(|| line.find(&found.text));
+    let start = super::start_in(line, &found.text, found.column);
     let parts = start.map_or([line, "", ""], |at| [&line[..at], &found.text, &line[at + found.text.len()..]]);
     json!({"is": found, "line": (!line.is_empty()).then_some(parts)})
 }

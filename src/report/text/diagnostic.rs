@@ -55,13 +55,14 @@ impl Diagnostic<'_> {
     pub fn render(&self, layout: Layout) -> Rendered {
         let (first, (shown, rest)) = (self.0[0], self.0.split_at(self.0.len() - self.unshown()));
         let level = if first.is_error() { Level::ERROR } else { Level::WARNING };
-        let mut group = Group::with_title(level.primary_title(one_line(&first.message)).id(one_line(&first.rule)));
+        let mut group =
+            Group::with_title(level.primary_title(without_breaks(&first.message)).id(without_breaks(&first.rule)));
         let width = layout.width.unwrap_or(DEFAULT_TERM_WIDTH);
         let mut helps = Vec::new();
         for on_line in
             shown.chunk_by(|one, next| (&one.path, one.line, &one.excerpt) == (&next.path, next.line, &next.excerpt))
         {
-            let (path, line) = (one_line(&on_line[0].path), on_line[0].line as usize);
+            let (path, line) = (without_breaks(&on_line[0].path), on_line[0].line as usize);
             let mut snippet = None;
             for &finding in on_line {
                 let Some((source, span)) = marked(finding) else {
@@ -69,7 +70,7 @@ impl Diagnostic<'_> {
                     helps.extend(help(finding));
                     continue;
                 };
-                let own_message = (finding.message != first.message).then(|| one_line(&finding.message));
+                let own_message = (finding.message != first.message).then(|| without_breaks(&finding.message));
                 // Long advice beside the mark would push the source out of sight.
                 let fits = |help: &String| own_message.is_none() && span.len() + help.len() < width * 2 / 3;
                 let (beside, below): (Vec<_>, Vec<_>) = help(finding).into_iter().partition(fits);
@@ -92,17 +93,18 @@ impl Diagnostic<'_> {
 }
 
 fn help(finding: &Finding) -> Option<String> {
-    let new = one_line(finding.suggestion.as_ref()?);
+    let new = without_breaks(finding.suggestion.as_ref()?);
     Some(if finding.fixable { format!("write `{new}`") } else { format!("did you mean `{new}`?") })
 }
 
 fn more_places(rest: &[&Finding]) -> Option<String> {
     let files: FxHashSet<_> = rest.iter().map(|finding| finding.path.as_str()).collect();
-    let within = if files.len() == 1 { one_line(&rest[0].path) } else { count(files.len(), "file") };
+    let within = if files.len() == 1 { without_breaks(&rest[0].path) } else { count(files.len(), "file") };
     (!rest.is_empty()).then(|| format!("and {} in {within}", count(rest.len(), "more place")))
 }
 
-fn one_line(text: &str) -> String {
+/// Other white space stays, since it may be what a message is about.
+fn without_breaks(text: &str) -> String {
     printable(&text.replace("\r\n", " ").replace('\n', " "))
 }
 
@@ -112,8 +114,7 @@ fn marked(finding: &Finding) -> Option<(String, Span)> {
     let excerpt = printable(finding.excerpt.as_deref()?);
     let text = printable(finding.text.lines().next().unwrap_or_default());
     let before = (finding.column as usize).saturating_sub(1);
-    let at_column = excerpt.char_indices().nth(before).map(|(at, _)| at);
-    let start = at_column.filter(|&at| excerpt[at..].starts_with(&text)).or_else(|| excerpt.find(&text))?;
+    let start = crate::report::start_in(&excerpt, &text, finding.column)?;
     let padding = before.checked_sub(excerpt[..start].chars().count()).filter(|&padding| padding <= MAX_PADDING)?;
     Some((" ".repeat(padding) + &excerpt, padding + start..padding + start + text.len()))
 }

@@ -220,7 +220,6 @@ fn milliseconds(since: Instant) -> f64 {
 
 /// Where and why a run halted.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Halt {
     /// The skill that halted it.
     pub skill: String,
@@ -229,7 +228,6 @@ pub struct Halt {
 }
 
 /// How a run ended.
-#[non_exhaustive]
 pub struct Outcome {
     /// Names the trace.
     pub run_id: String,
@@ -257,9 +255,9 @@ impl Outcome {
         self.state.typed(field.name)
     }
 
-    /// A field that the halted attempt wrote, which never entered STATE.
-    pub fn rejected<T: Value>(&self, field: Field<T>) -> Option<Arc<T>> {
-        self.rejected.typed(field.name)
+    /// The same, or else what the halted attempt wrote, which never entered STATE.
+    pub fn attempted<T: Value>(&self, field: Field<T>) -> Option<Arc<T>> {
+        self.get(field).or_else(|| self.rejected.typed(field.name))
     }
 
     /// What a skill wrote, with its findings as `findings`. Null where it wrote nothing.

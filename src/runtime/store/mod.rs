@@ -1,6 +1,7 @@
 //! What runs leave in `.skillweave/runs`: traces, checkpoints, history and memory.
 //!
-//! Every file is NDJSON and is only appended to, a whole line at a time. Readers pass over a torn line, so a kill or
+//! Rows are NDJSON, and a run only appends them, a whole line at a time. Pruning and `due` rewrite files under a
+//! lock. Readers pass over a torn line, so a kill or
 //! a full disk costs one row at most. No path through a symbolic link is ever opened.
 
 pub mod checkpoint;
@@ -137,13 +138,7 @@ fn open_or_make_folder(path: &Path, options: &OpenOptions) -> io::Result<File> {
     }
 }
 
-/// `relative` below `root`, unless a part of it is a symbolic link, which a repository could aim anywhere.
-pub fn unlinked(root: &Path, relative: &str) -> io::Result<PathBuf> {
-    relative.match_indices('/').try_for_each(|(at, _)| refuse_link(root, &relative[..at]).map(drop))?;
-    refuse_link(root, relative)
-}
-
-fn refuse_link(root: &Path, relative: &str) -> io::Result<PathBuf> {
+pub fn refuse_link(root: &Path, relative: &str) -> io::Result<PathBuf> {
     let path = root.join(relative);
     if path.is_symlink() { Err(io::Error::other(format!("{relative} is a symbolic link"))) } else { Ok(path) }
 }

@@ -10,6 +10,7 @@ use gen_lsp_types::{
 };
 
 use super::files::{Buffer, Files};
+use super::place::Place;
 use super::positions::Shown;
 use crate::git::TextDiff;
 use crate::languages::Language;
@@ -64,7 +65,7 @@ pub fn fixes(
             kind: Some(kind),
             diagnostics: Some(diagnostics.collect()),
             is_preferred: Some(findings.len() == 1),
-            edit: Some(edit(files, buffer, editing.fix(findings)?)),
+            edit: Some(edit(files, buffer, editing.fix(&buffer.shown.text, findings)?)),
             ..CodeAction::default()
         })
     };
@@ -83,7 +84,7 @@ pub fn fixes(
     Ok(actions)
 }
 
-/// A source file with unsaved edits is left alone, since its rewrite is of the saved text.
+/// Another source file with unsaved edits is left alone, since its rewrite is of the saved text.
 fn edit(files: &Files, from: &Buffer, rewritten: Vec<(Text, String)>) -> WorkspaceEdit {
     let change = |(old, new): (Text, String)| {
         let (uri, shown) = as_shown(files, from, &old)?;
@@ -94,18 +95,20 @@ fn edit(files: &Files, from: &Buffer, rewritten: Vec<(Text, String)>) -> Workspa
 
 /// A file of the same working tree as `from`, as the editor has it or would open it.
 fn as_shown<'a>(files: &'a Files, from: &'a Buffer, file: &Text) -> Option<(Uri, Cow<'a, Shown>)> {
-    let root = from.root()?;
-    match files.within(root).find(|(_, buffer)| buffer.shown.text.name == file.name) {
+    let Place::Tree { root, root_as_given, .. } = &from.place else { return None };
+    let open = files.within(root).filter(|(_, buffer)| buffer.shown.text.name == file.name);
+    match open.max_by_key(|&(_, buffer)| (std::ptr::eq(buffer, from), buffer.edited_at)) {
         Some((uri, buffer)) => Some((uri.clone(), Cow::Borrowed(&buffer.shown))),
-        None => {
-            Some((Uri::from_file_path(root.join(&file.name)).ok()?, Cow::Owned(Shown::new(&file.name, &file.body))))
-        }
+        None => Some((
+            Uri::from_file_path(root_as_given.join(&file.name)).ok()?,
+            Cow::Owned(Shown::new(&file.name, &file.body)),
+        )),
     }
 }
 
 fn referent<'a>(files: &'a Files, at: &TextDocumentPositionParams) -> Option<(&'a Buffer, Referent)> {
     let (buffer, editing) = files.in_tree(&at.text_document.uri)?;
-    Some((buffer, editing.referent(&buffer.shown.text.name, buffer.shown.line_and_column(at.position))?))
+    Some((buffer, editing.referent(&buffer.shown.text, buffer.shown.line_and_column(at.position))?))
 }
 
 pub fn definition(files: &Files, at: &TextDocumentPositionParams) -> Option<Location> {

@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use gen_lsp_types::Uri;
 
+use super::place::{Place, locate, outside};
 use super::positions::Shown;
-use crate::git::{MESSAGE_FILES, Repo, Stamp, Unreadable};
+use crate::git::{Repo, Stamp, Unreadable};
 use crate::model::finding::Finding;
 use crate::text::MAX_TEXT_BYTES;
 use crate::verify::{Editing, verify_message};
@@ -32,16 +33,8 @@ pub struct Buffer {
     pub place: Place,
     /// Those that were last published.
     pub findings: Vec<Finding>,
-}
-
-#[derive(Clone, PartialEq)]
-pub enum Place {
-    /// In the working tree at `root`. A new file is one that has not been seen on disk.
-    Tree { root: PathBuf, is_new: bool },
-    /// A commit message, in this git directory.
-    Message(PathBuf),
-    /// Why it cannot be checked, if that is worth saying.
-    Nowhere(Option<String>),
+    /// Of two buffers on one file, as through a link, the later one's text counts.
+    pub edited_at: Instant,
 }
 
 struct Tree {
@@ -53,6 +46,11 @@ struct Tree {
 }
 
 impl Buffer {
+    pub fn new(text: &str, version: i32) -> Self {
+        let (shown, place) = (Shown::new("", text), Place::Nowhere(None));
+        Self { shown, version, place, findings: Vec::new(), edited_at: Instant::now() }
+    }
+
     pub fn root(&self) -> Option<&Path> {
         if let Place::Tree { root, .. } = &self.place { Some(root) } else { None }
     }
@@ -62,9 +60,10 @@ impl Files {
     /// Finds out where a file lies, when it is opened or saved. Gives the files whose findings may have changed.
     pub fn place(&mut self, uri: &Uri) -> Vec<Uri> {
         let Some(buffer) = self.open.get_mut(uri) else { return self.reread() };
-        let (place, name) =
-            locate(uri).unwrap_or_else(|cause| (Place::Nowhere(Some(format!("{cause:#}"))), String::new()));
-        (buffer.place, buffer.shown.text.name) = (place, name);
+        if !matches!(buffer.place, Place::Message { .. }) {
+            let nowhere = |cause| (Place::Nowhere(Some(format!("{cause:#}"))), String::new());
+            (buffer.place, buffer.shown.text.name) = locate(uri, &buffer.shown.text.body).unwrap_or_else(nowhere);
+        }
         let mut due = buffer.root().map(Path::to_owned).map(|root| self.read(&root)).unwrap_or_default();
         self.edit(uri);
         due.push(uri.clone());
@@ -73,7 +72,8 @@ impl Files {
 
     /// Tells a file's working tree of its new text.
     pub fn edit(&mut self, uri: &Uri) {
-        let Some(buffer) = self.open.get(uri) else { return };
+        let Some(buffer) = self.open.get_mut(uri) else { return };
+        buffer.edited_at = Instant::now();
         if let Some(tree) = buffer.root().and_then(|root| self.trees.get_mut(root)) {
             tree.edits += 1;
             tree.apply(|editing| editing.edit(&buffer.shown.text.name, &buffer.shown.text.body));
@@ -81,7 +81,7 @@ impl Files {
     }
 
     pub fn close(&mut self, uri: &Uri) -> Vec<Uri> {
-        let Some(Buffer { place: Place::Tree { root, is_new }, shown, .. }) = self.open.remove(uri) else {
+        let Some(Buffer { place: Place::Tree { root, is_new, .. }, shown, .. }) = self.open.remove(uri) else {
             return Vec::new();
         };
         if self.within(&root).next().is_none() {
@@ -90,15 +90,23 @@ impl Files {
             self.read(&root);
         } else if let Some(tree) = self.trees.get_mut(&root) {
             tree.apply(|editing| editing.revert(&shown.text.name));
+            tree.lay_over(
+                self.open.values().filter(|it| it.root() == Some(&root) && it.shown.text.name == shown.text.name),
+            );
         }
         self.within(&root).map(|(uri, _)| uri.clone()).collect()
     }
 
     /// Reads again the working trees that git has changed and, while the user `is_at_work`, those not read lately.
     pub fn refresh(&mut self, is_at_work: bool) -> Vec<Uri> {
-        self.read_all(|tree| {
-            tree.stamp != Stamp::of(&tree.git_dir) || is_at_work && tree.read_at.elapsed() > TRUSTED_FOR
-        })
+        let is_old = |tree: &Tree| is_at_work && tree.read_at.elapsed() > TRUSTED_FOR;
+        let mut due = self.read_all(|tree| tree.stamp != Stamp::of(&tree.git_dir) || is_old(tree));
+        for (uri, buffer) in &mut self.open {
+            if let Place::Message { git_dir, stamp, .. } = &mut buffer.place {
+                due.extend((std::mem::replace(stamp, Stamp::of(git_dir)) != *stamp).then(|| uri.clone()));
+            }
+        }
+        due
     }
 
     /// The same for those that have had too many edits.
@@ -109,6 +117,15 @@ impl Files {
     /// The same for all.
     pub fn reread(&mut self) -> Vec<Uri> {
         self.read_all(|_| true)
+    }
+
+    /// For a pause in the typing. Gives the open files of each working tree in which a doc was edited.
+    pub fn settle(&mut self) -> Vec<Uri> {
+        let settle = |(root, tree): (&PathBuf, &mut Tree)| {
+            tree.editing.as_mut().is_ok_and(Editing::settle).then(|| root.clone())
+        };
+        let roots: Vec<_> = self.trees.iter_mut().filter_map(settle).collect();
+        roots.iter().flat_map(|root| self.within(root)).map(|(uri, _)| uri.clone()).collect()
     }
 
     fn read_all(&mut self, is_due: impl Fn(&Tree) -> bool) -> Vec<Uri> {
@@ -133,9 +150,7 @@ impl Files {
             }
             (old, _) => {
                 drop(old);
-                for (_, Buffer { shown, .. }) in self.within(root) {
-                    tree.apply(|editing| editing.edit(&shown.text.name, &shown.text.body));
-                }
+                tree.lay_over(self.within(root).map(|(_, buffer)| buffer));
                 self.within(root).map(|(uri, _)| uri.clone()).collect()
             }
         };
@@ -158,11 +173,11 @@ impl Files {
         let text = &buffer.shown.text;
         match &buffer.place {
             Place::Nowhere(why) => Ok((Vec::new(), why.clone())),
-            Place::Message(git_dir) => Ok((verify_message(git_dir, text.clone())?, None)),
-            Place::Tree { root, .. } => {
+            Place::Message { git_dir, template, .. } => Ok((verify_message(git_dir, template, text.clone())?, None)),
+            Place::Tree { root, is_new, .. } => {
                 let tree = self.trees.get(root).context("the working tree could not be read")?;
                 let editing = tree.editing.as_ref().map_err(|cause| anyhow::anyhow!("{cause}"))?;
-                let is_deleted = !editing.has(&text.name) && !root.join(&text.name).exists();
+                let is_deleted = !is_new && !editing.has(&text.name) && !root.join(&text.name).exists();
                 ensure!(!is_deleted, "{} was deleted, and is not checked until it is saved", text.name);
                 ensure!(text.body.len() <= MAX_TEXT_BYTES, "{} is not checked: {}", text.name, Unreadable::TooLarge);
                 Ok((editing.findings(text)?, editing.unfinished_merge()))
@@ -187,30 +202,17 @@ impl Tree {
         }
     }
 
+    fn lay_over<'a>(&mut self, buffers: impl Iterator<Item = &'a Buffer>) {
+        let mut buffers = Vec::from_iter(buffers);
+        buffers.sort_by_key(|buffer| buffer.edited_at);
+        for Buffer { shown, .. } in buffers {
+            self.apply(|editing| editing.edit(&shown.text.name, &shown.text.body));
+        }
+    }
+
     fn apply(&mut self, edit: impl FnOnce(&mut Editing) -> Result<()>) {
         if let Ok(Err(cause)) = self.editing.as_mut().map(edit) {
             self.editing = Err(format!("{cause:#}"));
         }
     }
-}
-
-/// A file's place, and its path there. It need not exist yet, and a link stands for what it leads to.
-fn locate(uri: &Uri) -> Result<(Place, String)> {
-    let nowhere = || Ok((Place::Nowhere(None), String::new()));
-    let Some(given) = uri.to_file_path().ok().filter(|_| uri.scheme() == "file") else { return nowhere() };
-    let real =
-        |known: &Path| Some(known.canonicalize().ok()?.join(given.strip_prefix(known).ok()?).components().collect());
-    let file: PathBuf = given.ancestors().find_map(real).unwrap_or(given.clone());
-    let Some(folder) = file.ancestors().skip(1).find(|folder| folder.is_dir()) else { return nowhere() };
-    let repo = Repo::containing(folder)?.with_context(|| outside(folder))?;
-    if let Ok(name) = file.strip_prefix(repo.git_dir().canonicalize()?) {
-        let name = MESSAGE_FILES.into_iter().find(|known| name == *known);
-        return name.map_or_else(nowhere, |name| Ok((Place::Message(folder.to_owned()), name.to_owned())));
-    }
-    let Some(root) = repo.root() else { return nowhere() };
-    Ok((Place::Tree { root: root.to_owned(), is_new: !file.exists() }, repo.relative_path(&file)?))
-}
-
-fn outside(folder: &Path) -> String {
-    format!("{} is not inside a git repository, so nothing in it is checked", folder.display())
 }

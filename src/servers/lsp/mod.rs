@@ -2,6 +2,7 @@
 
 mod answers;
 mod files;
+mod place;
 mod positions;
 mod publisher;
 mod transport;
@@ -18,7 +19,7 @@ use gen_lsp_types::{
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use serde_json::{Value as Json, from_value, json};
 
-use self::files::{Buffer, Files, Place};
+use self::files::{Buffer, Files};
 use self::positions::Shown;
 use self::publisher::Publisher;
 
@@ -101,6 +102,9 @@ impl Server {
     /// `None` for a method that is not known.
     fn answer(&mut self, method: &str, params: Json) -> Result<Option<Json>> {
         self.publisher.add(self.files.refresh(method != "shutdown"));
+        if method == "textDocument/codeAction" {
+            self.publisher.add_quietly(self.files.settle());
+        }
         while self.publisher.has_due() {
             self.publish_next();
         }
@@ -124,9 +128,7 @@ impl Server {
             "textDocument/didOpen" => {
                 let DidOpenTextDocumentParams { text_document } = from_value(params).map_err(unreadable)?;
                 let TextDocumentItem { uri, version, text, .. } = text_document;
-                let buffer =
-                    Buffer { shown: Shown::new("", &text), version, place: Place::Nowhere(None), findings: Vec::new() };
-                self.files.open.insert(uri.clone(), buffer);
+                self.files.open.insert(uri.clone(), Buffer::new(&text, version));
                 self.files.place(&uri)
             }
             "textDocument/didChange" => self.change(from_value(params).map_err(unreadable)?),
@@ -174,9 +176,8 @@ impl Server {
 
     /// An edit to one doc can break or mend a link in another.
     fn catch_up(&mut self) {
-        let was_edited = std::mem::take(&mut self.was_edited);
-        self.publisher.add(self.files.refresh(was_edited));
-        self.publisher.add_quietly(self.files.open.keys().filter(|_| was_edited).cloned().collect());
+        self.publisher.add(self.files.refresh(std::mem::take(&mut self.was_edited)));
+        self.publisher.add_quietly(self.files.settle());
     }
 }
 

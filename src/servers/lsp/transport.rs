@@ -37,7 +37,7 @@ fn read(input: &mut impl BufRead) -> Option<Result<Message, Json>> {
     let Some(length) = length else { return Some(Err(rpc::unreadable("it has no usable Content-Length"))) };
     let mut body = vec![0; length];
     input.read_exact(&mut body).ok()?;
-    Some(rpc::parse(&body))
+    Some(rpc::parse(&body, |it| matches!(it, Message::Notification(_))))
 }
 
 /// A client that has gone closes the input too, which ends the server.

@@ -11,6 +11,7 @@ use serde_json::{Value as Json, from_value};
 
 use crate::cards::{Cards, Query, tokens};
 use crate::git::Repo;
+use crate::model::verdict::Checked;
 use crate::report::{agent, citations};
 use crate::text::{MAX_TEXT_BYTES, Text, count};
 use crate::verify::{self, Mode, Request, Session, query_for, settings_of};
@@ -143,7 +144,12 @@ fn text(name: &str, body: String) -> Result<Text> {
 }
 
 fn verdict(repo: &Arc<Repo>, root: &Path, request: Request) -> Result<String> {
-    Ok(agent::verdict(&Session::open(Some(Arc::clone(repo)), root, request)?.verify_untraced()?, REPLY_BYTES))
+    let mut result = Session::open(Some(Arc::clone(repo)), root, request)?.verify_untraced()?;
+    // The summary would name a flag that no tool has.
+    if result.not_judged.pop_if(|kind| *kind == Checked::Prose).is_some() {
+        result.notices.push("its prose was not judged".to_owned());
+    }
+    Ok(agent::verdict(&result, REPLY_BYTES))
 }
 
 #[derive(Deserialize, JsonSchema)]

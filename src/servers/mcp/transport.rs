@@ -28,7 +28,9 @@ fn read(input: &mut impl BufRead) -> Option<ClientJsonRpcMessage> {
     loop {
         let mut line = Vec::new();
         input.take(MAX_MESSAGE_BYTES as u64).read_until(b'\n', &mut line).ok().filter(|&bytes| bytes > 0)?;
-        match (!line.trim_ascii().is_empty()).then(|| rpc::parse(&line)) {
+        match (!line.trim_ascii().is_empty())
+            .then(|| rpc::parse(&line, |it| matches!(it, JsonRpcMessage::Notification(_))))
+        {
             Some(Ok(message @ (JsonRpcMessage::Request(_) | JsonRpcMessage::Notification(_)))) => return Some(message),
             Some(Err(reply)) => write(&reply).ok()?,
             _ => {}

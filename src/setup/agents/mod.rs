@@ -15,12 +15,6 @@ pub use self::protocol::{Call, Moment};
 pub use self::records::{note_call, since_last_call};
 pub use self::settings::{AgentSettings, Wired};
 pub use self::wiring::wiring;
-use crate::cards::Agent;
 
 /// Claude Code shows a hook's text only up to 10,000 characters, and the others are held to the same.
 pub const MAX_ANSWER_BYTES: usize = 9_000;
-
-/// The agent as `--agent` names it.
-pub fn name_of(agent: Agent) -> String {
-    format!("{agent:?}").to_lowercase()
-}

@@ -4,9 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::name_of;
 use crate::cards::Agent;
 use crate::git::Repo;
+use crate::model::settings::cards::name_of;
 use crate::runtime::digest;
 
 const KEPT_FOR: Duration = Duration::from_secs(14 * 24 * 60 * 60);

@@ -1,6 +1,7 @@
 //! Where each agent keeps its hooks, when it is to call us, and with which command.
 
 use crate::cards::Agent;
+use crate::model::settings::cards::name_of;
 
 pub struct Wiring {
     pub path: &'static str,
@@ -77,7 +78,7 @@ pub fn wiring(agent: Agent) -> Wiring {
 
 /// The settings are shared through the repository, so this holds no path of one machine.
 pub fn call(agent: Agent) -> String {
-    format!("skillweave hooks agent {}", super::name_of(agent))
+    format!("skillweave hooks agent {}", name_of(agent))
 }
 
 /// The keys of a hook that hold its command. Where skillweave is missing, the shell says so and the agent goes on.

@@ -25,11 +25,11 @@ use crate::workspace::{self, Workspace};
 pub struct Editing {
     /// Of the uncommitted change, as it is saved.
     session: Session,
-    /// The working tree, with an empty file for each that was never saved.
+    /// The working tree, with an empty file for each doc that was never saved.
     saved: Arc<Snapshot>,
     workspace: Workspace,
-    /// What `verify --worktree` would stop.
-    stopped: OnceCell<Vec<Finding>>,
+    /// What `verify --worktree` finds if the docs are saved as they were at the last pause, and that snapshot.
+    in_change: OnceCell<(Vec<Finding>, Arc<Snapshot>)>,
     /// Those of each open doc.
     examples: RefCell<FxHashMap<String, RecentExamples>>,
 }
@@ -41,9 +41,10 @@ impl Editing {
         let session = Session::open(Some(repo), &root, Request { mode: Mode::Worktree, ..Request::default() })?;
         let disk = &change_of(&session).head;
         let new = new.filter(|path| disk.get(path).is_none() && !disk.is_folder(path));
+        let new = new.filter(|path| counts_unsaved(path, &session.host.settings));
         let saved = Arc::new(disk.with_texts(new.map(|path| (path, "")))?);
         let workspace = Workspace::of_history(&saved, &session.host.settings);
-        Ok(Self { session, saved, workspace, stopped: OnceCell::new(), examples: RefCell::default() })
+        Ok(Self { session, saved, workspace, in_change: OnceCell::new(), examples: RefCell::default() })
     }
 
     /// Whether both have read the same files on the same commits, so that the older one's work still counts.
@@ -66,9 +67,8 @@ impl Editing {
         self.saved.get(path).is_some_and(|file| file.kind == Kind::File)
     }
 
-    /// Source counts once it is saved, since half-typed code would take declarations away.
     fn counts_unsaved(&self, path: &str) -> bool {
-        cards::is_card(path) || workspace::standing(path, &self.settings().docs).is_some()
+        counts_unsaved(path, self.settings())
     }
 
     pub fn edit(&mut self, path: &str, text: &str) -> Result<()> {
@@ -78,12 +78,21 @@ impl Editing {
     /// For a file that is closed.
     pub fn revert(&mut self, path: &str) -> Result<()> {
         self.examples.get_mut().remove(path);
-        self.saved_text(path).map_or(Ok(()), |saved| self.edit(path, &saved.body))
+        text_in(&self.saved, path).map_or(Ok(()), |saved| self.edit(path, &saved.body))
     }
 
-    /// What `--fix` would do about these findings alone: each file that it rewrites, and its new text.
-    pub fn fix(&self, findings: &[Finding]) -> Result<Vec<(Text, String)>> {
-        fix::in_memory(&self.session, self.workspace.snapshot(), findings)
+    /// For a pause in the typing. The whole change is verified again when next needed, which is too slow for a keystroke.
+    /// Says whether any doc was edited since it last was.
+    pub fn settle(&mut self) -> bool {
+        let is_stale =
+            self.in_change.get().is_some_and(|(_, then)| !then.files().eq(self.workspace.snapshot().files()));
+        is_stale && self.in_change.take().is_some()
+    }
+
+    /// What `--fix` would do about these findings of a text alone: each file that it rewrites, and its new text.
+    pub fn fix(&self, typed: &Text, findings: &[Finding]) -> Result<Vec<(Text, String)>> {
+        let snapshot = self.workspace.snapshot().with_texts([(typed.name.as_str(), typed.body.as_str())])?;
+        fix::in_memory(&self.session, &Arc::new(snapshot), findings)
     }
 
     /// The text that positions in a file refer to.
@@ -91,15 +100,11 @@ impl Editing {
         text_in(self.workspace.snapshot(), path)
     }
 
-    fn saved_text(&self, path: &str) -> Option<Text> {
-        text_in(&self.saved, path)
-    }
-
-    fn page(&self, path: &str) -> Option<Page> {
-        let (document, mut all) = (Arc::new(Document::of_file(self.text(path)?)), self.examples.borrow_mut());
-        let recent = all.entry(path.to_owned()).or_default();
+    fn page(&self, text: Text) -> Page {
+        let mut all = self.examples.borrow_mut();
+        let recent = all.entry(text.name.clone()).or_default();
         recent.turn();
-        Some(Page::of_edited(document, Some(recent)))
+        Page::of_edited(Arc::new(Document::of_file(text)), Some(recent))
     }
 
     fn settings(&self) -> &Settings {
@@ -109,6 +114,11 @@ impl Editing {
     fn censor(&self) -> Censor {
         self.session.host.censor.for_unsaved(self.workspace.snapshot())
     }
+}
+
+/// Source counts once it is saved, since half-typed code would take declarations away.
+fn counts_unsaved(path: &str, settings: &Settings) -> bool {
+    cards::is_card(path) || workspace::doc_status(path, &settings.docs).is_some()
 }
 
 fn change_of(session: &Session) -> &Arc<Change> {

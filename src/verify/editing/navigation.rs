@@ -20,8 +20,8 @@ pub struct Referent {
 
 impl Editing {
     /// For the reference at a line and a column of a doc.
-    pub fn referent(&self, path: &str, position: (u32, u32)) -> Option<Referent> {
-        let page = self.page(path).filter(|_| self.counts_unsaved(path))?;
+    pub fn referent(&self, typed: &Text, position: (u32, u32)) -> Option<Referent> {
+        let page = self.counts_unsaved(&typed.name).then(|| self.page(typed.clone()))?;
         let doc = &page.document.text;
         let (reference, target) = self.workspace.target_at(&page, doc.offset_at(position))?;
         let file = self.text(&target.path).unwrap_or_else(|| Text::new(&target.path, ""));

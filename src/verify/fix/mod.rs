@@ -18,7 +18,7 @@ use crate::model::verdict::VerifyResult;
 use crate::skills::Subject;
 use crate::text::Text;
 
-/// A name in a heading, the links to that, and a keyword of the name take three.
+/// A fix can break something else: a renamed heading breaks the links to it, which the next round fixes.
 const MAX_ROUNDS: usize = 8;
 
 /// What `--fix` would do. Nothing is written until [`Self::write`].
@@ -38,9 +38,8 @@ impl Plan {
         let mut refused = Vec::new();
         // An edit in one file may count on one in another, so the work starts again without a file that is refused.
         loop {
-            let (mut work, is_allowed) = (Work::on(session, session.host.head()), |path: &str| {
-                refused.iter().all(|(refused, _)| refused != path)
-            });
+            let mut work = Work::on(session, session.host.head());
+            let is_allowed = |path: &str| refused.iter().all(|(refused, _)| refused != path);
             let left = work.finish(verdict, &is_wanted, is_allowed)?;
             let (known, mut files) = (refused.len(), Vec::new());
             for (path, draft) in work.drafts {
@@ -76,6 +75,7 @@ pub(super) fn in_memory(
     findings: &[Finding],
 ) -> Result<Vec<(Text, String)>> {
     let (mut work, mut wanted) = (Work::on(session, Some(snapshot)), findings);
+    // Only the first round takes `findings`. Later ones fix what its edits broke.
     while work.round(std::mem::take(&mut wanted).iter(), |_| true)?.is_some() {}
     Ok(work.drafts.into_values().map(Draft::into_texts).collect())
 }

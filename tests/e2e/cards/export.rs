@@ -3,7 +3,7 @@
 use predicates::str::contains;
 
 use super::{all_findings, card, selected, stdout};
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, findings};
 
 const MONEY: &str = "cards/money.card.md";
 const RULE: &str = ".claude/rules/skillweave-money.md";
@@ -126,4 +126,16 @@ fn what_is_left_of_a_card_that_became_confidential_is_not_quoted() {
     let result = repo.json(&["verify", "--staged"]);
     assert!(all_findings(&result).contains(&format!("error card-exported {RULE}:1 ")), "{result}");
     assert!(!result.to_string().contains("cents"), "{result}");
+}
+
+#[test]
+fn a_confidential_card_is_not_blamed_for_the_export_of_another_with_a_like_name() {
+    let repo = Sandbox::with(&[
+        ("cards/a-b.card.md", &card("open", "", "Be plain.")),
+        ("cards/a/b.card.md", &card("deal", "", "Sell in May.")),
+    ]);
+    repo.skillweave(&["cards", "export", "--to", "claude"]).assert().success();
+    repo.write("cards/a/b.card.md", card("deal", "sensitivity: confidential", "Sell in May."));
+    let left = findings(&repo.json(&["cards", "lint"]), "error");
+    assert!(matches!(&left[..], [only] if only.starts_with("card-exported") && only.contains("a-b-2.md")), "{left:?}");
 }

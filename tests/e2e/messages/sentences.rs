@@ -9,6 +9,7 @@ fn only_a_sentence_that_says_something_decidable_of_the_change_counts_as_checked
     let sandbox = staged();
     let cases = [
         ("Tidy", 0, 1),
+        ("Add the --no-* flags", 0, 1),
         ("Add `round_to_cents()`\n\nIt is faster. It is safer.\n\nSigned-off-by: A", 1, 2),
         ("Tidy\n\n`charge_card()` now never fails.", 0, 2),
         ("Tidy\n\n- Added tests\n- Remove `old_fee`\n- [ ] Ship it\n\n```\nSome output.\n```", 2, 1),

@@ -213,3 +213,22 @@ fn a_deleted_file_a_broken_config_and_a_folder_that_is_no_repository_each_give_a
     editor.did("Save", "NOTES.md");
     editor.comes_to_show("NOTES.md", &["broken-link 0:4-8"]);
 }
+
+#[test]
+fn a_word_that_a_card_forbids_and_an_ignore_comment_both_count_before_the_doc_is_saved() {
+    let repo = shop_with(&[("cards/words.card.md", &card("words", "checks: [forbid: simply]", "Do not belittle."))]);
+    repo.rename_function();
+    let mut editor = Editor::start(&repo);
+    assert_eq!(editor.open("AGENTS.md"), [RENAMED]);
+    editor.type_in("AGENTS.md", &AGENTS.replace("# Agents", "It is simply so.\n\n<!-- skillweave: ignore -->"));
+    editor.comes_to_show("AGENTS.md", &["card-forbid 0:6-12"]);
+}
+
+#[test]
+fn a_source_file_that_was_never_saved_does_not_count() {
+    let repo = shop();
+    let mut editor = Editor::start(&repo);
+    editor.open_with("src/tax.rs", "");
+    assert_eq!(editor.open_with("AGENTS.md", "[a](src/tax.rs)\n"), ["broken-link 0:4-14"]);
+    assert_eq!(editor.messages(), NONE);
+}

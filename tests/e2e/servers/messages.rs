@@ -60,3 +60,27 @@ fn a_linked_worktree_and_a_submodule_have_messages_of_their_own() {
         git.wait().unwrap();
     }
 }
+
+#[test]
+fn an_amended_commit_may_be_described_whole_under_a_new_title() {
+    let repo = shop();
+    repo.stage(&[("src/tax.rs", "pub fn tax_rate() {}\n")]);
+    repo.commit("Add taxes");
+    repo.stage(&[("notes.txt", "Note.")]);
+    for (args, expected) in [(&["commit", "--amend"][..], &[][..]), (&["commit"], &["not-added 0:5-15"])] {
+        let ((mut git, path), mut editor) = (begin_commit(&repo, args), Editor::start(&repo));
+        editor.open(&path);
+        assert_eq!(editor.type_in(&path, "Add `tax_rate()`\n"), expected);
+        git.wait().unwrap();
+    }
+}
+
+#[test]
+fn staging_a_file_refreshes_the_message() {
+    let (repo, path) = (shop(), ".git/COMMIT_EDITMSG");
+    repo.stage(&[("notes.txt", "Note.")]);
+    let mut editor = Editor::start(&repo);
+    assert_eq!(editor.open_with(path, "Add `tax_rate()`\n").len(), 1);
+    repo.stage(&[("src/tax.rs", "pub fn tax_rate() {}\n")]);
+    editor.comes_to_show(path, &[]);
+}

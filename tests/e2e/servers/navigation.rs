@@ -64,3 +64,14 @@ fn a_declaration_and_a_heading_list_the_docs_that_cite_them_saved_or_not() {
     assert_eq!(citing("src/pay.rs", (2, 9)), [""; 0]);
     assert_eq!(citing("AGENTS.md", (0, 4)), ["README.md 0:4-20"]);
 }
+
+#[test]
+#[cfg(unix)]
+fn a_repository_that_is_opened_through_a_link_is_answered_for_through_it() {
+    let repo = shop();
+    std::os::unix::fs::symlink(&repo.root, repo.outside("link")).unwrap();
+    let (mut editor, path) = (Editor::start(&repo), repo.outside("link/AGENTS.md"));
+    editor.open(path.to_str().unwrap());
+    let found = editor.ask("definition", path.to_str().unwrap(), (2, 25));
+    assert_eq!(found["uri"], editor.uri(repo.outside("link/src/pay.rs").to_str().unwrap()));
+}

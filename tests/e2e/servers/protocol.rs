@@ -16,6 +16,7 @@ fn a_malformed_message_gets_an_error_and_the_server_goes_on() {
         (framed(b""), Value::Null, -32700),
         (framed(b"[1, \"shutdown\"]"), Value::Null, -32600),
         (framed(br#"{"id": "a", "method": 5}"#), json!("a"), -32600),
+        (framed(br#"{"id": 1.5, "method": "shutdown"}"#), json!(1.5), -32600),
         (framed(br#"{"id": "b", "method": "textDocument/hover", "params": 1}"#), json!("b"), -32602),
         (framed(br#"{"id": "c", "method": "textDocument/dance"}"#), json!("c"), -32601),
         (b"Content-Length: 2\r\n\r\n{\"id\": 1}".to_vec(), Value::Null, -32700),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::target::{Target, Watchable, only, own_name};
+use super::target::{Target, Watchable, own_name};
 use crate::cards::card::Card;
 use crate::cards::check::findings::Findings;
 use crate::cards::check::rules::{DEAD_WATCH, WATCHED_CHANGED};
@@ -12,6 +12,7 @@ use crate::decide::{Excuse, excused};
 use crate::git::{Change, FileChange, Version};
 use crate::languages::lexer::has_word;
 use crate::model::finding::Finding;
+use crate::model::iter::only;
 use crate::text::{path, quoted};
 
 pub struct Watcher<'a> {
@@ -73,9 +74,8 @@ impl Watcher<'_> {
     }
 
     fn removed(&self, check: &Check, watch: &Watch) -> Finding {
-        let (text, message) =
-            (self.cards.text_of(self.card), format!("this change removes what the card `{}` watches", self.card.id));
-        text.finding(&WATCHED_CHANGED, check.locate(&text.body, &watch.written), message)
+        let message = format!("this change removes what the card `{}` watches", self.card.id);
+        check.finding(self.cards, self.card, &WATCHED_CHANGED, &watch.written, message)
     }
 
     /// `None` where the card no longer has the old place.

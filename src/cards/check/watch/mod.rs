@@ -52,9 +52,8 @@ pub fn is_gone(cards: &Cards, watch: &Watch) -> bool {
 /// The finding for code that has changed since the review recorded it.
 pub fn outdated(cards: &Cards, card: &Card, check: &Check, watch: &Watch) -> Option<Finding> {
     (card.is_in_force() && watch.reviewed.is_some() && has_changed(cards, watch)).then(|| {
-        let text = cards.text_of(card);
         let message = format!("what the card `{}` watches has changed since its review", card.id);
-        let mut finding = text.finding(&WATCHED_CHANGED, check.locate(&text.body, &watch.written), message);
+        let mut finding = check.finding(cards, card, &WATCHED_CHANGED, &watch.written, message);
         finding.severity = check.severity.unwrap_or(finding.severity);
         card.own(finding, &cards.settings).with_note(card.how_to_review())
     })

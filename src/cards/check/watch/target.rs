@@ -7,6 +7,7 @@ use crate::git::{File, Kind, ObjectId, Repo, Snapshot, Unreadable};
 use crate::index::Memo;
 use crate::languages::structure::{Fingerprint, Source};
 use crate::languages::{Declaration, split_owner};
+use crate::model::iter::only;
 use crate::text::spelling::nearest;
 use crate::text::{Span, Text, span_in};
 
@@ -130,8 +131,4 @@ impl Watch {
 /// Without its owner.
 pub fn own_name(name: &str) -> &str {
     split_owner(name).1
-}
-
-pub fn only<T>(mut all: impl Iterator<Item = T>) -> Option<T> {
-    all.next().filter(|_| all.next().is_none())
 }

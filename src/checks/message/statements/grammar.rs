@@ -270,7 +270,7 @@ impl Reader<'_> {
         // "The `Cart` methods" belong to it, while "the `add` and `total` methods" are them.
         let nouns = (at..).map(|it| self.words.word(it)).take_while(|word| english::is_noun_of_kind(word));
         let noun = nouns.last().unwrap_or_default();
-        let is_plural = noun.ends_with('s') && !english::CODE_NOUNS.has(noun) && english::is_noun_of_kind(noun);
+        let is_plural = noun.ends_with('s') && !english::CODE_NOUNS.has(noun);
         if is_plural && self.words.word_before(at - 1) != "and" {
             return false;
         }

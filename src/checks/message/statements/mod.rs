@@ -16,6 +16,7 @@ pub use trailers::trailers;
 
 use self::passages::{Form, Passage};
 use self::vocabulary::Section;
+use crate::text::start_of_line;
 use crate::text::word::is_among;
 use crate::text::{Span, Text, span_in};
 
@@ -177,7 +178,7 @@ pub fn own_text(message: &Text, comment: Option<&str>) -> Text {
         // A fence keeps the lines that open and close it.
         let span = match line.is_fence {
             true => {
-                let start = body[..line.span.start].trim_end().rfind('\n').map_or(0, |at| at + 1);
+                let start = start_of_line(body, body[..line.span.start].trim_end().len());
                 start..line.span.end + body[line.span.end..].find('\n').unwrap_or(body.len() - line.span.end)
             }
             false if is_comment(&body[line.span.clone()]) => continue,

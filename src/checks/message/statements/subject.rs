@@ -68,7 +68,8 @@ fn as_name(written: &str, in_backticks: bool) -> Option<(&str, Shape)> {
     let is_name_part = |c: char| c.is_ascii_alphanumeric() || c == '_';
     if let Some(flag) = written.strip_prefix("--") {
         let is_flag = flag.starts_with(char::is_alphabetic) && flag.chars().all(|c| is_name_part(c) || c == '-');
-        return is_flag.then(|| (flag.trim_start_matches("no-"), Shape::Identifier));
+        let name = flag.trim_start_matches("no-");
+        return (is_flag && !name.is_empty()).then_some((name, Shape::Identifier));
     }
     let called = written.strip_suffix(')').and_then(|call| call.split_once('(')).map(|(name, _)| name);
     let qualified = called.unwrap_or(written);

@@ -27,7 +27,7 @@ fn read(site: &mut Site, config: &Config) {
     for module in index.entries(&site.place("modules")).iter() {
         for family in ["images", "attachments"] {
             let served = path::join(&module_route(&route, module), &format!("_{family}")).unwrap_or_default();
-            site.serve(&format!("modules/{module}/{family}"), &served);
+            site.add_assets(&format!("modules/{module}/{family}"), &served);
         }
     }
     let playbook = ancestors(&site.config).find_map(|folder| index.text(&path::join(folder, "antora-playbook.yml")?));

@@ -44,7 +44,7 @@ fn read(site: &mut Site, config: &Config) {
     site.mount(blog, values.get("blog.routeBasePath").unwrap_or("blog"));
     site.mount("src/pages", "");
     site.records = vec![site.place(blog), site.place("versioned_docs")];
-    values.all("staticDirectories").chain(["static"]).for_each(|folder| site.serve(folder, ""));
+    values.all("staticDirectories").chain(["static"]).for_each(|folder| site.add_assets(folder, ""));
     site.set_address(values.get("url"));
     site.set_base(values.get("baseUrl"));
     values.all("redirects.from").for_each(|source| site.redirect(source));

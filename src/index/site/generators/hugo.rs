@@ -32,8 +32,8 @@ fn read(site: &mut Site, config: &Config) {
     }
     let content = values.get("contentDir").unwrap_or("content");
     site.mount(content, "");
-    site.serve(content, "");
-    site.serve("static", "");
+    site.add_assets(content, "");
+    site.add_assets("static", "");
     site.set_address(address);
     let permalinks = values.iter().filter(|value| value.is_under("permalinks") && !value.is_under("section"));
     site.patterns = permalinks.map(|value| (value.key().to_owned(), value.text.clone().unwrap_or_default())).collect();

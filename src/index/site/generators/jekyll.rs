@@ -19,7 +19,7 @@ fn read(site: &mut Site, config: &Config) {
     let values = config.values;
     let source = values.top("source").unwrap_or("");
     site.mount(source, "");
-    site.serve(source, "");
+    site.add_assets(source, "");
     site.include_folders.push(site.place(&format!("{source}/_includes")));
     site.records.push(site.place(&format!("{source}/_posts")));
     site.set_address(values.top("url"));

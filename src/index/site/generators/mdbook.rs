@@ -20,7 +20,7 @@ fn read(site: &mut Site, config: &Config) {
     let values = config.values;
     let source = values.get("book.src").unwrap_or("src");
     site.mount(source, "");
-    site.serve(source, "");
+    site.add_assets(source, "");
     site.set_base(values.get("site-url"));
     site.host = values.get("cname").map(str::to_owned);
     values.iter().filter(|value| value.is_under("redirect")).for_each(|moved| site.redirect(moved.key()));

@@ -18,7 +18,7 @@ fn read(site: &mut Site, config: &Config) {
         return;
     }
     site.mount("", "");
-    site.serve("", "");
+    site.add_assets("", "");
     values.all("redirects.source").for_each(|source| site.redirect(source));
     site.has_hidden_pages =
         values.iter().any(|value| value.is_under("openapi") || value.is_under("asyncapi") || value.is_under("$ref"));

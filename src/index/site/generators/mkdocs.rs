@@ -24,8 +24,8 @@ fn read(site: &mut Site, config: &Config) {
     let values = config.values;
     let docs = values.top("docs_dir").unwrap_or("docs");
     site.mount(docs, "");
-    site.serve(docs, "");
-    values.all("theme.custom_dir").for_each(|theme| site.serve(theme, ""));
+    site.add_assets(docs, "");
+    values.all("theme.custom_dir").for_each(|theme| site.add_assets(theme, ""));
     site.set_address(values.top("site_url"));
     let folders = || values.all("base_path").chain(values.all("include_dir")).chain(["."]);
     // Extensions read these from where the build runs, which for a config in a folder is often the root.

@@ -22,8 +22,8 @@ fn read(site: &mut Site, config: &Config) {
         return;
     }
     site.mount("", "");
-    values.all("html_static_path").for_each(|folder| site.serve(folder, "_static"));
-    values.all("html_extra_path").for_each(|folder| site.serve(folder, ""));
+    values.all("html_static_path").for_each(|folder| site.add_assets(folder, "_static"));
+    values.all("html_extra_path").for_each(|folder| site.add_assets(folder, ""));
     site.set_address(values.get("html_baseurl"));
     site.patterns.extend(values.all("exclude_patterns").map(|pattern| (pattern.to_owned(), String::new())));
     ["genindex", "modindex", "py-modindex", "search"].into_iter().for_each(|page| site.redirect(page));

@@ -23,7 +23,7 @@ fn read(site: &mut Site, config: &Config) {
     }
     site.mount(docs, "");
     site.mount("src/pages", "");
-    site.serve("public", "");
+    site.add_assets("public", "");
     site.set_address(values.get("site"));
     site.set_base(values.get("base"));
     values.iter().filter(|value| value.is_under("redirects")).for_each(|moved| site.redirect(moved.key()));

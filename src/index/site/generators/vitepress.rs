@@ -25,7 +25,7 @@ fn read(site: &mut Site, config: &Config) {
     let values = config.values;
     let source = values.get("srcDir").unwrap_or("");
     site.mount(source, "");
-    site.serve(&format!("{source}/public"), "");
+    site.add_assets(&format!("{source}/public"), "");
     site.include_folders.push(site.place(source));
     site.set_address(values.get("sitemap.hostname"));
     for base in values.iter().filter(|value| value.key() == "base") {

@@ -15,8 +15,8 @@ pub const GENERATOR: Generator = Generator {
 fn read(site: &mut Site, config: &Config) {
     if let Some(address) = config.values.top("base_url") {
         site.mount("content", "");
-        site.serve("content", "");
-        site.serve("static", "");
+        site.add_assets("content", "");
+        site.add_assets("static", "");
         site.set_address(Some(address));
         site.has_hidden_pages =
             config.values.iter().any(|value| value.is_under("languages") || value.is_under("taxonomies"));

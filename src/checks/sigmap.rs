@@ -1,4 +1,4 @@
-//! SigMap's CONTEXT on both sides of the bench: held against the project, and as the only evidence outside one.
+//! SigMap's CONTEXT: checked against the project, and used as the only evidence where there is no repository.
 
 use anyhow::{Context, Result};
 use rustc_hash::FxHashSet;

@@ -1,6 +1,6 @@
 //! No damaged file makes a parser panic, or point at what is not in its text.
 
-#[path = "../../../tests/e2e/states/garble.rs"]
+#[path = "../../tests/e2e/states/garble.rs"]
 mod garble;
 
 mod formats;

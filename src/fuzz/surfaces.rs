@@ -1,13 +1,12 @@
 //! No damaged example, argument parser or task file makes its reader panic, or point at what is not in its text.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::garble::{garbled, seeded};
 use crate::checks::Page;
-use crate::documents::Document;
 use crate::languages::{Language, Runner};
 use crate::text::Text;
 
@@ -36,7 +35,7 @@ fn read(path: &str, body: &str) {
     for declaration in declared {
         assert!(body.is_char_boundary(declaration.at), "{declaration:?}");
     }
-    let page = Page::of_doc(Arc::new(Document::of_file(Text::new(path, body))));
+    let page = Page::of_file(Text::new(path, body));
     for claim in &page.claims {
         claim.reference.depends_on();
         assert!(page.document.text.body.get(claim.span.clone()).is_some_and(|it| !it.trim().is_empty()), "{claim:?}");
