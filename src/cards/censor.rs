@@ -32,7 +32,7 @@ pub struct Censor {
 struct Secrets {
     /// Each with nothing skipped: a word is as secret in a comment or a test.
     bans: Vec<(Card, Check, Finder)>,
-    /// The cards' files, and where they would have been exported while they were public.
+    /// The cards' files, and those to which they were exported while they were public.
     paths: BTreeSet<String>,
 }
 
@@ -40,7 +40,7 @@ impl Secrets {
     fn of<'a>(cards: impl Iterator<Item = &'a Card>, settings: &CardSettings) -> Self {
         let (mut bans, mut paths) = (Vec::new(), BTreeSet::new());
         for card in cards.filter(|card| card.is_confidential(settings)) {
-            paths.extend(export::paths_of(card).chain([card.path.clone()]));
+            paths.insert(card.path.clone());
             for check in &card.checks {
                 if let Test::Forbid(ban) = &check.test {
                     bans.push((card.clone(), check.clone(), Finder::new(&Ban { skip: Vec::new(), ..ban.clone() })));
@@ -124,7 +124,11 @@ impl Censor {
             let broken =
                 loaded.first().filter(|cards| cards.broken.iter().any(|it| it.is_confidential(&self.settings)));
             loaded.extend(broken.and_then(Cards::committed).map(load));
-            Arc::new(Secrets::of(loaded.iter().flat_map(Cards::all), &self.settings))
+            let cards = loaded.iter().flat_map(Cards::all).filter(|card| card.is_confidential(&self.settings));
+            let (mut secrets, cards) = (Secrets::of(cards.clone(), &self.settings), Vec::from_iter(cards));
+            let copies = loaded.first().into_iter().flat_map(|now| export::copies(now, &cards));
+            secrets.paths.extend(copies.map(|file| file.path.to_owned()));
+            Arc::new(secrets)
         })
     }
 

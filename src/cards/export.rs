@@ -79,36 +79,28 @@ impl Tool {
 
 const TOOLS: [Tool; 3] = [Tool::Claude, Tool::Cursor, Tool::Copilot];
 
-/// Where each tool has the card, if it was exported.
-pub(super) fn paths_of(card: &Card) -> impl Iterator<Item = String> {
-    TOOLS.into_iter().filter(|_| card.is_native()).map(|tool| tool.path_of(card))
+/// The files to which any of the `originals` was exported.
+pub(super) fn copies<'a>(cards: &'a Cards, originals: &[&Card]) -> Vec<File<'a>> {
+    // Cards may share a path, and a card may have moved since it was exported.
+    let is_of = |card: &Card, copy: &Text| {
+        copy.body.contains(&mark(card))
+            || TOOLS.iter().any(|tool| tool.path_of(card) == copy.name)
+                && !cards.all().iter().any(|other| copy.body.contains(&mark(other)))
+    };
+    let is_copy = |text: Text| is_exported(&text.body) && originals.iter().any(|it| it.is_native() && is_of(it, &text));
+    let rules = TOOLS.iter().flat_map(|tool| cards.snapshot.under(tool.folder_and_ending().0));
+    let ours = rules.filter(|file| !originals.is_empty() && path::file_name(file.path).starts_with(PREFIX));
+    ours.filter(|file| cards.snapshot.text(*file).is_ok_and(is_copy)).collect()
 }
 
 /// The files that a confidential card left behind from when it was public.
 pub(super) fn leftovers(cards: &Cards, card: &Card) -> Vec<Finding> {
-    if !card.is_native() || !is_withheld(cards, card) {
-        return Vec::new();
-    }
-    // Cards may share a path, and a card may have moved since it was exported.
-    let is_its_own = |path: &str, body: &str| {
-        body.contains(&mark(card))
-            || paths_of(card).any(|own| own == path) && !cards.all().iter().any(|other| body.contains(&mark(other)))
-    };
-    let is_left = |file: &File| {
-        path::file_name(file.path).starts_with(PREFIX)
-            && cards.snapshot.text(*file).is_ok_and(|it| is_exported(&it.body) && is_its_own(file.path, &it.body))
-    };
     let finding = |file: File| {
         let message = format!("the card `{}` is confidential, and agents still load its export", card.id);
         card.own(Finding::new(&EXPORTED, file.path, message), &cards.settings)
             .with_note("delete the file, or run `skillweave cards export` again")
     };
-    TOOLS
-        .iter()
-        .flat_map(|tool| cards.snapshot.under(tool.folder_and_ending().0))
-        .filter(is_left)
-        .map(finding)
-        .collect()
+    if is_withheld(cards, card) { copies(cards, &[card]).into_iter().map(finding).collect() } else { Vec::new() }
 }
 
 /// The line by which an exported file names its card.

@@ -139,3 +139,21 @@ fn a_confidential_card_is_not_blamed_for_the_export_of_another_with_a_like_name(
     let left = findings(&repo.json(&["cards", "lint"]), "error");
     assert!(matches!(&left[..], [only] if only.starts_with("card-exported") && only.contains("a-b-2.md")), "{left:?}");
 }
+
+#[test]
+fn a_numbered_export_of_a_confidential_card_is_not_quoted() {
+    let secret = "Sell in May, as [the plan](/plan.md) says.";
+    let repo = Sandbox::with(&[
+        ("plan.md", "# Plan\n"),
+        ("cards/a-b.card.md", &card("open", "", "Be plain.")),
+        ("cards/a/b.card.md", &card("deal", "", secret)),
+    ]);
+    repo.skillweave(&["cards", "export", "--to", "claude"]).assert().success();
+    repo.write("cards/a/b.card.md", card("deal", "sensitivity: confidential", secret));
+    repo.git(&["add", "--all"]);
+    repo.git(&["rm", "--quiet", "plan.md"]);
+    let result = repo.json(&["verify", "--staged"]);
+    let is_on_the_copy = |it: &String| it.contains("broken-link") && it.contains("a-b-2.md");
+    assert!(all_findings(&result).iter().any(is_on_the_copy), "{result}");
+    assert!(!result.to_string().contains("in May"), "{result}");
+}
