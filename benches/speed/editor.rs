@@ -49,6 +49,8 @@ pub fn compare(subject: &Subject) -> Result<()> {
     let peaks = session.chunks(LONG_SESSION / 10).map(|part| part.iter().map(|it| it.megabytes).fold(0.0, f64::max));
     println!("{LONG_SESSION} edits to {path}; the most MB in each tenth: {:.0?}", Vec::from_iter(peaks));
     print_row("99th percentile", percentile(session, 99), grepped, &grep);
+    let pauses = (0..EDITS_PER_DOC).map(|_| server.edit(path, &text).and_then(|_| server.ask_for_fixes(path)));
+    print_row("a pause after an edit", percentile(pauses.collect::<Result<_>>()?, 50), grepped, &grep);
     Ok(())
 }
 
@@ -90,17 +92,18 @@ impl<'a> Server<'a> {
             let Message::Notification(Notification { mut params, .. }) = message else { continue };
             ensure!(params.get("message").is_none(), "{params}");
             if params["uri"] == self.uri(path) && params["version"] == self.version {
-                let milliseconds = start.elapsed().as_secs_f64() * 1e3;
-                return Ok((params["diagnostics"].take(), Timing { milliseconds, megabytes: self.megabytes()? }));
+                return Ok((params["diagnostics"].take(), self.since(start)?));
             }
         }
     }
 
-    /// What is resident now, as Linux tells it.
-    fn megabytes(&self) -> Result<f64> {
+    /// With the memory that is resident now, as Linux tells it.
+    fn since(&self, start: Instant) -> Result<Timing> {
+        let milliseconds = start.elapsed().as_secs_f64() * 1e3;
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.process.id()))?;
         let resident = status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.strip_suffix("kB"));
-        Ok(resident.context("its memory is not listed")?.trim().parse::<f64>()? / 1e3)
+        let megabytes = resident.context("its memory is not listed")?.trim().parse::<f64>()? / 1e3;
+        Ok(Timing { milliseconds, megabytes })
     }
 
     fn open(&mut self, path: &str) -> Result<(String, Timing)> {
@@ -120,6 +123,20 @@ impl<'a> Server<'a> {
         self.notify("didChange", path, json!({"contentChanges": [{"text": typed}]}))?;
         let (diagnostics, timing) = self.published(path, start)?;
         Ok(diagnostics.to_string().contains(&format!("{name}.md")).then_some(timing))
+    }
+
+    /// The server first verifies the whole change again, as it does at a pause in the typing, which has no reply to time.
+    fn ask_for_fixes(&mut self, path: &str) -> Result<Timing> {
+        let (top, start) = (json!({"line": 0, "character": 0}), Instant::now());
+        let (document, range) = (json!({"uri": self.uri(path)}), json!({"start": top, "end": top}));
+        let params = json!({"textDocument": document, "range": range, "context": {"diagnostics": []}});
+        self.send(Request::new(1.into(), "textDocument/codeAction".to_owned(), params))?;
+        loop {
+            if let Message::Response(reply) = Message::read(&mut self.output)?.context("the server has ended")? {
+                ensure!(reply.response_result.is_ok(), "{reply:?}");
+                return self.since(start);
+            }
+        }
     }
 
     /// Until an open doc is checked again.
