@@ -57,9 +57,13 @@ fn prose(text: &str) -> String {
     let mut rest = text.as_str();
     while let Some((before, (inside, after))) = rest.split_once('`').and_then(|(a, b)| Some((a, b.split_once('`')?))) {
         written += &escaped(before);
-        // Two spans that touch would read as one with a longer delimiter.
-        written += if written.ends_with('`') { " " } else { "" };
-        written += &code(inside);
+        if inside.trim().is_empty() {
+            written += &escaped(&format!("`{inside}`"));
+        } else {
+            // Two spans that touch would read as one with a longer delimiter.
+            written += if written.ends_with('`') { " " } else { "" };
+            written += &code(inside);
+        }
         rest = after;
     }
     written + &escaped(rest)
@@ -130,6 +134,12 @@ mod tests {
             "## skillweave: failed\n\nsummary\n\n### Errors\n\n\
              - `a.md:1` (missing-path): `a_b.rs` is gone\n  - Did you mean `b_c.rs`?\n"
         );
+    }
+
+    #[test]
+    fn backticks_around_nothing_are_kept_so_that_what_follows_starts_no_list() {
+        assert_eq!(prose("``\n-"), r"\`\` -");
+        assert_eq!(prose("` ` 1. a"), r"\` \` 1. a");
     }
 
     #[test]
