@@ -10,7 +10,7 @@ use super::files::{self, WEIGHTS};
 use crate::judge::cache::{Cache, Entry};
 use crate::judge::offline::Alignment;
 use crate::judge::reading::index::Index;
-use crate::judge::reading::words::{Word, words, words_of_each};
+use crate::judge::reading::words::{Word, words_of_each};
 use crate::judge::ruling::{Passage, Ruling, SUPPORTED, calibrated};
 use crate::runtime::Step;
 use crate::text::{Span, Text, one_line};
