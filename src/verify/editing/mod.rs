@@ -84,9 +84,15 @@ impl Editing {
     /// For a pause in the typing. The whole change is verified again when next needed, which is too slow for a keystroke.
     /// Says whether any doc was edited since it last was.
     pub fn settle(&mut self) -> bool {
-        let is_stale =
-            self.in_change.get().is_some_and(|(_, then)| !then.files().eq(self.workspace.snapshot().files()));
-        is_stale && self.in_change.take().is_some()
+        let Some((_, then)) = self.in_change.get_mut() else { return false };
+        let now = self.workspace.snapshot();
+        // An idle server asks at every pause, so the files are compared only once for each snapshot.
+        if Arc::ptr_eq(then, now) || then.files().eq(now.files()) {
+            *then = Arc::clone(now);
+            return false;
+        }
+        self.in_change.take();
+        true
     }
 
     /// What `--fix` would do about these findings of a text alone: each file that it rewrites, and its new text.
