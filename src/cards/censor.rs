@@ -37,9 +37,9 @@ struct Secrets {
 }
 
 impl Secrets {
-    fn of<'a>(cards: impl Iterator<Item = &'a Card>, settings: &CardSettings) -> Self {
+    fn of<'a>(confidential: impl Iterator<Item = &'a Card>) -> Self {
         let (mut bans, mut paths) = (Vec::new(), BTreeSet::new());
-        for card in cards.filter(|card| card.is_confidential(settings)) {
+        for card in confidential {
             paths.insert(card.path.clone());
             for check in &card.checks {
                 if let Test::Forbid(ban) = &check.test {
@@ -69,7 +69,7 @@ pub(super) fn withhold_lines(cards: &mut [Card], settings: &CardSettings) {
     let rule_files = Vec::from_iter(cards.iter().filter(|card| !card.is_native()).map(|card| card.path.as_str()));
     let is_near =
         |card: &&Card| card.is_confidential(settings) && rule_files.iter().any(|path| card.scope.covers(path));
-    let secrets = Secrets::of(cards.iter().filter(is_near), settings);
+    let secrets = Secrets::of(cards.iter().filter(is_near));
     for card in cards.iter_mut().filter(|card| !secrets.bans.is_empty() && !card.is_native()) {
         card.body = without_lines(&card.body, &secrets.lines_in(Some(&card.path), &card.body));
     }
@@ -124,8 +124,9 @@ impl Censor {
             let broken =
                 loaded.first().filter(|cards| cards.broken.iter().any(|it| it.is_confidential(&self.settings)));
             loaded.extend(broken.and_then(Cards::committed).map(load));
-            let cards = loaded.iter().flat_map(Cards::all).filter(|card| card.is_confidential(&self.settings));
-            let (mut secrets, cards) = (Secrets::of(cards.clone(), &self.settings), Vec::from_iter(cards));
+            let cards: Vec<_> =
+                loaded.iter().flat_map(Cards::all).filter(|card| card.is_confidential(&self.settings)).collect();
+            let mut secrets = Secrets::of(cards.iter().copied());
             let copies = loaded.first().into_iter().flat_map(|now| export::copies(now, &cards));
             secrets.paths.extend(copies.map(|file| file.path.to_owned()));
             Arc::new(secrets)

@@ -9,8 +9,7 @@ use crate::index::sigmap::{Listing, SigMapContext, is_absence, is_word_character
 use crate::languages::{self, Kind};
 use crate::model::finding::{Finding, Severity};
 use crate::model::rule::Rule;
-use crate::text::path;
-use crate::text::{Span, Text, decode};
+use crate::text::{Span, Text, decode, path};
 
 pub const RULES: &[&Rule] = &[&STALE_CONTEXT, &NOT_IN_CONTEXT];
 

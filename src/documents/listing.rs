@@ -1,8 +1,7 @@
 //! The code of a fenced block as a compiler would get it: without the margin of its list or quote, and without prompts.
 
 use crate::languages::{Ecosystem, Language};
-use crate::text::start_of_line;
-use crate::text::{Span, span_in};
+use crate::text::{Span, span_in, start_of_line};
 
 #[derive(Default)]
 pub struct Listing {

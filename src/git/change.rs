@@ -198,12 +198,16 @@ impl Change {
 
     /// The files that the author changed: during a merge, only those that differ from every parent.
     pub fn own_files(&self) -> impl Iterator<Item = &FileChange> {
-        self.files.iter().filter(|file| self.merged.iter().all(|other| other.file(file.path()).is_some()))
+        self.files.iter().filter(|file| self.differs_from_merged(file.path()))
     }
 
     /// Whether the file at `path` is one of [`Self::own_files`].
     pub fn is_own(&self, path: &str) -> bool {
-        self.file(path).is_some() && self.merged.iter().all(|other| other.file(path).is_some())
+        self.file(path).is_some() && self.differs_from_merged(path)
+    }
+
+    fn differs_from_merged(&self, path: &str) -> bool {
+        self.merged.iter().all(|other| other.file(path).is_some())
     }
 }
 

@@ -11,8 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::change::Version;
 use super::repo::{ObjectId, Repo, Unreadable};
 use super::tree::Visit;
-use crate::text::Text;
-use crate::text::path;
+use crate::text::{Text, path};
 
 /// Linux's own limit, past which it takes a chain for a loop.
 const MAX_LINK_HOPS: usize = 40;

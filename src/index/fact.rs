@@ -5,8 +5,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use crate::text::word::Key;
-use crate::text::word::is_in_word;
+use crate::text::word::{Key, is_in_word};
 
 const SEES_TESTS: u32 = 1;
 

@@ -12,8 +12,7 @@ use sha2::{Digest, Sha256};
 use super::Json;
 use super::trigger::{Kind, Occasion};
 use crate::model::finding::Finding;
-use crate::text::Text;
-use crate::text::hex;
+use crate::text::{Text, hex};
 
 /// What started the run: the trigger, the branch, the changed paths and a webhook's payload.
 pub const EVENT: Field<Occasion> = Field::new("event");

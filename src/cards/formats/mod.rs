@@ -20,8 +20,7 @@ use crate::index::sensitivity;
 use crate::model::finding::{Finding, Severity};
 use crate::model::rule::Rule;
 use crate::model::settings::cards::{CardSettings, Sensitivity};
-use crate::text::Text;
-use crate::text::path;
+use crate::text::{Text, path};
 
 /// It replaces the `AGENTS.md` beside it.
 pub const OVERRIDE: &str = "AGENTS.override.md";

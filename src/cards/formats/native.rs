@@ -17,9 +17,8 @@ use crate::model::finding::Finding;
 use crate::model::settings::cards::{Sensitivity, any_case};
 use crate::model::yaml::{self, one_or_many};
 use crate::text::glob::Globs;
-use crate::text::hex;
 use crate::text::spelling::nearest;
-use crate::text::{Text, one_line};
+use crate::text::{Text, hex, one_line};
 
 /// The front matter of a skillweave card.
 #[derive(Deserialize, JsonSchema)]

@@ -9,8 +9,7 @@ use super::stages::is_reserved;
 use super::{Selected, Selection};
 use crate::cards::card::tokens;
 use crate::cards::formats::FrontMatter;
-use crate::text::Text;
-use crate::text::path;
+use crate::text::{Text, path};
 
 const DEFAULT_TEMPLATE: &str = "{% if header %}{{ header }}\n\n{% endif %}\
     {% for card in cards %}## {{ card.id }}\n\n{{ card.text }}\n\n{% endfor %}{{ footer }}";

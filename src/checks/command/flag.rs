@@ -1,8 +1,7 @@
 //! Flags, held against their own subcommand where the program's tree is known, and otherwise against its source by name.
 
-use super::is_surely_absent;
 use super::walk::Place;
-use super::{dashed, is_by_name, is_in_parser, is_own, unexplained};
+use super::{dashed, is_by_name, is_in_parser, is_own, is_surely_absent, unexplained};
 use crate::checks::names::{self, TELLING_LENGTH};
 use crate::checks::{Binding, Context, Fit, Problem, Reason, Reference, Resolution, Successor, Supplier, Target};
 use crate::index::classify::{self, Area, Audience};

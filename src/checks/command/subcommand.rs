@@ -1,8 +1,7 @@
 //! The words after a program's name that choose what it does.
 
-use super::is_surely_absent;
 use super::walk::Place;
-use super::{dashed, is_by_name, is_in_parser, is_own, unexplained};
+use super::{dashed, is_by_name, is_in_parser, is_own, is_surely_absent, unexplained};
 use crate::checks::{
     Binding, Context, Fit, Problem, Reason, Reference, Resolution, Successor, Supplier, Target, names,
 };

@@ -15,8 +15,7 @@ use crate::languages::{Expr, Kind};
 use crate::model::finding::Severity;
 use crate::model::rule::Rule;
 use crate::text::Span;
-use crate::text::word::is_in_word;
-use crate::text::word::{is_among, is_compound, is_identifier};
+use crate::text::word::{is_among, is_compound, is_identifier, is_in_word};
 
 pub const WRONG_DEFAULT: Rule = Rule {
     id: "wrong-default",

@@ -130,8 +130,8 @@ impl<'a> Launcher<'a> {
         })))
     }
 
-    /// Runs the pipelines that wait for one that has ended, under either of its `names`, and says how each went.
-    /// Runs the pipelines that wait for one that was found as `found_as` and calls itself `ended`, and says how each went.
+    /// Runs the pipelines that wait for one that was found as `found_as` and calls itself `ended`, and says how each
+    /// went. None in `chain` runs again, so that two pipelines cannot start each other for ever.
     fn follow(&self, [found_as, ended]: [&str; 2], verdict: &VerifyResult, chain: &mut Vec<String>) -> Vec<String> {
         let followers =
             match self.session.registry.triggered(|trigger| trigger.follows(found_as) || trigger.follows(ended)) {

@@ -8,8 +8,7 @@ use tree_sitter::Node;
 use super::{Fault, PLACEHOLDER, is_elision, overwrite, with_lines_blanked};
 use crate::languages::Language;
 use crate::languages::syntax::children;
-use crate::text::span_in;
-use crate::text::start_of_line;
+use crate::text::{span_in, start_of_line};
 
 /// A line that is there to be read, or is typed into a shell or a notebook.
 static NOT_CODE: LazyLock<Regex> = LazyLock::new(|| {

@@ -8,8 +8,7 @@ use tree_sitter::Node;
 use super::Source;
 use crate::languages::lexer::Context;
 use crate::languages::{Declaration, Kind, Reader, walk};
-use crate::text::hex;
-use crate::text::indentation;
+use crate::text::{hex, indentation};
 
 /// Enough to tell one version from another, and short enough to read past in a card.
 const BYTES: usize = 8;

@@ -4,8 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Tasks;
 use crate::languages::Kind;
-use crate::text::logical_lines;
-use crate::text::span_in;
+use crate::text::{logical_lines, span_in};
 
 pub fn read(tasks: &mut Tasks) {
     let words = |text| str::split_whitespace(text).filter(|&word| word != "\\");

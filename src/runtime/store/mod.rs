@@ -1,8 +1,8 @@
 //! What runs leave in `.skillweave/runs`: traces, checkpoints, history and memory.
 //!
 //! Rows are NDJSON, and a run only appends them, a whole line at a time. Pruning and `due` rewrite files under a
-//! lock. Readers pass over a torn line, so a kill or
-//! a full disk costs one row at most. No path through a symbolic link is ever opened.
+//! lock. Readers pass over a torn line, so a kill or a full disk costs one row at most. No path through a symbolic link
+//! is ever opened.
 
 pub mod checkpoint;
 mod due;

@@ -36,6 +36,7 @@ fn a_declaration_is_told_from_its_namesakes_and_a_record_is_left_out() {
     assert_eq!(cited(&repo, &["shop/tax.py", "issue_refund()"]), ["docs/guide.md:7 shop.tax.issue_refund()"]);
     assert_eq!(cited(&repo, &["shop/pay.py", "Till::issue_refund"]), ["docs/guide.md:5 Till.issue_refund()"]);
     assert_eq!(cited(&repo, &["shop/pay.py", "open_drawer"]), ["docs/guide.md:5 Till.open_drawer()"]);
+    assert_eq!(cited(&repo, &["shop/pay.py", "Till"]).len(), 2);
     assert_eq!(cited(&repo, &["shop/pay.py#Till"]).len(), 2);
     assert_eq!(repo.json(&["cited-by", "shop/pay.py", "close_books"]), json!({"citations": []}));
 }

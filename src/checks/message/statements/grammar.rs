@@ -3,12 +3,11 @@
 //! A verb counts only where it opens a clause, as in "Add …" or "This PR adds …". In "the loader adds …" it tells what
 //! the program does, and not what the change did.
 
-use super::labels;
 use super::passages::{Form, Passage};
 use super::subject::{Shape, Subject};
 use super::vocabulary::{self as english, Verb};
 use super::words::{Sentence, Token};
-use super::{Action, Force, Statement, Voice, Wording};
+use super::{Action, Force, Statement, Voice, Wording, labels};
 use crate::text::path;
 use crate::text::word::is_placeholder;
 

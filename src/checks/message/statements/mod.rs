@@ -16,9 +16,8 @@ pub use trailers::trailers;
 
 use self::passages::{Form, Passage};
 use self::vocabulary::Section;
-use crate::text::start_of_line;
 use crate::text::word::is_among;
-use crate::text::{Span, Text, span_in};
+use crate::text::{Span, Text, span_in, start_of_line};
 
 /// A paragraph of more bytes than this is pasted data.
 pub const LONGEST_PASSAGE: usize = 8000;

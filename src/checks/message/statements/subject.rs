@@ -2,8 +2,7 @@
 
 use super::vocabulary::Words;
 use crate::index::classify::is_file_name;
-use crate::text::Span;
-use crate::text::path;
+use crate::text::{Span, path};
 
 /// These end more members, like `schema.properties`, than files.
 const MEMBER_ENDINGS: Words = Words("properties conf lock example snap");
